@@ -1,0 +1,1 @@
+//! A BWAPI client and a mining bot.

@@ -1,0 +1,1 @@
+//! Mineral gathering techniques for Brood War bots.

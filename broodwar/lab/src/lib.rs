@@ -1,0 +1,1 @@
+//! Brood War maps, and comparisons of gathering techniques on them.

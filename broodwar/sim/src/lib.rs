@@ -1,0 +1,1 @@
+//! A frame-exact simulator of mineral gathering in Brood War.

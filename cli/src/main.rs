@@ -1,0 +1,84 @@
+//! The `tempi` executable: arguments in, tables and JSON out.
+
+#[cfg(feature = "broodwar")]
+mod broodwar;
+mod output;
+#[cfg(feature = "weewar")]
+mod weewar;
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::output::Output;
+
+/// Weewar and Brood War bots that count cost in time, not distance.
+#[derive(Parser)]
+#[command(name = "tempi", version, max_term_width = 100)]
+#[command(after_help = "Examples:\n  tempi weewar match\n  tempi broodwar compare")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print the result as JSON, and nothing else
+    #[arg(long, global = true, display_order = 900)]
+    json: bool,
+    /// Threads to work on [default: one for each core]
+    #[arg(long, global = true, value_name = "N", display_order = 901)]
+    threads: Option<NonZeroUsize>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Weewar: play, run bots, host a server, study maps
+    #[cfg(feature = "weewar")]
+    #[command(subcommand, after_help = "Example:\n  tempi weewar match")]
+    Weewar(weewar::Command),
+    /// Brood War: compare mining techniques, study maps, run a bot
+    #[cfg(feature = "broodwar")]
+    #[command(subcommand, after_help = "Example:\n  tempi broodwar compare")]
+    Broodwar(broodwar::Command),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  tempi completions bash > tempi.bash")]
+    Completions {
+        /// The shell to write for
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    #[command(after_help = "Example:\n  tempi man > tempi.1")]
+    Man,
+}
+
+fn run(cli: Cli) -> anyhow::Result<()> {
+    if let Some(threads) = cli.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
+    }
+    let out = Output::new(cli.json);
+    match cli.command {
+        #[cfg(feature = "weewar")]
+        Command::Weewar(command) => command.run(&out),
+        #[cfg(feature = "broodwar")]
+        Command::Broodwar(command) => command.run(&out),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "tempi", &mut script);
+            Ok(io::stdout().write_all(&script)?)
+        }
+        Command::Man => Ok(clap_mangen::Man::new(Cli::command()).render(&mut io::stdout())?),
+    }
+}
+
+fn main() -> ExitCode {
+    let Err(error) = run(Cli::parse()) else {
+        return ExitCode::SUCCESS;
+    };
+    let reader_left = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    if error.downcast_ref().is_some_and(reader_left) {
+        return ExitCode::SUCCESS;
+    }
+    anstream::eprintln!("error: {error:#}");
+    let wrong_call = error.is::<output::WrongCall>();
+    ExitCode::from(if wrong_call { 2 } else { 1 })
+}

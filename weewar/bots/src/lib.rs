@@ -1,0 +1,1 @@
+//! Bots that play Weewar, and the trait for writing your own.

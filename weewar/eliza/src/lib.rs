@@ -1,0 +1,1 @@
+//! ELIZA, Weewar's bot protocol: wire format, client and runner.

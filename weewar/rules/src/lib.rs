@@ -1,0 +1,1 @@
+//! The rules of Weewar: maps, battles, turns, routes and replays.

@@ -1,0 +1,1 @@
+//! A Weewar server for bots and browsers.
