@@ -1,0 +1,188 @@
+//! What units can do: where they get to, what they hit, and the list of all actions.
+
+use super::{Game, Stage, Unit};
+use crate::route::{Step, one_move};
+use crate::{
+    Action, Class, Fight, Hex, MAX_QUANTITY, Points, Reach, Seat, Terrain, UnitKind, battle,
+    doubtful,
+};
+
+impl<At> Unit<At> {
+    pub(super) fn has_second_action(&self) -> bool {
+        self.kind.attacks_twice() || self.kind.stats().second_move.0 > 0
+    }
+
+    /// The points that it can still move with in this turn.
+    #[inline]
+    pub fn points(&self) -> Points {
+        match self.stage {
+            _ if self.is_capturing() => Points(0),
+            Stage::Ready => self.kind.stats().mobility,
+            Stage::Second => self.kind.stats().second_move,
+            Stage::Done => Points(0),
+        }
+    }
+
+    /// Whether it can still attack in this turn.
+    #[inline]
+    pub fn can_attack(&self) -> bool {
+        let shot_left = self.stage == Stage::Ready
+            || (self.stage == Stage::Second && self.kind.attacks_twice());
+        shot_left && !self.is_capturing()
+    }
+}
+
+impl Game {
+    /// Whether an enemy of `seat` ends the move of a unit of this class that enters `hex`.
+    #[inline]
+    pub fn is_controlled(&self, hex: Hex, seat: Seat, class: Class) -> bool {
+        let controls =
+            |by| self.unit(hex.shifted(by)).is_some_and(|unit| unit.controls(seat, class));
+        self.board().offsets().into_iter().any(controls)
+    }
+
+    /// What entering a hex means for a mover, given its terrain, its unit and its neighbours.
+    #[inline]
+    pub(crate) fn step(&self, hex: Hex, kind: UnitKind, seat: Seat) -> Step {
+        let class = kind.class();
+        let mut step = Step::open(self.board().costs(class)[hex.index()]);
+        if step.is_closed() {
+            return step;
+        }
+        match self.unit(hex) {
+            Some(unit) if unit.owner != seat && doubtful::ENEMIES_BLOCK => return Step::CLOSED,
+            Some(_) => step = step.without_stop(),
+            None => {}
+        }
+        let shut = !kind.enters_enemy_harbor()
+            && self.owner(hex).is_some_and(|owner| owner != seat)
+            && self.board().terrain(hex) == Terrain::Harbor;
+        if shut {
+            step.without_stop().without_crossing()
+        } else if self.is_controlled(hex, seat, class) {
+            step.without_crossing()
+        } else {
+            step
+        }
+    }
+
+    /// The hexes that a unit can move to now, without its own.
+    ///
+    /// The unit need not be on the board or of the current player, so this also answers where a
+    /// new unit could go, or an enemy in its next turn.
+    pub fn reach(&self, unit: &Unit) -> Reach {
+        let step = |hex| self.step(hex, unit.kind, unit.owner);
+        let mut reach = one_move::reach(self.board(), unit.hex, unit.points(), step);
+        if !doubtful::STEP_BETWEEN_CONTROLLED_HEXES {
+            let held = |hex| self.is_controlled(hex, unit.owner, unit.kind.class());
+            reach.retain(|to| {
+                !(held(unit.hex) && held(to) && self.board().distance(unit.hex, to) == 1)
+            });
+        }
+        reach
+    }
+
+    /// The hexes that a unit enters on a cheapest way to `to` in its present move.
+    pub fn path(&self, unit: &Unit, to: Hex) -> Option<Vec<Hex>> {
+        let step = |hex| self.step(hex, unit.kind, unit.owner);
+        one_move::path(self.board(), unit.hex, to, unit.points(), step)
+    }
+
+    /// The enemies in range of a unit if it stood on `from`, whether or not it may still attack.
+    #[inline]
+    pub fn targets<'a>(
+        &'a self,
+        unit: &Unit,
+        from: Hex,
+    ) -> impl Iterator<Item = &'a Unit> + use<'a> {
+        let Unit { kind, owner, .. } = *unit;
+        self.board()
+            .ring(from, kind.stats().range_min, kind.stats().range_max)
+            .filter_map(|hex| self.unit(hex))
+            .filter(move |other| {
+                other.owner != owner
+                    && kind.can_hit(other.class(), self.board().distance(from, other.hex))
+            })
+    }
+
+    /// The bonus that this turn's earlier attacks on `target` give to one from `from`.
+    #[inline]
+    pub fn gang_up(&self, from: Hex, target: Hex) -> u8 {
+        let coord = |hex| self.board().coord(hex);
+        self.attacks
+            .iter()
+            .filter(|&&(on, _)| on == target)
+            .map(|&(_, earlier)| battle::gang_up(coord(target), coord(earlier), coord(from)))
+            .fold(0, u8::saturating_add)
+    }
+
+    /// The battle if `unit` attacked `target` from `from`; none if it is out of range.
+    #[inline]
+    pub fn fight(&self, unit: &Unit, from: Hex, target: &Unit) -> Option<Fight> {
+        let board = self.board();
+        let gang_up = if unit.owner == self.current() { self.gang_up(from, target.hex) } else { 0 };
+        let (attacker, defender) =
+            (unit.fighter(board.terrain(from)), target.fighter(board.terrain(target.hex)));
+        Fight::new(attacker, defender, board.distance(from, target.hex), gang_up)
+    }
+
+    /// The quantity that a unit would regain by repairing on `hex`; 0 if it cannot.
+    #[inline]
+    pub fn repair_gain(&self, unit: &Unit, hex: Hex) -> u8 {
+        let hostile = self.owner(hex).is_some_and(|owner| owner != unit.owner);
+        if hostile && !doubtful::repairs_on_enemy_building(unit.kind.class()) {
+            return 0;
+        }
+        self.board().terrain(hex).repair(unit.kind).min(MAX_QUANTITY.saturating_sub(unit.quantity))
+    }
+
+    /// Every action that the current player can take. [`Action::EndTurn`] comes last.
+    pub fn actions(&self) -> Vec<Action> {
+        let mut actions = Vec::new();
+        if self.ending().is_some() {
+            return actions;
+        }
+        for unit in self.units_of(self.current()) {
+            self.unit_actions(unit, &mut actions);
+        }
+        for at in self.buildings_of(self.current()) {
+            actions.extend(self.builds(at).map(|unit| Action::Build { at, unit }));
+        }
+        actions.push(Action::EndTurn);
+        actions
+    }
+
+    /// Adds to `actions` all that one of the current player's units can do.
+    pub fn unit_actions(&self, unit: &Unit, actions: &mut Vec<Action>) {
+        let (from, ready) = (unit.hex, unit.stage == Stage::Ready);
+        for to in std::iter::once(from).chain(self.reach(unit)) {
+            if to != from {
+                actions.push(Action::Move { from, to });
+            }
+            if unit.can_attack() && (to == from || unit.kind.attacks_after_move()) {
+                actions.extend(self.targets(unit, to).map(|enemy| Action::Attack {
+                    from,
+                    to,
+                    target: enemy.hex,
+                }));
+            }
+            if ready && self.can_capture(unit, to) {
+                actions.push(Action::Capture { from, to });
+            }
+        }
+        if ready && self.repair_gain(unit, from) > 0 {
+            actions.push(Action::Repair { at: from });
+        }
+    }
+
+    /// Whether `hex` is a building that this unit could capture once there.
+    #[inline]
+    pub fn can_capture(&self, unit: &Unit, hex: Hex) -> bool {
+        self.check_capture(unit, hex).is_ok()
+    }
+
+    /// The kinds that the current player can build on a hex now.
+    pub fn builds(&self, at: Hex) -> impl Iterator<Item = UnitKind> + '_ {
+        UnitKind::ALL.into_iter().filter(move |&kind| self.check_build(at, kind).is_ok())
+    }
+}

@@ -1,0 +1,246 @@
+//! Replays: a map, its settings and every event, as lines of JSON.
+
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::{Coord, Ending, Event, Game, Map, Refusal, Seat, Settings, SetupError, text};
+
+const FORMAT: &str = "tempi-replay";
+const VERSION: u32 = 1;
+
+/// The history of a game. Every event in it has passed the rules.
+///
+/// ```
+/// use tempi_rules::{Action, Event, Map, Replay, Settings};
+///
+/// let map = Map::bundled("lake")?;
+/// let mut replay = Replay::new(map.clone(), Settings::new(&map), vec!["one".into(), "two".into()])?;
+/// replay.push(Event::Act { action: Action::EndTurn, battle: None })?;
+///
+/// let again = Replay::parse(replay.to_text().as_bytes())?;
+/// assert_eq!(again.game().position(), replay.game().position());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Replay {
+    settings: Settings,
+    players: Vec<String>,
+    events: Vec<Event>,
+    start: Game,
+    now: Game,
+}
+
+/// Where and why a replay file is wrong.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {problem}")]
+#[non_exhaustive]
+pub struct ReplayError {
+    /// The line, from 1.
+    pub line: usize,
+    /// What is wrong there.
+    pub problem: String,
+}
+
+/// Read before the rest of the first line, whose shape a later version may change.
+#[derive(Serialize, Deserialize)]
+struct Stamp {
+    format: String,
+    version: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    #[serde(flatten)]
+    stamp: Stamp,
+    players: Vec<String>,
+    settings: Settings,
+    map: Arc<Map>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    #[serde(flatten)]
+    event: Event,
+    /// The fingerprint of the game after the event. It finds damage that is still legal play.
+    check: Option<u32>,
+}
+
+/// The last line. Without it a file that was cut short would pass for a game in progress.
+#[derive(Serialize, Deserialize, PartialEq)]
+struct Footer {
+    rounds: u32,
+    ending: Option<Ending>,
+}
+
+impl Footer {
+    fn of(game: &Game) -> Self {
+        Self { rounds: game.round(), ending: game.ending() }
+    }
+}
+
+impl Replay {
+    /// The size of the largest replay file that is read.
+    pub const MAX_BYTES: usize = 256_000_000;
+
+    /// A game with no events yet. `players` names who sits in each of the seats, in their order.
+    ///
+    /// # Errors
+    /// If the game cannot be set up, or there is not one name for each seat.
+    pub fn new(
+        map: Arc<Map>,
+        settings: Settings,
+        players: Vec<String>,
+    ) -> Result<Self, SetupError> {
+        let start = Game::new(map, &settings)?;
+        if players.len() != settings.seats.len() {
+            return Err(SetupError::Names { names: players.len(), seats: settings.seats.len() });
+        }
+        Ok(Self { settings, players, events: Vec::new(), now: start.clone(), start })
+    }
+
+    /// Plays an event and records it.
+    ///
+    /// # Errors
+    /// If the rules refuse it. Then nothing is recorded.
+    pub fn push(&mut self, event: Event) -> Result<(), Refusal> {
+        self.now.apply(event)?;
+        self.events.push(event);
+        Ok(())
+    }
+
+    /// The game before its first event.
+    pub fn start(&self) -> &Game {
+        &self.start
+    }
+
+    /// The game after its last event.
+    pub fn game(&self) -> &Game {
+        &self.now
+    }
+
+    /// Every event, in order.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// What was chosen for the game.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Each seat and the name of its player, in order of play.
+    pub fn players(&self) -> impl Iterator<Item = (Seat, &str)> {
+        self.settings.seats.iter().copied().zip(self.players.iter().map(String::as_str))
+    }
+
+    /// The contents of a replay file.
+    pub fn to_text(&self) -> String {
+        fn line(value: &impl Serialize) -> String {
+            serde_json::to_string(value).expect("a replay is strings and numbers") + "\n"
+        }
+        let mut text = line(&Header {
+            stamp: Stamp { format: FORMAT.into(), version: VERSION },
+            players: self.players.clone(),
+            settings: self.settings.clone(),
+            map: self.start.map().clone(),
+        });
+        let mut game = self.start.clone();
+        for &event in &self.events {
+            game.apply(event).expect("the event passed when it was recorded");
+            text += &line(&Entry { event, check: Some(fingerprint(&game)) });
+        }
+        text + &line(&Footer::of(&game))
+    }
+
+    /// Reads a replay file and plays it through the rules.
+    ///
+    /// # Errors
+    /// Names the first line that cannot be read, breaks a rule or differs from what was recorded.
+    pub fn parse(bytes: &[u8]) -> Result<Self, ReplayError> {
+        if bytes.len() > Self::MAX_BYTES {
+            return Err(wrong(
+                1,
+                format!("the file is over the limit of {} MB", Self::MAX_BYTES / 1_000_000),
+            ));
+        }
+        let text = text::decode(bytes).ok_or_else(|| {
+            let good = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+            wrong(good.split('\n').count(), text::NOT_TEXT)
+        })?;
+        let mut lines =
+            (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).peekable();
+        let (mut last, header) = lines.next().ok_or_else(|| wrong(1, "the file is empty"))?;
+        let mut replay = Self::from_header(header).map_err(|problem| wrong(last, problem))?;
+        while let Some((number, line)) = lines.next() {
+            last = number;
+            if let Ok(footer) = read::<Footer>(line) {
+                return match lines.peek() {
+                    _ if footer != Footer::of(&replay.now) => {
+                        Err(wrong(number, "the events do not lead to this result"))
+                    }
+                    Some(&(number, _)) => Err(wrong(number, "there is more after the result")),
+                    None => Ok(replay),
+                };
+            }
+            replay.push_line(line).map_err(|problem| wrong(number, problem))?;
+        }
+        Err(wrong(last, "the file is cut short: the line with the result is missing"))
+    }
+
+    fn from_header(line: &str) -> Result<Self, String> {
+        let stamp = read::<Stamp>(line)
+            .map_err(|problem| format!("this is not the start of a replay: {problem}"))?;
+        if stamp.format != FORMAT {
+            return Err(format!("this is not a replay: its format is not {FORMAT:?}"));
+        }
+        if stamp.version != VERSION {
+            return Err(format!(
+                "this is a replay of version {}, and this Tempi reads {VERSION}",
+                stamp.version
+            ));
+        }
+        let Header { map, settings, players, .. } = read(line)?;
+        Self::new(map, settings, players).map_err(|error| error.to_string())
+    }
+
+    fn push_line(&mut self, line: &str) -> Result<(), String> {
+        let Entry { event, check } = read(line)?;
+        self.push(event).map_err(|refusal| refusal.to_string())?;
+        match check {
+            Some(check) if check != fingerprint(&self.now) => {
+                Err("the game differs from the one recorded: this line is changed, or one before it is missing".into())
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn wrong(line: usize, problem: impl Into<String>) -> ReplayError {
+    ReplayError { line, problem: problem.into() }
+}
+
+fn read<T: DeserializeOwned>(line: &str) -> Result<T, String> {
+    serde_json::from_str(line)
+        .map_err(|error| error.to_string().replace(" at line 1 column", " at column"))
+}
+
+/// A hash of the turn, the credits and the units. It is part of the format and must never change.
+fn fingerprint(game: &Game) -> u32 {
+    fn fnv(words: &[u32]) -> u32 {
+        let bytes = words.iter().flat_map(|word| word.to_le_bytes());
+        bytes.fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+    }
+    let units = game.units().iter().map(|unit| {
+        let Coord { x, y } = game.board().coord(unit.hex);
+        let what = [unit.kind as u8, unit.owner as u8, unit.quantity, unit.stage as u8];
+        fnv(&[
+            u32::from_le_bytes([x as u8, y as u8, unit.capture_left, 0]),
+            u32::from_le_bytes(what),
+        ])
+    });
+    let credits = Seat::ALL.map(|seat| game.credits(seat).0);
+    // A sum, because the order of the units is not part of the state.
+    fnv(&[game.round(), game.current() as u32, fnv(&credits), units.fold(0, u32::wrapping_add)])
+}
