@@ -1,0 +1,66 @@
+//! Maps and replays from the files and names that users give.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use tempi_rules::{Map, Replay};
+use walkdir::WalkDir;
+
+/// Reads one byte past `limit` at most, which is enough for a parser to refuse the file.
+fn read(path: &Path, limit: usize) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// `MAP`: a map file, or the name of a bundled map.
+pub fn map(name: &Path) -> Result<Arc<Map>> {
+    map_unnamed(name).with_context(|| name.display().to_string())
+}
+
+/// The same, with errors that leave naming the file to the caller.
+pub fn map_unnamed(name: &Path) -> Result<Arc<Map>> {
+    if !name.is_file()
+        && let Ok(map) = Map::bundled(&name.to_string_lossy())
+    {
+        return Ok(map);
+    }
+    if !name.exists() {
+        let bundled = Map::bundled_names().collect::<Vec<_>>().join(", ");
+        bail!("there is no such file, and the bundled maps are {bundled}");
+    }
+    Ok(Arc::new(Map::parse(&read(name, Map::MAX_BYTES)?)?))
+}
+
+/// `PATH…`, with each folder replaced by the JSON and XML files in and below it, in order of name.
+pub fn map_paths(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let before = files.len();
+        let visible = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        };
+        for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(visible) {
+            let file = entry?.into_path();
+            let ending = file.extension().unwrap_or_default().to_ascii_lowercase();
+            if file.is_file() && (ending == "json" || ending == "xml") {
+                files.push(file);
+            }
+        }
+        ensure!(files.len() > before, "{}: the folder has no .json or .xml file", path.display());
+    }
+    Ok(files)
+}
+
+/// A replay file, played through the rules.
+pub fn replay(path: &Path) -> Result<Replay> {
+    let parse = || anyhow::Ok(Replay::parse(&read(path, Replay::MAX_BYTES)?)?);
+    parse().with_context(|| path.display().to_string())
+}
