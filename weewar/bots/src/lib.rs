@@ -1,1 +1,63 @@
 //! Bots that play Weewar, and the trait for writing your own.
+//!
+//! ```
+//! use tempi_bots::{Bot, BotSpec};
+//! use tempi_rules::{Action, Game, Map, SeededDice, Settings};
+//!
+//! let map = Map::bundled("lake")?;
+//! let mut game = Game::new(map.clone(), &Settings::new(&map))?;
+//! let mut bot = "tempi:quick".parse::<BotSpec>()?.build(1);
+//! let mut dice = SeededDice::new(1);
+//!
+//! // One turn.
+//! loop {
+//!     let action = bot.act(&game.seen_by(game.current()));
+//!     game.play(action, &mut dice)?;
+//!     if action == Action::EndTurn {
+//!         break;
+//!     }
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod level;
+mod personality;
+mod random;
+mod spec;
+
+pub use level::Level;
+pub use personality::Personality;
+pub use spec::{BotSpec, Listing, SpecError};
+
+use tempi_rules::{Action, Game};
+
+/// A player of one seat in one game.
+///
+/// ```
+/// use tempi_bots::Bot;
+/// use tempi_rules::{Action, Game};
+///
+/// /// Captures whatever it can reach.
+/// struct Squatter;
+///
+/// impl Bot for Squatter {
+///     fn act(&mut self, game: &Game) -> Action {
+///         let capture = |action: &Action| matches!(action, Action::Capture { .. });
+///         game.actions().into_iter().find(capture).unwrap_or(Action::EndTurn)
+///     }
+/// }
+/// ```
+pub trait Bot: Send {
+    /// The next action of [`Game::current`], in a game that has not ended.
+    ///
+    /// `game` is what that player sees: [`Game::seen_by`]. The bot is asked again after each action,
+    /// with the dice as they fell, until it answers [`Action::EndTurn`]. It must not count on its
+    /// last answer having been played, and it may be asked for the first time in the middle of a turn.
+    fn act(&mut self, game: &Game) -> Action;
+}
+
+impl<B: Bot + ?Sized> Bot for Box<B> {
+    fn act(&mut self, game: &Game) -> Action {
+        (**self).act(game)
+    }
+}

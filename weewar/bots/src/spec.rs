@@ -1,0 +1,198 @@
+//! Which bot is meant, from a name or a file.
+
+use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::personality::BUNDLED;
+use crate::random::Random;
+use crate::{Bot, Level, Personality};
+
+#[derive(Clone, Debug, PartialEq)]
+enum Kind {
+    Search(Arc<Personality>),
+    Scripted,
+    Vacuum,
+    Chuckbot,
+    Random,
+}
+
+const SEARCH: &str = "The search bot: plans whole turns and weighs your reply";
+
+/// The bots that have no levels.
+const PLAIN: [(&str, &str, Kind); 4] = [
+    ("scripted", "A sensible club player that does not look ahead", Kind::Scripted),
+    ("vacuum", "The scripted bot with straight distance in place of routes", Kind::Vacuum),
+    ("chuckbot", "The most elaborate bot of the original site, from 2011", Kind::Chuckbot),
+    ("random", "Gives random orders", Kind::Random),
+];
+
+/// A choice of bot, from which any number of players can be made. The default is `tempi`.
+///
+/// `parse` knows the built-in names alone and never touches a file, so it is safe for text from the
+/// network. [`BotSpec::load`] also reads personality files. A spec prints as the text that names it.
+///
+/// ```
+/// let spec: tempi_bots::BotSpec = "Turtle:Quick".parse()?;
+/// assert_eq!(spec.to_string(), "turtle:quick");
+/// # Ok::<(), tempi_bots::SpecError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct BotSpec {
+    name: String,
+    kind: Kind,
+    /// Set only where it was asked for.
+    level: Option<Level>,
+    time_limit: Option<Duration>,
+}
+
+/// A built-in bot, for a menu.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Listing {
+    /// The name that parses as a [`BotSpec`].
+    pub name: &'static str,
+    /// What it is like, in one line.
+    pub description: &'static str,
+    /// Whether a colon and a [`Level`] may follow the name: true for `tempi` and its personalities.
+    pub has_levels: bool,
+}
+
+/// Why a text or a file names no bot.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum SpecError {
+    #[error("unknown bot {0:?}; choose from {names}", names = list(BotSpec::catalogue().iter().map(|bot| bot.name)))]
+    UnknownBot(String),
+    #[error("unknown level {0:?}; choose from {names}", names = list(Level::ALL.iter().map(|level| level.name())))]
+    UnknownLevel(String),
+    #[error("{0} has no levels")]
+    NoLevels(String),
+    #[error("{0}")]
+    Personality(String),
+    #[error("{}: {problem}", path.display())]
+    File { path: PathBuf, problem: String },
+}
+
+fn list<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    names.collect::<Vec<_>>().join(", ")
+}
+
+impl BotSpec {
+    /// The built-in bots: `tempi`, its personalities, then the simpler bots.
+    pub fn catalogue() -> Vec<Listing> {
+        let styles = BUNDLED.iter().map(|(name, style)| (*name, style.description.as_str(), true));
+        let plain = PLAIN.map(|(name, description, _)| (name, description, false));
+        let all = [("tempi", SEARCH, true)].into_iter().chain(styles).chain(plain);
+        all.map(|(name, description, has_levels)| Listing { name, description, has_levels })
+            .collect()
+    }
+
+    /// The search bot with a personality, under a name of your choice.
+    pub fn with_personality(name: impl Into<String>, personality: Personality) -> Self {
+        Self::new(name, Kind::Search(Arc::new(personality)))
+    }
+
+    fn new(name: impl Into<String>, kind: Kind) -> Self {
+        Self { name: name.into(), kind, level: None, time_limit: None }
+    }
+
+    /// A built-in name or the path of a personality file, with an optional `:LEVEL`.
+    ///
+    /// # Errors
+    /// If it is neither, or the file is wrong.
+    pub fn load(text: &str) -> Result<Self, SpecError> {
+        Self::load_in(Path::new(""), text)
+    }
+
+    /// As [`BotSpec::load`], with a relative path taken from `folder`.
+    ///
+    /// # Errors
+    /// If it is neither a name nor a file, or the file is wrong.
+    pub fn load_in(folder: &Path, text: &str) -> Result<Self, SpecError> {
+        let unknown = match text.parse() {
+            Err(unknown @ SpecError::UnknownBot(_)) => unknown,
+            built_in => return built_in,
+        };
+        let text = text.trim();
+        // A colon can also be part of the path, as after a drive letter.
+        let (name, level) = match text.rsplit_once(':') {
+            Some((name, level)) if !level.contains(['/', '\\', '.']) => (name.trim(), Some(level)),
+            _ => (text, None),
+        };
+        let path = folder.join(name);
+        if !name.contains(['/', '\\', '.']) && !path.is_file() {
+            return Err(unknown);
+        }
+        let wrong = |problem: String| SpecError::File { path: path.clone(), problem };
+        let mut bytes = Vec::new();
+        File::open(&path)
+            .and_then(|file| file.take(Personality::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .map_err(|error| wrong(error.to_string()))?;
+        let personality = Personality::parse(&bytes).map_err(|error| wrong(error.to_string()))?;
+        Self::with_personality(name, personality).at_level(level)
+    }
+
+    fn at_level(mut self, level: Option<&str>) -> Result<Self, SpecError> {
+        if level.is_some() && self.level().is_none() {
+            return Err(SpecError::NoLevels(self.name));
+        }
+        self.level = level.map(str::parse).transpose()?;
+        Ok(self)
+    }
+
+    /// The level at which it plays, if it has levels.
+    pub fn level(&self) -> Option<Level> {
+        match &self.kind {
+            Kind::Search(personality) => Some(self.level.unwrap_or(personality.level)),
+            _ => None,
+        }
+    }
+
+    /// Stops the search once a turn has taken this long. Games then no longer repeat exactly.
+    #[must_use]
+    pub fn with_time_limit(mut self, per_turn: Duration) -> Self {
+        self.time_limit = Some(per_turn);
+        self
+    }
+
+    /// A player for one seat of one game. The same seed gives the same play.
+    pub fn build(&self, seed: u64) -> Box<dyn Bot> {
+        Box::new(Random::new(seed))
+    }
+}
+
+impl Default for BotSpec {
+    fn default() -> Self {
+        Self::with_personality("tempi", Personality::default())
+    }
+}
+
+impl FromStr for BotSpec {
+    type Err = SpecError;
+
+    fn from_str(text: &str) -> Result<Self, SpecError> {
+        let (name, level) =
+            text.split_once(':').map_or((text, None), |(name, level)| (name, Some(level)));
+        let styles =
+            BUNDLED.iter().map(|(name, style)| Self::new(*name, Kind::Search(style.clone())));
+        let plain = PLAIN.map(|(name, _, kind)| Self::new(name, kind));
+        let mut all = [Self::default()].into_iter().chain(styles).chain(plain);
+        let found = all.find(|spec| spec.name.eq_ignore_ascii_case(name.trim()));
+        found.ok_or_else(|| SpecError::UnknownBot(name.chars().take(40).collect()))?.at_level(level)
+    }
+}
+
+impl fmt::Display for BotSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.level {
+            Some(level) => f.pad(&format!("{}:{level}", self.name)),
+            None => f.pad(&self.name),
+        }
+    }
+}
