@@ -1,1 +1,3 @@
-//! ELIZA, Weewar's bot protocol: wire format, client and runner.
+//! ELIZA, Weewar's bot protocol.
+
+pub mod wire;

@@ -1,0 +1,19 @@
+//! The messages of ELIZA, apart from any way of sending them.
+//!
+//! ```
+//! use tempi_eliza::wire::{Command, Reply, Request};
+//!
+//! let request = Request::parse(b"<weewar game='101'><finishTurn /></weewar>")?;
+//! assert_eq!(request, Request::new(101, Command::FinishTurn));
+//! assert_eq!(Reply::Ok.to_string(), "<ok/>");
+//! # Ok::<(), tempi_eliza::wire::WireError>(())
+//! ```
+
+mod command;
+pub mod errors;
+mod reply;
+mod xml;
+
+pub use command::{Command, Deed, Request};
+pub use reply::{AttackReport, Reply};
+pub use xml::{MAX_DEPTH, WireError};

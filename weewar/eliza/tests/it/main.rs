@@ -1,0 +1,3 @@
+//! Tests of the wire format, the client and the runner.
+
+mod commands;
