@@ -23,11 +23,15 @@
 mod level;
 mod personality;
 mod random;
+mod script;
+mod sense;
 mod spec;
+mod weights;
 
 pub use level::Level;
 pub use personality::Personality;
 pub use spec::{BotSpec, Listing, SpecError};
+pub use weights::{Tunable, Weights, WeightsError};
 
 use tempi_rules::{Action, Game};
 

@@ -10,7 +10,9 @@ use std::time::Duration;
 
 use crate::personality::BUNDLED;
 use crate::random::Random;
-use crate::{Bot, Level, Personality};
+use crate::script::Scripted;
+use crate::sense::Metric;
+use crate::{Bot, Level, Personality, Weights};
 
 #[derive(Clone, Debug, PartialEq)]
 enum Kind {
@@ -48,6 +50,7 @@ pub struct BotSpec {
     /// Set only where it was asked for.
     level: Option<Level>,
     time_limit: Option<Duration>,
+    weights: Arc<Weights>,
 }
 
 /// A built-in bot, for a menu.
@@ -99,7 +102,13 @@ impl BotSpec {
     }
 
     fn new(name: impl Into<String>, kind: Kind) -> Self {
-        Self { name: name.into(), kind, level: None, time_limit: None }
+        Self {
+            name: name.into(),
+            kind,
+            level: None,
+            time_limit: None,
+            weights: Weights::shipped().clone(),
+        }
     }
 
     /// A built-in name or the path of a personality file, with an optional `:LEVEL`.
@@ -161,9 +170,22 @@ impl BotSpec {
         self
     }
 
+    /// Gives the search bot other weights than those that ship. Other bots ignore them.
+    #[must_use]
+    pub fn with_weights(mut self, weights: Weights) -> Self {
+        self.weights = Arc::new(weights);
+        self
+    }
+
     /// A player for one seat of one game. The same seed gives the same play.
     pub fn build(&self, seed: u64) -> Box<dyn Bot> {
-        Box::new(Random::new(seed))
+        let scripted = |metric| Box::new(Scripted::new(Arc::new(Weights::SCRIPTED), metric));
+        match &self.kind {
+            Kind::Search(_) => Box::new(Scripted::new(self.weights.clone(), Metric::Turns)),
+            Kind::Scripted | Kind::Chuckbot => scripted(Metric::Turns),
+            Kind::Vacuum => scripted(Metric::Straight),
+            Kind::Random => Box::new(Random::new(seed)),
+        }
     }
 }
 

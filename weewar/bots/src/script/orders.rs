@@ -1,0 +1,306 @@
+//! All that one unit can do, and what each choice is worth taken alone.
+
+use tempi_rules::{Action, Class, Game, Hex, MAX_QUANTITY, Stage, Terrain, Unit};
+
+use super::outlook::Errand;
+use super::{Outlook, Threats};
+use crate::sense::{
+    Axial, Odds, Row, Worth, chance, guard, punch, stride, striking_distance, whole,
+};
+
+/// What a unit does where its move ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Deed {
+    Wait,
+    Attack(Hex),
+    Capture,
+    Repair,
+}
+
+/// One choice for a unit.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Order {
+    pub to: Hex,
+    pub deed: Deed,
+    /// What the place, and a capture or repair there, is worth.
+    pub place: f32,
+    /// What an attack gains at once.
+    pub battle: f32,
+    /// What the enemy's next turn costs.
+    pub risk: f32,
+}
+
+impl Order {
+    pub fn score(&self) -> f32 {
+        self.place + self.battle - self.risk
+    }
+
+    /// The action, unless the unit is to stay as it is.
+    pub fn action(&self, from: Hex) -> Option<Action> {
+        let to = self.to;
+        match self.deed {
+            Deed::Wait => (to != from).then_some(Action::Move { from, to }),
+            Deed::Attack(target) => Some(Action::Attack { from, to, target }),
+            Deed::Capture => Some(Action::Capture { from, to }),
+            Deed::Repair => Some(Action::Repair { at: from }),
+        }
+    }
+}
+
+/// A unit that is about to choose.
+pub(crate) struct Mover<'a> {
+    game: &'a Game,
+    outlook: &'a Outlook,
+    threats: &'a Threats,
+    unit: Unit,
+    worth: Worth,
+    errand: Option<&'a Errand>,
+    way: &'a Row,
+    /// What a turn nearer to its goal is worth.
+    pace: f32,
+    pub caution: f32,
+    near: Vec<usize>,
+    /// Hexes with a gain or a cost of their own: beside capturers, and in the way of others.
+    marks: Vec<(Hex, f32)>,
+}
+
+impl<'a> Mover<'a> {
+    pub fn new(game: &'a Game, outlook: &'a Outlook, threats: &'a Threats, unit: &Unit) -> Self {
+        let weights = &outlook.weights;
+        let worth = outlook.worth(game, unit);
+        let errand = outlook.errand(unit.hex).filter(|_| unit.kind.can_capture());
+        let (way, pace) = match errand {
+            Some(errand) => (outlook.atlas.march(unit.kind, errand.site), errand.pace),
+            None => {
+                let health = f32::from(unit.quantity) / 10.0;
+                let gun = if unit.kind.attacks_after_move() { 1.0 } else { weights.gun_pace };
+                let pace = weights.pace * outlook.urge * gun * worth.at(unit.quantity) * health;
+                (outlook.front(game, unit), pace)
+            }
+        };
+        let near = threats.near(game, unit.hex, stride(unit.kind) + 1);
+        let caution = if near.is_empty() { 0.0 } else { outlook.caution(game, unit) };
+        let mut mover = Self {
+            game,
+            outlook,
+            threats,
+            unit: *unit,
+            worth,
+            errand,
+            way,
+            pace,
+            caution,
+            near,
+            marks: Vec::new(),
+        };
+        mover.mark();
+        mover
+    }
+
+    fn mark(&mut self) {
+        let Self { game, outlook, unit, .. } = *self;
+        let board = game.board();
+        let close = |hex| board.distance(hex, unit.hex) <= stride(unit.kind) + 2;
+        for errand in
+            outlook.errands.iter().filter(|errand| errand.unit != unit.hex && close(errand.stop))
+        {
+            if game.unit(errand.unit).is_some_and(|capturer| capturer.points().0 > 0) {
+                let arrives = errand.stop == outlook.sites[errand.site].hex;
+                self.marks.push((errand.stop, -errand.pace * if arrives { 2.0 } else { 0.5 }));
+            }
+        }
+        for site in outlook.sites.iter().filter(|site| !self.near.is_empty() && close(site.hex)) {
+            if !game
+                .unit(site.hex)
+                .is_some_and(|other| other.owner == unit.owner && other.is_capturing())
+            {
+                continue;
+            }
+            for hex in board.neighbours(site.hex) {
+                let at = Axial::of(board, hex);
+                let enters = |&index: &usize| {
+                    let menace = &self.threats.menaces[index];
+                    (at - menace.at).disc(0) & menace.reach() != 0
+                };
+                if self.near.iter().any(enters) {
+                    self.marks.push((hex, outlook.weights.screen * site.stake));
+                }
+            }
+        }
+    }
+
+    /// The turns from a hex to the unit's goal.
+    pub fn turns(&self, hex: Hex) -> f32 {
+        self.way.turns(hex)
+    }
+
+    /// What it is worth to end the turn on a hex, whatever the enemy does.
+    fn place(&self, hex: Hex) -> f32 {
+        let Self { game, outlook, unit, .. } = *self;
+        let (weights, terrain) = (&outlook.weights, game.board().terrain(hex));
+        let here = self.turns(unit.hex);
+        let turns = self.turns(hex).min(here + 4.0);
+        // A capturer gains nothing from ground that does not save it a whole turn.
+        let rounded = |turns: f32| {
+            if self.errand.is_some() { 0.7 * turns.ceil() + 0.3 * turns } else { turns }
+        };
+        let mut place =
+            if here < Row::NEVER { self.pace * (rounded(here) - rounded(turns)) } else { 0.0 };
+        place += self.marks.iter().filter(|mark| mark.0 == hex).map(|mark| mark.1).sum::<f32>();
+        place += 0.002 * self.worth.point * f32::from(terrain.defence_bonus(unit.class()));
+        if unit.quantity < MAX_QUANTITY
+            && (terrain == Terrain::Repairshop || unit.class() == Class::Air)
+        {
+            place +=
+                0.4 * weights.repair * self.worth.point * f32::from(game.repair_gain(&unit, hex));
+        }
+        match game.owner(hex) {
+            Some(owner) if owner == unit.owner => {
+                let credits = game.credits(owner).0;
+                let cheapest = match terrain {
+                    Terrain::Base => 75,
+                    Terrain::Harbor => 200,
+                    _ => 600,
+                };
+                if credits >= cheapest {
+                    let share = if terrain == Terrain::Base { 1.0 } else { 0.5 };
+                    place -= weights.block * share * outlook.budget.clamp(75.0, 900.0);
+                }
+            }
+            Some(owner) if game.is_playing(owner) => {
+                place +=
+                    weights.siege * outlook.pay * if terrain == Terrain::Base { 1.0 } else { 0.4 };
+            }
+            _ => {}
+        }
+        place
+    }
+
+    /// The chance that a capture on `hex` outlives two enemy turns, and what it then wins.
+    fn capture(&self, hex: Hex) -> (f32, f32) {
+        let Self { game, outlook, threats, unit, .. } = *self;
+        let site = outlook.site(hex).expect("only a building can be captured");
+        let at = Axial::of(game.board(), hex);
+        let mut taker = unit;
+        (taker.hex, taker.capture_left) = (hex, 2);
+        let defence = guard(&taker, game.board().terrain(hex));
+        let mut damage = 0.0;
+        for menace in
+            threats.menaces.iter().filter(|menace| menace.unit.kind.attack(Class::Soft) > 0)
+        {
+            let Unit { kind, quantity, .. } = menace.unit;
+            let turns = if menace.approach(menace.reach(), at, Class::Soft).is_some() {
+                1.6
+            } else if (menace.at - at).length() <= stride(kind) + striking_distance(kind).min(5) {
+                0.5
+            } else {
+                continue;
+            };
+            damage += turns
+                * Odds::get()
+                    .harm(quantity, chance(kind.attack(Class::Soft).into(), defence), 10)
+                    .mean;
+        }
+        damage *= outlook.weights.peril * (1.5 - site.control);
+        let survives = (1.0 - damage / f32::from(unit.quantity) * 0.6).clamp(0.05, 1.0);
+        (survives, site.stake)
+    }
+
+    /// What a unit that starts a capture on `hex` is then worth, and what starting it gains.
+    pub fn capturing(&self, hex: Hex) -> (Worth, f32) {
+        let (survives, stake) = self.capture(hex);
+        let hoped = stake * (0.3 + 0.7 * survives);
+        // A capture that can wait for its own capturer gains only the turns that it is sooner.
+        let mine = self.errand.is_some_and(|errand| self.outlook.sites[errand.site].hex == hex);
+        let gain = (survives * stake - 0.6 * self.worth.at(self.unit.quantity).min(stake))
+            * if mine { 0.6 } else { 0.15 };
+        (Worth { point: 0.055 * hoped, life: 0.35 * hoped }, gain)
+    }
+
+    fn risk(&self, hex: Hex, quantity: u8, wounded: Option<(Hex, u8)>) -> f32 {
+        let mut unit = self.unit;
+        (unit.hex, unit.quantity) = (hex, quantity);
+        // An aircraft has a second move to get away with.
+        let escape =
+            if unit.stage == Stage::Ready && unit.class() == Class::Air { 0.6 } else { 1.0 };
+        escape
+            * self.caution
+            * self.threats.danger_after(self.game, &self.near, &unit, self.worth, wounded).cost
+    }
+
+    /// Offers each order to `visit`, which answers with the score below which it wants no more.
+    ///
+    /// `hexes` are where the unit may end its move, and `helpers` counts the friends that could
+    /// also attack an enemy.
+    pub fn orders(
+        &self,
+        hexes: &[Hex],
+        helpers: impl Fn(Hex) -> u8,
+        mut visit: impl FnMut(Order) -> f32,
+    ) {
+        let Self { game, outlook, unit, .. } = *self;
+        let (board, weights, odds) = (game.board(), &outlook.weights, Odds::get());
+        let in_range = |other: &&Unit| {
+            other.owner != unit.owner
+                && board.distance(unit.hex, other.hex) <= striking_distance(unit.kind)
+                && unit.kind.attack(other.class()) > 0
+        };
+        let targets = game.units().iter().filter(|_| unit.can_attack()).filter(in_range);
+        let targets: Vec<_> = targets.map(|enemy| (enemy, outlook.worth(game, enemy))).collect();
+        let mut bar = f32::MIN;
+        for &to in [unit.hex].iter().chain(hexes) {
+            let place = self.place(to);
+            let mut offer = |deed, place: f32, battle: f32, risk: &dyn Fn() -> f32| {
+                if place + battle > bar {
+                    bar = visit(Order { to, deed, place, battle, risk: risk() });
+                }
+            };
+            offer(Deed::Wait, place, 0.0, &|| self.risk(to, unit.quantity, None));
+            if unit.stage == Stage::Ready {
+                let gain = if to == unit.hex { game.repair_gain(&unit, to) } else { 0 };
+                if gain > 0 {
+                    let mended = weights.repair * self.worth.point * f32::from(gain);
+                    offer(Deed::Repair, place + mended, 0.0, &|| {
+                        self.risk(to, unit.quantity + gain, None)
+                    });
+                }
+                if unit.kind.can_capture() && game.can_capture(&unit, to) {
+                    offer(Deed::Capture, place + self.capturing(to).1, 0.0, &|| 0.0);
+                }
+            }
+            if to != unit.hex && !unit.kind.attacks_after_move() {
+                continue;
+            }
+            for &(enemy, prize) in &targets {
+                let distance = board.distance(to, enemy.hex);
+                if !unit.kind.can_hit(enemy.class(), distance) {
+                    continue;
+                }
+                let (here, there) = (board.terrain(to), board.terrain(enemy.hex));
+                let aim = chance(punch(unit.kind, here, enemy.class()), guard(enemy, there));
+                let dealt = odds.harm(
+                    unit.quantity,
+                    aim + i32::from(game.gang_up(to, enemy.hex)),
+                    enemy.quantity,
+                );
+                let answers = !enemy.is_capturing() && enemy.kind.can_hit(unit.class(), distance);
+                let answer = chance(punch(enemy.kind, there, unit.class()), guard(&unit, here));
+                let taken =
+                    odds.harm(if answers { enemy.quantity } else { 0 }, answer, unit.quantity);
+                let follow_up =
+                    weights.follow_up * f32::from(helpers(enemy.hex).min(3)) * (1.0 - dealt.kill);
+                let zeal = weights.zeal * outlook.lead.clamp(1.0, 3.0).sqrt();
+                let battle = zeal * (prize.lost(dealt) + follow_up * prize.at(enemy.quantity))
+                    - self.worth.lost(taken);
+                let left = if dealt.kill > 0.5 {
+                    0
+                } else {
+                    whole(f32::from(enemy.quantity) - dealt.mean)
+                };
+                let quantity = whole(f32::from(unit.quantity) - taken.mean);
+                let risk = || (1.0 - taken.kill) * self.risk(to, quantity, Some((enemy.hex, left)));
+                offer(Deed::Attack(enemy.hex), place, battle, &risk);
+            }
+        }
+    }
+}

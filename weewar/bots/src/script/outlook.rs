@@ -1,0 +1,258 @@
+//! The state of the war at the start of a turn: what things are worth, and who goes for what.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use tempi_rules::{Game, Ground, Hex, Seat, Terrain, Unit, UnitKind};
+
+use crate::Weights;
+use crate::sense::{Atlas, KINDS, Metric, Row, Worth, stride};
+
+/// On a crowded map a capturer looks at no more buildings than this.
+const NEAR_SITES: usize = 6;
+
+/// A building, as a prize.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Site {
+    pub hex: Hex,
+    /// What it is worth to have it change hands.
+    pub stake: f32,
+    /// Our share of the force that can get there soon.
+    pub control: f32,
+    /// Whether it is another's, and no capturer of ours is on it or on its way.
+    pub open: bool,
+}
+
+/// A capturer's trip to a building.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Errand {
+    /// Where the capturer began the turn.
+    pub unit: Hex,
+    pub site: usize,
+    /// The hex that it has booked for the end of this turn.
+    pub stop: Hex,
+    /// What a turn nearer is worth.
+    pub pace: f32,
+}
+
+/// One player's view of the board, which holds for a turn.
+pub(crate) struct Outlook {
+    pub me: Seat,
+    pub weights: Arc<Weights>,
+    pub atlas: Arc<Atlas>,
+    /// In the order of the board's buildings.
+    pub sites: Vec<Site>,
+    pub errands: Vec<Errand>,
+    /// Our strength over the strongest rival's.
+    pub lead: f32,
+    /// What the pace of every unit is multiplied by.
+    pub urge: f32,
+    /// What a Base pays, or a stand-in where Bases pay nothing and must still be taken.
+    pub pay: f32,
+    /// What we can spend on each of our buildings.
+    pub budget: f32,
+    /// Where each kind is headed; see `front.rs`.
+    pub(super) fronts: [OnceCell<Row>; KINDS],
+    pub(super) airfields: OnceCell<Row>,
+}
+
+impl Weights {
+    /// What a unit of a kind is worth, leaving captures aside.
+    #[inline]
+    pub(crate) fn worth_of(&self, kind: UnitKind) -> Worth {
+        let whole = (kind.cost().0 as f32 + self.slot) * self.worth[kind.index()];
+        Worth { point: whole * (1.0 - self.life) / 10.0, life: whole * self.life }
+    }
+}
+
+impl Outlook {
+    pub fn new(game: &Game, weights: Arc<Weights>, metric: Metric) -> Self {
+        let me = game.current();
+        let pay = (game.side(me).per_base.0 as f32).max(50.0);
+        let mut strength = Seat::ALL.map(|seat| 200.0 + 2.0 * game.income(seat).0 as f32);
+        for unit in game.units() {
+            strength[unit.owner.index()] += weights.worth_of(unit.kind).at(unit.quantity);
+        }
+        let rivals = game.players().filter(|&seat| seat != me);
+        let lead =
+            strength[me.index()] / rivals.map(|seat| strength[seat.index()]).fold(1.0, f32::max);
+        let lateness = (game.round() as f32 / 50.0).min(2.0);
+        let mut outlook = Self {
+            me,
+            atlas: Atlas::of(game.map(), metric),
+            sites: Vec::new(),
+            errands: Vec::new(),
+            lead,
+            urge: libm::powf(lead.clamp(0.8, 4.0), weights.urge)
+                * (1.0 + weights.impatience * lateness),
+            pay,
+            budget: game.credits(me).0 as f32 / game.buildings_of(me).count().max(1) as f32,
+            fronts: Default::default(),
+            airfields: OnceCell::new(),
+            weights,
+        };
+        outlook.survey(game);
+        outlook.share_out(game);
+        outlook
+    }
+
+    /// Whether a unit belongs to another player who is still in the game.
+    #[inline]
+    pub fn is_hostile(&self, game: &Game, unit: &Unit) -> bool {
+        unit.owner != self.me && game.is_playing(unit.owner)
+    }
+
+    /// The building on a hex.
+    pub fn site(&self, hex: Hex) -> Option<&Site> {
+        self.sites.binary_search_by_key(&hex, |site| site.hex).ok().map(|index| &self.sites[index])
+    }
+
+    /// What a unit is worth, with the capture that it has under way.
+    pub fn worth(&self, game: &Game, unit: &Unit) -> Worth {
+        let worth = self.weights.worth_of(unit.kind);
+        if !game.is_playing(unit.owner) {
+            // It only stands in the way.
+            return Worth { point: worth.point * 0.1, life: 20.0 };
+        }
+        let Some(site) = unit.is_capturing().then(|| self.site(unit.hex)).flatten() else {
+            return worth;
+        };
+        // Wounds do not slow a capture; they count only towards a kill in a later turn.
+        match unit.capture_left {
+            1 => Worth { point: 0.005 * site.stake, life: site.stake },
+            _ => Worth { point: 0.055 * site.stake, life: 0.35 * site.stake },
+        }
+    }
+
+    fn survey(&mut self, game: &Game) {
+        let (board, weights) = (game.board(), &self.weights);
+        let has = |terrain| game.buildings_of(self.me).any(|hex| board.terrain(hex) == terrain);
+        let (has_airfield, has_harbor) = (has(Terrain::Airfield), has(Terrain::Harbor));
+        let fighters =
+            game.units().iter().filter(|unit| game.is_playing(unit.owner) && !unit.is_capturing());
+        let fighters: Vec<_> =
+            fighters.map(|unit| (unit, weights.worth_of(unit.kind).at(unit.quantity))).collect();
+        for (index, &hex) in board.buildings().iter().enumerate() {
+            let owner = game.owner(hex).filter(|&owner| game.is_playing(owner));
+            let share = match board.terrain(hex) {
+                Terrain::Base => 1.0,
+                Terrain::Airfield if !has_airfield => weights.port,
+                Terrain::Harbor if !has_harbor => weights.port,
+                _ => weights.port * 0.5,
+            };
+            let stake =
+                self.pay * weights.horizon * share * owner.map_or(1.0, |_| weights.conquest);
+            // A building defends itself with what it builds.
+            let mut force = [30.0, 30.0];
+            if let Some(owner) = owner {
+                force[usize::from(owner != self.me)] += self.pay;
+            }
+            for &(unit, worth) in &fighters {
+                let turns = self.atlas.rough_march(unit.kind, index).turns(unit.hex);
+                force[usize::from(unit.owner != self.me)] += worth / (1.0 + 0.3 * turns * turns);
+            }
+            let taking =
+                game.unit(hex).is_some_and(|unit| unit.owner == self.me && unit.is_capturing());
+            let open = owner != Some(self.me) && !taking;
+            self.sites.push(Site { hex, stake, control: force[0] / (force[0] + force[1]), open });
+        }
+    }
+
+    /// How much a capturer wants a building that is so many turns away.
+    pub fn appeal(&self, game: &Game, site: &Site, turns: f32) -> f32 {
+        let weights = &self.weights;
+        let safety = weights.daring + (1.0 - weights.daring) * (site.control * 1.8).min(1.0);
+        let held = game.unit(site.hex).is_some_and(|unit| unit.owner != self.me);
+        let discount = libm::powf(weights.patience, turns.ceil().min(12.0)) / (1.0 + 0.02 * turns);
+        site.stake * safety * safety * discount * if held { 0.4 } else { 1.0 }
+    }
+
+    /// The open buildings that a capturer on `from` could go for, with the turns to each.
+    pub fn prospects(
+        &self,
+        game: &Game,
+        kind: UnitKind,
+        from: Hex,
+    ) -> impl Iterator<Item = (usize, f32)> {
+        let mut open: Vec<_> =
+            (0..self.sites.len()).filter(|&index| self.sites[index].open).collect();
+        if self.atlas.is_crowded() && open.len() > NEAR_SITES {
+            open.select_nth_unstable_by_key(NEAR_SITES, |&index| {
+                let turns = self.atlas.rough_march(kind, index).turns(from);
+                (turns >= Row::NEVER, game.board().distance(from, self.sites[index].hex), index)
+            });
+            open.truncate(NEAR_SITES);
+            open.sort_unstable();
+        }
+        let trips =
+            open.into_iter().map(move |index| (index, self.atlas.march(kind, index).turns(from)));
+        trips.filter(|&(_, turns)| turns < Row::NEVER)
+    }
+
+    /// Gives each building to the capturer that wants it most.
+    fn share_out(&mut self, game: &Game) {
+        let mut bids = Vec::new();
+        for unit in
+            game.units_of(self.me).filter(|unit| unit.kind.can_capture() && unit.points().0 > 0)
+        {
+            let worth = self.weights.worth_of(unit.kind).at(unit.quantity);
+            for (site, turns) in self.prospects(game, unit.kind, unit.hex) {
+                // The capturer is used up, so of two that are equally near the weaker goes.
+                let appeal = self.appeal(game, &self.sites[site], turns.max(0.1));
+                bids.push((
+                    appeal * (1.0 - 0.2 * worth / (worth + self.sites[site].stake)),
+                    unit,
+                    site,
+                ));
+            }
+        }
+        bids.sort_by(|a, b| b.0.total_cmp(&a.0));
+        for (_, unit, site) in bids {
+            if !self.sites[site].open || self.errand(unit.hex).is_some() {
+                continue;
+            }
+            self.sites[site].open = false;
+            let pace = self.weights.errand * self.appeal(game, &self.sites[site], 0.0);
+            let stop = self.book(game, unit, site);
+            self.errands.push(Errand { unit: unit.hex, site, stop, pace });
+        }
+    }
+
+    /// The best hex for a capturer's next stop, were our own army to make way.
+    fn book(&self, game: &Game, unit: &Unit, site: usize) -> Hex {
+        let (board, row) = (game.board(), self.atlas.march(unit.kind, site));
+        let free = |hex: &Hex| {
+            game.unit(*hex).is_none_or(|other| other.owner == self.me && !other.is_capturing())
+                && self.errands.iter().all(|errand| errand.stop != *hex)
+        };
+        let rank = |hex: Hex| {
+            let turns = row.turns(hex);
+            turns.ceil() + 0.3 * turns + if game.unit(hex).is_some() { 0.5 } else { 0.0 }
+        };
+        let reach = Ground::terrain(board, unit.kind).reach(unit.hex);
+        let stops = reach.into_iter().filter(free).chain([unit.hex]);
+        stops.min_by(|&a, &b| rank(a).total_cmp(&rank(b))).unwrap_or(unit.hex)
+    }
+
+    /// The errand of the capturer that began the turn on `unit`.
+    pub fn errand(&self, unit: Hex) -> Option<&Errand> {
+        self.errands.iter().find(|errand| errand.unit == unit)
+    }
+
+    /// How much the enemy's next turn counts for a unit, given the forces around it.
+    pub fn caution(&self, game: &Game, unit: &Unit) -> f32 {
+        let mut force = [1.0, 1.0];
+        for other in game.units().iter().filter(|other| game.is_playing(other.owner)) {
+            let hostile = other.owner != self.me;
+            // The fight will be ahead of us, so enemies count from farther off.
+            let radius = if hostile { 7 + stride(unit.kind) } else { 7 };
+            let nearness = radius.saturating_sub(game.board().distance(unit.hex, other.hex)).min(4);
+            if nearness > 0 && !other.is_capturing() {
+                let worth = self.weights.worth_of(other.kind).at(other.quantity);
+                force[usize::from(hostile)] += worth * nearness as f32;
+            }
+        }
+        let odds = 0.5 * (2.0 * force[1] / (force[0] + force[1])) + 0.5 * (2.0 / (1.0 + self.lead));
+        self.weights.caution * libm::powf(odds.min(1.25), self.weights.courage)
+    }
+}

@@ -1,0 +1,195 @@
+//! Every number that shapes the bots' play, each declared once.
+
+use std::fmt::Write;
+use std::sync::{Arc, LazyLock};
+
+use tempi_rules::UnitKind;
+
+use crate::sense::KINDS;
+
+/// One of the [`Weights`], as a tuner sees it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Tunable {
+    /// Its key in a weights file.
+    pub name: String,
+    /// The least value that makes sense.
+    pub least: f32,
+    /// The greatest.
+    pub most: f32,
+    /// A change big enough to show in play; 0 for a weight that is fitted, not tuned.
+    pub step: f32,
+}
+
+/// Why a weights file cannot be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct WeightsError(String);
+
+const VERSION: i64 = 1;
+
+macro_rules! weights {
+    (
+        $($(#[doc = $doc:literal])+ $name:ident = $default:expr, $least:literal..$most:literal, $step:literal;)+
+        by kind:
+        $($(#[doc = $kind_doc:literal])+ $table:ident = $all:expr, $low:literal..$high:literal, $stride:literal;)+
+    ) => {
+        /// The numbers that shape the search bot's play. The default is the set that ships.
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct Weights {
+            $($(#[doc = $doc])+ pub(crate) $name: f32,)+
+            $($(#[doc = $kind_doc])+ pub(crate) $table: [f32; KINDS],)+
+        }
+
+        impl Weights {
+            /// The scripted bot's numbers, from which tuning starts.
+            pub const SCRIPTED: Self = Self { $($name: $default,)+ $($table: $all,)+ };
+
+            /// What each weight is, in the order of [`Weights::values_mut`].
+            pub fn tunables() -> Vec<Tunable> {
+                let tunable = |name: String, least, most, step| Tunable { name, least, most, step };
+                let mut all = vec![$(tunable(stringify!($name).into(), $least, $most, $step)),+];
+                $(all.extend(UnitKind::ALL.map(|kind| {
+                    let kind = kind.name().to_lowercase().replace(' ', "_");
+                    tunable(format!("{}_{kind}", stringify!($table)), $low, $high, $stride)
+                }));)+
+                all
+            }
+
+            /// Every weight.
+            pub fn values_mut(&mut self) -> impl Iterator<Item = &mut f32> {
+                [$(&mut self.$name),+].into_iter()$(.chain(&mut self.$table))+
+            }
+        }
+    };
+}
+
+// Each line: the scripted bot's value, the range, and the tuner's step. Sums are in credits.
+weights! {
+    /// Added to a unit's price, for the turn of a building that it took.
+    slot = 30.0, 0.0..200.0, 15.0;
+    /// The share of a unit's worth that is lost only with its last point.
+    life = 0.25, 0.0..0.7, 0.07;
+    /// The turns of income that a Base is worth.
+    horizon = 6.0, 1.0..20.0, 1.5;
+    /// How much more an enemy's building is worth than an unowned one.
+    conquest = 1.5, 0.5..4.0, 0.3;
+    /// A first Airfield or Harbor, as a share of a Base.
+    port = 0.5, 0.1..2.0, 0.15;
+    /// What a turn nearer to the front is worth, as a share of the unit.
+    pace = 0.06, 0.005..0.5, 0.02;
+    /// The same for artillery, relative to other units.
+    gun_pace = 1.0, 0.2..4.0, 0.3;
+    /// What a turn nearer to its building is worth to a capturer, as a share of the building.
+    errand = 0.14, 0.02..0.6, 0.04;
+    /// How much of a building's appeal is left for each turn on the way to it.
+    patience = 0.78, 0.5..0.95, 0.04;
+    /// How much of a building's appeal is left where the enemy has the upper hand.
+    daring = 0.25, 0.0..1.0, 0.1;
+    /// The turns that a fighter goes out of its way to stop a capture.
+    alarm = 1.5, 0.0..5.0, 0.6;
+    /// The turns that a unit goes out of its way to get round its own army.
+    detour = 2.0, 0.0..6.0, 0.8;
+    /// How much the enemy's next turn counts beside our own.
+    caution = 0.6, 0.05..2.0, 0.12;
+    /// How fast caution falls where we are the stronger.
+    courage = 1.5, 0.0..5.0, 0.4;
+    /// How fast the pace rises with our lead over the whole board.
+    urge = 1.0, 0.0..4.0, 0.35;
+    /// How much the pace has risen by round 50.
+    impatience = 1.0, 0.0..6.0, 0.5;
+    /// How much damage dealt counts beside damage taken.
+    zeal = 1.1, 0.4..3.0, 0.12;
+    /// The gain from each friend that can follow an attack up, as a share of the target.
+    follow_up = 0.04, 0.0..0.2, 0.02;
+    /// How much a repaired point counts.
+    repair = 0.8, 0.1..2.0, 0.18;
+    /// The cost of standing on our own building, as a share of what it could build.
+    block = 0.4, 0.0..2.0, 0.15;
+    /// The gain from standing on an enemy's building, as a share of a Base's pay.
+    siege = 0.5, 0.0..3.0, 0.3;
+    /// The gain from standing beside a capturer under threat, as a share of its building.
+    screen = 0.06, 0.0..0.3, 0.03;
+    /// How much of the fire that could reach a capturer in two turns is expected to.
+    peril = 0.7, 0.0..2.0, 0.2;
+    /// Building: how much firepower counts.
+    offence = 0.75, 0.2..1.5, 0.08;
+    /// Building: how much toughness counts.
+    defence = 0.7, 0.0..1.5, 0.1;
+    /// Building: how much less a target counts for each turn on the way to it.
+    haste = 0.2, 0.0..1.5, 0.08;
+    /// Building: how much more a target counts when our army has no answer to it.
+    need = 0.5, 0.0..2.0, 0.2;
+    /// Building: how much less a kind appeals when the army is made of it.
+    variety = 1.0, 0.0..5.0, 0.4;
+    /// Building: the share of enemy fire that reaches artillery behind a full screen.
+    shelter = 0.35, 0.05..1.0, 0.1;
+    /// Building: how much dear units gain as the board fills up.
+    crowding = 1.0, 0.0..5.0, 0.4;
+    /// Building: what a saved credit is worth beside one well spent.
+    thrift = 0.7, 0.0..1.0, 0.08;
+    /// Building: how much of an unclaimed building's appeal goes to a new capturer.
+    recruit = 0.7, 0.0..3.0, 0.2;
+    by kind:
+    /// Building: a liking for the kind, as a logarithm.
+    taste = [0.0; KINDS], -2.0..2.0, 0.18;
+    /// What the kind is worth on the board, relative to its price.
+    worth = [1.0; KINDS], 0.3..3.0, 0.0;
+}
+
+impl Weights {
+    pub(crate) fn shipped() -> &'static Arc<Self> {
+        static SHIPPED: LazyLock<Arc<Weights>> = LazyLock::new(|| {
+            Arc::new(
+                Weights::parse(include_bytes!("../weights.toml"))
+                    .expect("the shipped file is sound"),
+            )
+        });
+        &SHIPPED
+    }
+
+    /// Reads a weights file. A weight that it leaves out keeps the scripted bot's value.
+    ///
+    /// # Errors
+    /// Names the line or the weight that is wrong.
+    pub fn parse(bytes: &[u8]) -> Result<Self, WeightsError> {
+        let text = encoding_rs::UTF_8.decode(bytes).0;
+        let mut table: toml::Table =
+            text.parse().map_err(|error| WeightsError(format!("{error}")))?;
+        if table.remove("version") != Some(VERSION.into()) {
+            return Err(WeightsError(format!(
+                "this Tempi reads weights files with `version = {VERSION}`"
+            )));
+        }
+        let mut weights = Self::SCRIPTED;
+        for (weight, Tunable { name, least, most, .. }) in
+            weights.values_mut().zip(Self::tunables())
+        {
+            if let Some(value) = table.remove(&name) {
+                let value = value.try_into().ok().filter(|value| (least..=most).contains(value));
+                let wrong =
+                    || WeightsError(format!("{name} must be a number from {least} to {most}"));
+                *weight = value.ok_or_else(wrong)?;
+            }
+        }
+        match table.keys().next() {
+            Some(name) => Err(WeightsError(format!("there is no weight named {name:?}"))),
+            None => Ok(weights),
+        }
+    }
+
+    /// The contents of a weights file.
+    pub fn to_toml(&self) -> String {
+        let mut text = format!("version = {VERSION}\n");
+        for (weight, tunable) in self.clone().values_mut().zip(Self::tunables()) {
+            writeln!(text, "{} = {weight:.4}", tunable.name).expect("a string takes any text");
+        }
+        text
+    }
+}
+
+impl Default for Weights {
+    fn default() -> Self {
+        Self::clone(Self::shipped())
+    }
+}
