@@ -1,1 +1,61 @@
-//! A frame-exact simulator of mineral gathering in Brood War.
+//! A simulator of mineral gathering in Brood War, exact to the frame and to 1/256 pixel.
+//!
+//! ```
+//! use std::sync::Arc;
+//! use tempi_sim::{Command, Direction, Point, Race, Simulation, Solid, Terrain};
+//!
+//! // An open map of 32 x 32 tiles, each of 4 x 4 walk cells.
+//! let terrain = Terrain::from_map(32, 32, &[true; 128 * 128], &[0; 128 * 128])?;
+//! let mut game = Simulation::new(Arc::new(terrain));
+//! let patch = game.add_solid(Solid::patch(Point::new(288, 496), 1500));
+//! game.add_solid(Solid::depot(Race::Terran, Point::new(512, 496)));
+//! let worker = game.add_worker(Point::new(430, 500), Direction::LEFT);
+//!
+//! game.command(worker, Command::Gather(patch));
+//! while game.minerals() == 0 {
+//!     game.step();
+//! }
+//! assert_eq!((game.minerals(), game.amount(patch)), (8, 1492));
+//! # Ok::<(), tempi_sim::TerrainError>(())
+//! ```
+//!
+//! A [`Simulation`] plays all workers together. A planner that wants to try many futures for one
+//! of them copies its [`Worker`] and steps it alone over a [`Field`].
+//!
+//! The rules are those of version 1.16.1, as measured on the OpenBW engine. Gathering workers
+//! pass through each other and are exact. Workers that are not gathering collide approximately.
+
+mod base;
+mod collision;
+mod field;
+mod geometry;
+mod patch_search;
+mod path;
+mod simulation;
+mod terrain;
+mod trace;
+mod units;
+mod worker;
+
+pub use base::{Base, BaseError, BaseKind, Obstacle, Resource};
+pub use field::Field;
+pub use geometry::{Direction, Fine, Point, Rect};
+pub use path::Leg;
+pub use simulation::{SetupError, Simulation};
+pub use terrain::{Region, Terrain, TerrainError};
+pub use trace::{Difference, Trace, TraceError};
+pub use units::{
+    Race, Solid, SolidId, SolidKind, UnknownRace, WorkerId, geyser_box, patch_box, worker_box,
+};
+pub use worker::{Command, Event, Order, Patches, Worker};
+
+/// Minerals that one trip brings.
+pub const LOAD: u32 = 8;
+/// What the mining timer counts down from. Mining ends on the first tick after it runs out.
+pub const MINING_TIMER: u8 = 75;
+/// Frames from one run of a worker's order, a *tick*, to the next.
+pub const TICK: u32 = 9;
+/// Frames between *resets*, on which the game overwrites every unit's order timer.
+pub const RESET_PERIOD: u32 = 150;
+/// A worker's top speed, in 1/256 pixel a frame.
+pub const TOP_SPEED: i32 = 1280;

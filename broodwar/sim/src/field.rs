@@ -1,0 +1,161 @@
+//! Everything that stands still: the terrain and the solids on it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::path::PathCache;
+use crate::{Point, Rect, Solid, SolidId, SolidKind, Terrain, worker_box};
+
+/// Pixels along a square of the index that finds the solids near a worker.
+const SQUARE: i32 = 64;
+
+/// Decides the order of equal box edges: the lower goes first. See [`crate::collision::Body`].
+pub(crate) type Precedence = i64;
+
+/// The terrain with its patches and buildings, and a memory of the paths planned among them.
+#[derive(Clone)]
+pub struct Field {
+    terrain: Arc<Terrain>,
+    /// By id; `None` once dead.
+    solids: Vec<Option<(Solid, Precedence)>>,
+    /// For each square, the solids that a worker with its centre there can overlap.
+    squares: Vec<Vec<(SolidId, Rect)>>,
+    area: Rect,
+    pub(crate) paths: PathCache,
+}
+
+impl Field {
+    /// Bare terrain.
+    pub fn new(terrain: Arc<Terrain>) -> Self {
+        let area = terrain.area();
+        let mut field = Self {
+            terrain,
+            solids: Vec::new(),
+            squares: Vec::new(),
+            area,
+            paths: PathCache::default(),
+        };
+        field.squares = vec![Vec::new(); field.square(Point::new(area.right, area.bottom)) + 1];
+        field
+    }
+
+    /// Sets how many paths are remembered, at about 200 bytes each. The default suits a
+    /// simulation; a planner that tries many futures wants tens of thousands.
+    pub fn with_path_memory(mut self, paths: usize) -> Self {
+        self.paths = PathCache::new(paths);
+        self
+    }
+
+    /// Places a solid. The order of creation matters, as it does in the game: it breaks ties.
+    ///
+    /// # Panics
+    /// On the 65,537th solid. The game has room for 1700 units.
+    pub fn add(&mut self, solid: Solid) -> SolidId {
+        self.add_with_precedence(solid, -(self.solids.len() as Precedence))
+    }
+
+    pub(crate) fn add_with_precedence(&mut self, solid: Solid, precedence: Precedence) -> SolidId {
+        let id =
+            SolidId(self.solids.len().try_into().expect("at most 65,536 solids are ever created"));
+        self.solids.push(Some((solid, precedence)));
+        for square in self.squares_near(solid.bounds) {
+            self.squares[square].push((id, solid.bounds));
+        }
+        self.paths.clear();
+        id
+    }
+
+    /// Takes a solid away, and returns it if it was there. Tell each worker with
+    /// [`Worker::forget`](crate::Worker::forget).
+    pub fn remove(&mut self, id: SolidId) -> Option<Solid> {
+        let (solid, _) = self.solids.get_mut(id.index())?.take()?;
+        for square in self.squares_near(solid.bounds) {
+            self.squares[square].retain(|&(other, _)| other != id);
+        }
+        self.paths.clear();
+        Some(solid)
+    }
+
+    /// The ground.
+    pub fn terrain(&self) -> &Arc<Terrain> {
+        &self.terrain
+    }
+
+    /// A solid, if it exists.
+    #[inline]
+    pub fn solid(&self, id: SolidId) -> Option<&Solid> {
+        self.solids.get(id.index())?.as_ref().map(|(solid, _)| solid)
+    }
+
+    /// The solids that exist, oldest first.
+    pub fn solids(&self) -> impl DoubleEndedIterator<Item = (SolidId, &Solid)> + Clone {
+        self.solids
+            .iter()
+            .enumerate()
+            .filter_map(|(id, entry)| entry.as_ref().map(|(solid, _)| (SolidId(id as u16), solid)))
+    }
+
+    /// Whether a worker at `at` is clear of walls and solids.
+    pub fn has_room(&self, at: Point) -> bool {
+        self.overlapping(at).next().is_none() && self.terrain.fits(worker_box(at))
+    }
+
+    /// The nodes that all path searches here have made; remembered paths add none. It measures
+    /// their cost in a way that repeats from run to run.
+    pub fn search_nodes(&self) -> u64 {
+        self.paths.nodes_searched()
+    }
+
+    pub(crate) fn precedence(&self, id: SolidId) -> Precedence {
+        self.solids[id.index()].map_or(0, |(_, precedence)| precedence)
+    }
+
+    /// The depot that a worker at `from` returns to.
+    pub(crate) fn nearest_depot(&self, from: Point) -> Option<SolidId> {
+        let depots = self.solids().filter(|(_, solid)| solid.kind == SolidKind::Depot);
+        let by_reach = |depot: &Solid| {
+            (!self.terrain.connected(from, depot.position), from.distance(depot.position))
+        };
+        depots.min_by_key(|(_, depot)| by_reach(depot)).map(|(id, _)| id)
+    }
+
+    /// The solids that a worker at `at` overlaps, oldest first.
+    #[inline]
+    pub(crate) fn overlapping(&self, at: Point) -> impl Iterator<Item = (SolidId, Rect)> {
+        self.squares[self.square(at)]
+            .iter()
+            .copied()
+            .filter(move |(_, bounds)| bounds.overlaps(worker_box(at)))
+    }
+
+    /// The square of a pixel. Those on the border stand for all that lies outside.
+    #[inline]
+    fn square(&self, pixel: Point) -> usize {
+        let Point { x, y } = self.area.nearest(pixel) - Point::new(self.area.left, self.area.top);
+        (y as usize / SQUARE as usize) * self.squares_in_row() + x as usize / SQUARE as usize
+    }
+
+    #[inline]
+    fn squares_in_row(&self) -> usize {
+        (self.area.right - self.area.left) as usize / SQUARE as usize + 1
+    }
+
+    fn squares_near(&self, bounds: Rect) -> impl Iterator<Item = usize> + use<> {
+        let (ring, row) = (bounds.ring(), self.squares_in_row());
+        let (first, last) = (
+            self.square(Point::new(ring.left, ring.top)),
+            self.square(Point::new(ring.right, ring.bottom)),
+        );
+        (first / row..=last / row)
+            .flat_map(move |y| (first % row..=last % row).map(move |x| y * row + x))
+    }
+}
+
+impl fmt::Debug for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Field")
+            .field("terrain", &self.terrain)
+            .field("solids", &self.solids().count())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,286 @@
+//! The short search: A* over the pixels that expansions offer, for one leg of a route.
+
+use super::expand::Expansion;
+use super::heap::Heap;
+use super::mask::{ALL, Mask, Swept};
+use super::window::Window;
+use crate::{Fine, Point, Rect, Terrain};
+
+const MAX_OPEN: usize = 150;
+const MAX_NODES: usize = 250;
+/// Nodes after which a search for the destination settles for reaching the next region.
+const PATIENCE_AHEAD: usize = 150;
+/// Nodes after which a search gives up once it has strayed past the next region.
+const PATIENCE_BEYOND: usize = 200;
+
+#[derive(Clone, Copy)]
+pub(super) enum Goal {
+    /// The centre of a region further along the route.
+    Waypoint(Point),
+    /// The end of the journey, or any pixel on the ring of the unit that stands there.
+    Destination(Point, Option<Rect>),
+}
+
+impl Goal {
+    /// Where estimates point. For a unit that is its centre, not the nearest pixel of its ring.
+    pub fn aim(self) -> Point {
+        let (Self::Waypoint(aim) | Self::Destination(aim, _)) = self;
+        aim
+    }
+
+    pub fn is_at(self, pixel: Point) -> bool {
+        pixel == self.aim()
+            || matches!(self, Self::Destination(_, Some(ring)) if ring.has_on_outline(pixel))
+    }
+
+    fn is_destination(self) -> bool {
+        matches!(self, Self::Destination(..))
+    }
+}
+
+/// Where a node lies along the route.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Progress {
+    /// In the next region.
+    Ahead,
+    /// In a neighbour of that, other than the start's region.
+    Beyond,
+    Behind,
+}
+
+struct Node {
+    pixel: Point,
+    mask: Mask,
+    region: Option<u16>,
+    progress: Progress,
+    parent: usize,
+    cost: i32,
+    estimate: i32,
+    is_open: bool,
+}
+
+pub(super) struct Found {
+    /// Empty if the search got nowhere.
+    pub points: Vec<Point>,
+    pub reaches_goal: bool,
+    pub is_stuck: bool,
+    pub nodes: usize,
+}
+
+pub(super) struct Search<'a> {
+    terrain: &'a Terrain,
+    obstacles: Vec<Rect>,
+    goal: Goal,
+    start_region: u16,
+    next_region: Option<u16>,
+    last_region: u16,
+    /// The neighbours of the next region, or of the last if there is no next.
+    regions_beyond: &'a [u16],
+    nodes: Vec<Node>,
+    open: Heap,
+    swept: Swept,
+    has_goal: bool,
+}
+
+impl<'a> Search<'a> {
+    /// `route` begins with the region of `start`. `obstacles` are unit boxes, newest first.
+    pub fn new(
+        terrain: &'a Terrain,
+        obstacles: Vec<Rect>,
+        start: Point,
+        goal: Goal,
+        route: &[u16],
+    ) -> Self {
+        let (next_region, last_region) = (route.get(1).copied(), route[route.len() - 1]);
+        let regions_beyond = terrain
+            .region(next_region.unwrap_or(last_region))
+            .map_or(&[][..], |region| &region.neighbours);
+        let mut search = Self {
+            terrain,
+            obstacles,
+            goal,
+            start_region: route[0],
+            next_region,
+            last_region,
+            regions_beyond,
+            nodes: Vec::with_capacity(64),
+            open: Heap::new(),
+            swept: Swept::new(),
+            has_goal: false,
+        };
+        search.add(start, ALL, 0, 0);
+        search
+    }
+
+    pub fn run(mut self) -> Found {
+        let mut window = Window::default();
+        let mut is_tired = false;
+        while let Some(current) = self.open.pop() {
+            let Node { pixel, mask, progress, .. } = self.nodes[current];
+            if self.goal.is_at(pixel) {
+                return self.end_at(current, self.goal.is_destination(), false);
+            }
+            is_tired = is_tired || (!self.has_goal && self.is_out_of_patience());
+            match progress {
+                Progress::Ahead if is_tired => return self.end_at(current, false, false),
+                Progress::Beyond if is_tired => break,
+                _ => self.nodes[current].is_open = false,
+            }
+            // Nothing is expanded once a goal is known, so only the goals of one expansion compete.
+            if self.has_goal || is_tired {
+                continue;
+            }
+            let mask = self.swept.trim(pixel, mask);
+            if mask == 0 {
+                continue;
+            }
+            window.look(self.terrain, &self.obstacles, pixel, mask);
+            let candidates = Expansion::new(
+                &window,
+                pixel,
+                self.goal,
+                self.terrain.map_bounds(),
+                &mut self.swept,
+            )
+            .run(mask);
+            for (pixel, mask) in candidates {
+                if !self.is_full() {
+                    self.consider(current, pixel, mask);
+                }
+            }
+            if self.is_full() && !self.has_goal && !self.has_open(Progress::Ahead) {
+                break;
+            }
+        }
+        self.make_do()
+    }
+
+    fn is_full(&self) -> bool {
+        self.open.len() >= MAX_OPEN || self.nodes.len() >= MAX_NODES
+    }
+
+    fn has_open(&self, progress: Progress) -> bool {
+        self.nodes.iter().any(|node| node.is_open && node.progress == progress)
+    }
+
+    fn is_out_of_patience(&self) -> bool {
+        let settles_for_next_region =
+            !self.goal.is_destination() || self.nodes.len() >= PATIENCE_AHEAD;
+        (settles_for_next_region && self.has_open(Progress::Ahead))
+            || (self.nodes.len() >= PATIENCE_BEYOND && self.has_open(Progress::Beyond))
+    }
+
+    fn consider(&mut self, parent: usize, pixel: Point, offered: Mask) {
+        let is_goal = self.goal.is_at(pixel);
+        let mask = if is_goal { offered } else { self.swept.trim(pixel, offered) };
+        if mask == 0 && offered != 0 {
+            return;
+        }
+        self.has_goal |= is_goal;
+        let region = self.terrain.region_id_at(pixel);
+        let strays = self.next_region.is_some()
+            && region != self.next_region
+            && region != Some(self.start_region);
+        let hop = Fine::from(self.nodes[parent].pixel).distance(pixel.into());
+        let cost = self.nodes[parent].cost + if strays { 2 * hop } else { hop };
+        // The game does not look for the start among the known nodes.
+        match (1..self.nodes.len()).find(|&known| self.nodes[known].pixel == pixel) {
+            None => self.add(pixel, mask, parent, cost),
+            Some(known) if known == self.nodes[parent].parent => {}
+            Some(known) => {
+                let node = &mut self.nodes[known];
+                if cost < node.cost {
+                    if !node.is_open {
+                        node.mask = mask;
+                    }
+                    (node.parent, node.cost, node.is_open) = (parent, cost, true);
+                    self.open.improve(known, cost + node.estimate);
+                } else if node.is_open {
+                    node.mask &= mask;
+                }
+            }
+        }
+    }
+
+    fn add(&mut self, pixel: Point, mask: Mask, parent: usize, cost: i32) {
+        let region = self.terrain.region_id_at(pixel);
+        let progress = match region {
+            Some(_) if region == self.next_region => Progress::Ahead,
+            Some(id) if id != self.start_region && self.regions_beyond.contains(&id) => {
+                Progress::Beyond
+            }
+            _ => Progress::Behind,
+        };
+        let estimate = Fine::from(pixel).distance(self.goal.aim().into());
+        if mask != 0 {
+            self.open.push(self.nodes.len(), cost + estimate);
+        }
+        self.nodes.push(Node {
+            pixel,
+            mask,
+            region,
+            progress,
+            parent,
+            cost,
+            estimate,
+            is_open: mask != 0,
+        });
+    }
+
+    /// Picks an end for a search that was abandoned or ran dry.
+    fn make_do(mut self) -> Found {
+        for node in &mut self.nodes {
+            node.is_open = node.is_open && self.swept.trim(node.pixel, node.mask) != 0;
+        }
+        let nodes = self.nodes.iter().enumerate();
+        if self.prospects() == 0 && !self.has_open(Progress::Ahead) {
+            let allowed = nodes.filter(|(_, node)| {
+                self.goal.is_destination() || node.region == Some(self.start_region)
+            });
+            let nearest =
+                allowed.min_by_key(|(_, node)| node.estimate).map_or(0, |(index, _)| index);
+            return self.end_at(nearest, true, true);
+        }
+        let best =
+            nodes.skip(1).min_by_key(|(_, node)| self.score(node)).map_or(0, |(index, _)| index);
+        let is_last_leg = self.next_region.is_none();
+        self.end_at(best, is_last_leg, is_last_leg)
+    }
+
+    /// The game's guess at whether walking on could still lead to the goal.
+    fn prospects(&self) -> usize {
+        let open = self.nodes.iter().filter(|node| node.is_open);
+        if !self.goal.is_destination() {
+            return open.count();
+        }
+        let mut prospects = open.filter(|node| node.region == Some(self.last_region)).count();
+        for &region in self.regions_beyond.iter().filter(|&&region| region != self.start_region) {
+            match self.nodes.iter().filter(|node| node.region == Some(region)).count() {
+                0 => return prospects + 1,
+                nodes => prospects = prospects.saturating_sub(nodes.div_ceil(2)),
+            }
+        }
+        prospects
+    }
+
+    /// How poor a place a node is to walk to and search again from.
+    fn score(&self, node: &Node) -> i64 {
+        let (cost, estimate) = (i64::from(node.cost), i64::from(node.estimate));
+        let score = match node.progress {
+            _ if node.region == Some(self.last_region) => estimate + cost / 2,
+            Progress::Ahead => estimate + cost / 2,
+            Progress::Beyond => estimate * 3 / 2,
+            Progress::Behind if node.region == Some(self.start_region) => estimate * 2,
+            Progress::Behind => estimate * 4,
+        };
+        if node.is_open { score } else { 32 * score }
+    }
+
+    fn end_at(&self, last: usize, reaches_goal: bool, is_stuck: bool) -> Found {
+        let chain = std::iter::successors(Some(last), |&node| Some(self.nodes[node].parent))
+            .take_while(|&node| node != 0);
+        let mut points: Vec<Point> = chain.map(|node| self.nodes[node].pixel).collect();
+        points.reverse();
+        Found { points, reaches_goal, is_stuck, nodes: self.nodes.len() }
+    }
+}

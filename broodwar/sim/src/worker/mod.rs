@@ -1,0 +1,195 @@
+//! One worker: a mind that follows orders on ticks, and legs that walk on every frame.
+
+mod bump;
+mod crowd;
+mod follow;
+mod harvest;
+mod motion;
+mod orders;
+mod walk;
+
+pub use harvest::{Event, Patches};
+pub(crate) use motion::Motion;
+pub use orders::{Command, Order};
+use orders::{Orders, Stage};
+
+use crate::collision::Surroundings;
+use crate::{Direction, Field, Fine, Point, SolidId};
+
+/// An SCV, Probe or Drone.
+///
+/// It is a small value with no ties to other workers, so a planner can copy it and play it alone.
+/// One frame is: [`reset_timer`](Self::reset_timer) if a reset is due, [`walk`](Self::walk),
+/// [`think`](Self::think), and [`obey`](Self::obey) for each command that lands.
+///
+/// ```
+/// # use std::sync::Arc;
+/// # use tempi_sim::*;
+/// struct AllFree;
+/// impl Patches for AllFree {
+///     fn is_occupied(&self, _: SolidId) -> bool {
+///         false
+///     }
+/// }
+///
+/// let mut field = Field::new(Arc::new(Terrain::from_map(32, 32, &[true; 16384], &[0; 16384])?));
+/// let patch = field.add(Solid::patch(Point::new(288, 496), 1500));
+/// let mut worker = Worker::new(Point::new(430, 500), Direction::LEFT);
+/// worker.obey(&field, Command::RightClick(patch));
+/// let claimed_on = (1..100).find(|&frame| {
+///     worker.walk(&field, frame);
+///     worker.think(&field, &AllFree) == Some(Event::Claimed(patch))
+/// });
+/// assert_eq!(claimed_on, Some(38));
+/// # Ok::<(), TerrainError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Worker {
+    pub(crate) motion: Motion,
+    orders: Orders,
+    mining_timer: u8,
+    cargo: u8,
+    /// A ghost passes through other workers. Gathering makes a worker one.
+    is_ghost: bool,
+    /// The patch to go back to after a delivery.
+    home: Option<SolidId>,
+    /// Where that patch is, or was before it ran out.
+    home_position: Option<Point>,
+    /// The patch that it has claimed or queues at.
+    engaged_at: Option<SolidId>,
+}
+
+impl Worker {
+    /// An idle worker at rest.
+    pub fn new(position: Point, heading: Direction) -> Self {
+        Self {
+            motion: Motion::new(position, heading),
+            orders: Orders::new(),
+            mining_timer: 0,
+            cargo: 0,
+            is_ghost: false,
+            home: None,
+            home_position: None,
+            engaged_at: None,
+        }
+    }
+
+    /// The pixel of its centre.
+    #[inline]
+    pub fn position(&self) -> Point {
+        self.motion.pixel()
+    }
+
+    /// Where it faces.
+    #[inline]
+    pub fn heading(&self) -> Direction {
+        self.motion.heading
+    }
+
+    /// The last step that it meant to take, whether or not it took it. BWAPI reports this.
+    #[inline]
+    pub fn velocity(&self) -> Fine {
+        self.motion.proposed_course.step(self.motion.proposed_speed)
+    }
+
+    /// Its current order.
+    #[inline]
+    pub fn order(&self) -> Order {
+        self.orders.current
+    }
+
+    /// The unit that its order is about.
+    #[inline]
+    pub fn target(&self) -> Option<SolidId> {
+        self.orders.target
+    }
+
+    /// The countdown of mining, which BWAPI calls the order timer. Idle workers run it too.
+    #[inline]
+    pub fn mining_timer(&self) -> u8 {
+        self.mining_timer
+    }
+
+    /// Whether it has minerals in hand.
+    #[inline]
+    pub fn is_carrying(&self) -> bool {
+        self.cargo > 0
+    }
+
+    /// The game's flag for a unit on its way.
+    pub fn is_moving(&self) -> bool {
+        self.motion.flags.moving
+    }
+
+    /// The minerals in hand. Hidden from bots.
+    pub fn cargo(&self) -> u32 {
+        self.cargo.into()
+    }
+
+    /// Whether it has begun to mine, as opposed to turning towards a patch that it has claimed.
+    #[inline]
+    pub fn is_mining(&self) -> bool {
+        self.orders.stage == Stage::Mining
+    }
+
+    /// Whether it stands on its destination. Hidden from bots.
+    #[inline]
+    pub fn has_arrived(&self) -> bool {
+        self.motion.has_arrived()
+    }
+
+    /// Its position to 1/256 pixel. Hidden from bots.
+    #[inline]
+    pub fn fine_position(&self) -> Fine {
+        self.motion.position
+    }
+
+    /// The pixel that it is bound for.
+    #[inline]
+    pub fn destination(&self) -> Point {
+        self.motion.destination
+    }
+
+    /// The frames that it will skip before its next tick. Hidden from bots.
+    #[inline]
+    pub fn order_timer(&self) -> u8 {
+        self.orders.timer
+    }
+
+    /// Whether it passes through other workers.
+    #[inline]
+    pub fn is_ghost(&self) -> bool {
+        self.is_ghost
+    }
+
+    /// Overwrites the order timer. On a reset frame the game does so with the worker's place in
+    /// its list of units, modulo 8.
+    #[inline]
+    pub fn reset_timer(&mut self, timer: u8) {
+        self.orders.timer = timer;
+    }
+
+    /// Moves for one frame, as if there were no other workers.
+    #[inline]
+    pub fn walk(&mut self, field: &Field, frame: u32) {
+        self.walk_among(&Surroundings { field, frame, others: [&[], &[]] });
+    }
+
+    #[inline]
+    pub(crate) fn walk_among(&mut self, around: &Surroundings) {
+        self.motion.walk(around, self.orders.current.is_interruptible());
+    }
+
+    /// Drops every reference to a solid that has died. The worker notices on its next tick.
+    pub fn forget(&mut self, dead: SolidId) {
+        for reference in [&mut self.home, &mut self.engaged_at, &mut self.motion.destination_unit] {
+            reference.take_if(|id| *id == dead);
+        }
+        self.orders.forget(dead);
+    }
+
+    /// The game's number for the step within the order.
+    pub(crate) fn order_state(&self) -> u8 {
+        self.orders.stage as u8
+    }
+}

@@ -1,0 +1,268 @@
+//! The game's state machine for movement, and the states of an unhindered walk.
+
+use super::Motion;
+use crate::collision::{Blocker, Surroundings};
+use crate::{Direction, Point};
+
+/// A state of movement, with the game's number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum State {
+    /// 0: starting afresh.
+    Init,
+    /// 9: without a path: turning on the spot, coasting, or about to set off.
+    AtRest,
+    /// 10: nothing to do.
+    Dormant,
+    /// 11: at the end of a path.
+    Arrived,
+    /// 12: checking for an overlap.
+    Check,
+    /// 13: walking out of an overlap.
+    Escape { to: Point },
+    /// 17: planning a path and setting off at once.
+    Start,
+    /// 19: planning anew, in order to turn on the spot.
+    ReplanAndTurn,
+    /// 20: turning towards the waypoint before setting off.
+    TurnOnTheSpot,
+    /// 22: planning a path, to set off on the next frame.
+    StartLate,
+    /// 23: planning anew without a pause.
+    Replan,
+    /// 24: planning anew round all other workers.
+    ReplanRoundCrowd,
+    /// 25: following a path.
+    Follow,
+    /// 26: looking ahead along it, which has no effect.
+    Scout,
+    /// 28: stopped by a unit, while going at `speed`.
+    Bumped { blocker: Blocker, speed: i32 },
+    /// 29: waiting for another worker to pass.
+    Wait,
+    /// 31: slowing down for a slide.
+    PrepareSlide { blocker: Blocker, speed: i32, direction: Direction },
+    /// 32: sliding along a unit.
+    Slide { blocker: Blocker, direction: Direction },
+    /// 33: a slide was blocked.
+    GiveUpSlide,
+    /// 34: stopped by terrain, while going at `speed`.
+    TerrainBump { speed: i32 },
+    /// 35: sliding along terrain.
+    TerrainSlide { speed: i32, direction: Direction },
+}
+
+impl State {
+    pub fn id(self) -> u8 {
+        match self {
+            Self::Init => 0,
+            Self::AtRest => 9,
+            Self::Dormant => 10,
+            Self::Arrived => 11,
+            Self::Check => 12,
+            Self::Escape { .. } => 13,
+            Self::Start => 17,
+            Self::ReplanAndTurn => 19,
+            Self::TurnOnTheSpot => 20,
+            Self::StartLate => 22,
+            Self::Replan => 23,
+            Self::ReplanRoundCrowd => 24,
+            Self::Follow => 25,
+            Self::Scout => 26,
+            Self::Bumped { .. } => 28,
+            Self::Wait => 29,
+            Self::PrepareSlide { .. } => 31,
+            Self::Slide { .. } => 32,
+            Self::GiveUpSlide => 33,
+            Self::TerrainBump { .. } => 34,
+            Self::TerrainSlide { .. } => 35,
+        }
+    }
+
+    /// For a state that relies on the path: the one that makes a new path if it is stale.
+    fn replanner(self) -> Option<Self> {
+        match self {
+            Self::Follow | Self::Scout | Self::TurnOnTheSpot => Some(Self::Replan),
+            Self::Bumped { .. }
+            | Self::Wait
+            | Self::PrepareSlide { .. }
+            | Self::Slide { .. }
+            | Self::TerrainBump { .. }
+            | Self::TerrainSlide { .. } => Some(Self::ReplanAndTurn),
+            _ => None,
+        }
+    }
+}
+
+/// How a state hands over to another.
+pub(super) enum Then {
+    /// It runs within this frame.
+    Now(State),
+    /// It runs on the next frame.
+    Next(State),
+}
+use Then::{Next, Now};
+
+impl Motion {
+    /// Moves for one frame. A worker whose order is interruptible `may_stall` when it is blocked.
+    #[inline]
+    pub fn walk(&mut self, around: &Surroundings, may_stall: bool) {
+        // Nine frames in ten are of these two kinds, so they skip the general machinery.
+        let then = match self.state {
+            State::Dormant if self.is_content() => return,
+            State::Follow if !self.is_done() && !self.has_stale_path() => self.follow(around),
+            state => Now(state),
+        };
+        self.state = match then {
+            Next(state) => state,
+            Now(state) => self.run_from(state, around, may_stall),
+        };
+    }
+
+    fn run_from(&mut self, mut state: State, around: &Surroundings, may_stall: bool) -> State {
+        loop {
+            match self.run(state, around, may_stall) {
+                Now(next) => state = next,
+                Next(next) => return next,
+            }
+        }
+    }
+
+    #[inline]
+    fn run(&mut self, state: State, around: &Surroundings, may_stall: bool) -> Then {
+        match state.replanner() {
+            Some(_) if self.is_done() => return Now(State::Arrived),
+            Some(replanner) if self.has_stale_path() => return Now(replanner),
+            _ => {}
+        }
+        match state {
+            State::Dormant if self.is_content() => Next(State::Dormant),
+            State::Init | State::Dormant | State::AtRest => self.rest(around),
+            State::Arrived => {
+                (self.path, self.waypoint) = (None, self.destination);
+                Now(if self.flags.halting { State::AtRest } else { State::Check })
+            }
+            State::Check => {
+                self.needs_check = false;
+                self.leave_overlap(around).unwrap_or(Now(if self.is_done() {
+                    State::AtRest
+                } else {
+                    State::StartLate
+                }))
+            }
+            State::Start | State::Replan => self.replan(around, Now(State::Follow)),
+            State::StartLate => self.replan(around, Next(State::Follow)),
+            State::ReplanAndTurn if self.is_done() => Now(State::Arrived),
+            State::ReplanAndTurn => self.replan(around, Next(State::TurnOnTheSpot)),
+            State::TurnOnTheSpot if self.course == self.bearing_to_waypoint() => Now(State::Follow),
+            State::TurnOnTheSpot => {
+                self.propose();
+                self.turn();
+                Next(state)
+            }
+            State::Follow | State::Scout => self.follow(around),
+
+            State::Bumped { blocker, speed } => self.bumped(around, blocker, speed, may_stall),
+            State::PrepareSlide { blocker, speed, direction } => {
+                self.prepare_slide(blocker, speed, direction)
+            }
+            State::Slide { blocker, direction } => self.slide(around, blocker, direction),
+            State::GiveUpSlide => self.give_up_slide(),
+            State::TerrainBump { speed } => self.terrain_bump(around, speed, may_stall),
+            State::TerrainSlide { speed, direction } => {
+                self.terrain_slide(around, speed, direction)
+            }
+
+            State::Wait => self.wait(around),
+            State::ReplanRoundCrowd => self.replan_round_crowd(around),
+            State::Escape { to } => self.escape(to),
+        }
+    }
+
+    /// Whether it has no more use for a path.
+    #[inline]
+    pub(super) fn is_done(&self) -> bool {
+        self.has_arrived() || self.flags.halting
+    }
+
+    #[inline]
+    fn is_content(&self) -> bool {
+        self.has_arrived() && self.look == self.destination && !self.needs_check
+    }
+
+    #[inline]
+    fn has_stale_path(&self) -> bool {
+        self.path.as_ref().is_some_and(|path| path.is_stale)
+    }
+
+    fn replan(&mut self, around: &Surroundings, then: Then) -> Then {
+        self.path = None;
+        self.update_path(around);
+        then
+    }
+
+    fn rest(&mut self, around: &Surroundings) -> Then {
+        let here = self.pixel();
+        let must_turn =
+            || self.look != here && [self.heading, self.course] != [here.bearing_to(self.look); 2];
+        let is_active =
+            self.flags.halting || (self.has_arrived() && (self.flags.moving || must_turn()));
+        if self.has_arrived() {
+            self.bumps = 0;
+        } else {
+            self.ease();
+        }
+        if is_active {
+            self.coast(around);
+        }
+        if self.needs_check {
+            Next(State::Check)
+        } else if !self.is_done() {
+            Now(State::Start)
+        } else if is_active {
+            Next(State::AtRest)
+        } else {
+            self.set_speed(0);
+            self.look = self.pixel();
+            Next(State::Dormant)
+        }
+    }
+
+    /// Takes a step without a path, and stops dead if it is blocked.
+    fn coast(&mut self, around: &Surroundings) {
+        let (here, step) = (self.pixel(), self.propose());
+        if step.to.pixel() == here || !around.blocks(here, step.to.pixel()) {
+            return self.commit(step);
+        }
+        self.set_speed(0);
+        self.flags = step.flags;
+        self.turn();
+        self.set_destination(here, None);
+        self.halt();
+    }
+
+    #[inline]
+    fn follow(&mut self, around: &Surroundings) -> Then {
+        self.update_path(around);
+        let (from, mut step) = (self.pixel(), self.propose());
+        let hits_terrain = around.hits_terrain(from, step.to.pixel());
+        if let Some(blocker) = around.unit_hit(from, step.to.pixel()) {
+            match self.shorten(around, step).filter(|_| !hits_terrain) {
+                Some(shorter) => step = shorter,
+                None => return Now(State::Bumped { blocker, speed: self.proposed_speed }),
+            }
+        } else if hits_terrain {
+            return Now(State::TerrainBump { speed: self.proposed_speed });
+        }
+        self.commit(step);
+        if self.pixel() != from {
+            self.ease();
+        }
+        if self.has_arrived() {
+            Next(State::Arrived)
+        } else if self.path.as_mut().is_some_and(|path| path.is_scout_due()) {
+            Next(State::Scout)
+        } else {
+            Next(State::Follow)
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! The simulator against recordings of the game, and under use that they do not cover.
+
+mod reference;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use tempi_sim::{Base, Command, Simulation};
+
+/// A path under the reference data, which lies beside the repository.
+fn shared(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/broodwar").join(path)
+}
+
+/// The text of a file, which may be gzipped.
+fn read(path: &Path) -> String {
+    let mut file: Box<dyn Read> =
+        Box::new(File::open(path).unwrap_or_else(|error| panic!("{}: {error}", path.display())));
+    if path.extension().is_some_and(|extension| extension == "gz") {
+        file = Box::new(flate2::read::GzDecoder::new(file));
+    }
+    let mut text = String::new();
+    file.read_to_string(&mut text).unwrap();
+    text
+}
+
+fn read_base(path: &Path) -> Base {
+    Base::from_json(&read(path)).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+}
+
+/// Shares the workers out over the `count` patches that are nearest to the depot.
+fn send_to_nearest(game: &mut Simulation, base: &Base, count: usize) {
+    let depot = game.solid(base.depot_id()).unwrap().bounds;
+    let mut patches: Vec<_> = game
+        .solids()
+        .take(base.patches.len())
+        .map(|(id, patch)| (patch.bounds.gap(depot), id))
+        .collect();
+    patches.sort();
+    let workers: Vec<_> = game.workers().map(|(id, _)| id).collect();
+    for (worker, &(_, patch)) in workers.into_iter().zip(patches[..count].iter().cycle()) {
+        game.command(worker, Command::Gather(patch));
+    }
+}

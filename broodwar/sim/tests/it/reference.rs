@@ -1,0 +1,114 @@
+//! Everything that was recorded from OpenBW.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+use tempi_sim::{Base, Point, Race, Simulation, SolidId, Trace};
+
+use crate::{read, read_base, shared};
+
+fn bases() -> BTreeMap<String, Base> {
+    let files = shared("bases").read_dir().expect("the reference data is in ../shared");
+    files
+        .map(|file| read_base(&file.unwrap().path()))
+        .map(|base| (base.name.clone(), base))
+        .collect()
+}
+
+/// The rows of a CSV file without quoted cells.
+fn rows(text: &str) -> impl Iterator<Item = Vec<&str>> {
+    text.lines().skip(1).map(|line| line.split(',').collect())
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_trace_is_exact_until_workers_collide() {
+    let (bases, index) = (bases(), read(&shared("traces/index.csv")));
+    let mut exact = 0;
+    for row in rows(&index) {
+        let trace = Trace::parse(&read(&shared("traces").join(row[0]))).unwrap();
+        let has_collisions =
+            ["collision/", "last_patch", "whole_base"].iter().any(|name| row[0].contains(name));
+        match trace.verify(&bases[trace.base()]).unwrap() {
+            None => exact += 1,
+            Some(difference) => println!("{}: {difference} {has_collisions}", row[0]),
+        }
+    }
+    assert!(exact >= 318, "{exact} traces are exact");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_path_is_exact() {
+    let (bases, text) = (bases(), read(&shared("traces/paths.csv.gz")));
+    let spaced =
+        |numbers: Vec<i32>| numbers.iter().map(i32::to_string).collect::<Vec<_>>().join(" ");
+    let mut games = BTreeMap::new();
+    let mut wrong = Vec::new();
+    for row in rows(&text) {
+        let (base, race) = (&bases[row[0]], row[1].parse::<Race>().unwrap());
+        let game = games
+            .entry((row[0], race))
+            .or_insert_with(|| Simulation::from_base(base, race, 0, 1).unwrap());
+        let target =
+            if row[4] == "100" { base.depot_id() } else { SolidId(row[4].parse().unwrap()) };
+        let leg = game
+            .field()
+            .first_leg(Point::new(row[2].parse().unwrap(), row[3].parse().unwrap()), target)
+            .unwrap();
+        let answer = [
+            u8::from(leg.reaches_goal()).to_string(),
+            u8::from(leg.is_stuck()).to_string(),
+            leg.nodes().to_string(),
+            spaced(leg.route().iter().map(|&region| region.into()).collect()),
+            spaced(leg.points().iter().flat_map(|point| [point.x, point.y]).collect()),
+        ];
+        if answer != row[5..] {
+            wrong.push(format!("{row:?} came out as {answer:?}"));
+        }
+    }
+    assert_eq!(rows(&text).count(), 8676);
+    assert!(
+        wrong.is_empty(),
+        "{} paths differ:\n{}",
+        wrong.len(),
+        wrong[..wrong.len().min(10)].join("\n")
+    );
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_layout_is_written_as_it_was_read() {
+    for (name, base) in bases() {
+        let mut original: Value =
+            serde_json::from_str(&read(&shared(&format!("bases/{name}.json")))).unwrap();
+        original["version"] = 1.into();
+        let written: Value = serde_json::from_str(&base.to_json()).unwrap();
+        for (field, value) in original.as_object().unwrap() {
+            assert_eq!(&written[field], value, "{name}: {field}");
+        }
+    }
+}
+
+/// These runs reach ties and collisions that no trace does. Their only commands are on frame 0.
+#[test]
+#[ignore = "needs ../shared"]
+fn unmanaged_workers_mine_exactly_what_they_did_in_the_game() {
+    let (bases, text) = (bases(), read(&shared("rates_by_seed.csv")));
+    let mut runs = 0;
+    for row in rows(&text).filter(|row| row[2].starts_with("builtin")) {
+        let (base, race) = (&bases[row[0]], row[1].parse::<Race>().unwrap());
+        let mut game =
+            Simulation::from_base(base, race, row[3].parse().unwrap(), row[4].parse().unwrap())
+                .unwrap();
+        let patches = if row[2] == "builtin" { base.patches.len() } else { 1 };
+        crate::send_to_nearest(&mut game, base, patches);
+        let totals = [1440, 3600, 7200].map(|frame| {
+            (game.frame()..frame).for_each(|_| game.step());
+            game.minerals().to_string()
+        });
+        assert_eq!(totals, row[5..8], "{row:?}");
+        runs += 1;
+    }
+    assert_eq!(runs, 2400);
+}
