@@ -1,0 +1,96 @@
+//! The one interface to every technique.
+
+use std::fmt;
+
+use crate::{Budget, Command, Map, Observation, Statistics, Technique, UnitId};
+
+/// What each technique implements.
+pub(crate) trait Policy: Send {
+    /// Appends this frame's commands.
+    fn step(&mut self, seen: &Observation, budget: Budget, commands: &mut Vec<Command>);
+
+    /// The patch that `worker` is meant to mine next.
+    fn patch_of(&self, worker: UnitId) -> Option<UnitId>;
+
+    /// Its counts, but for `commands` and `trips`, which the gatherer keeps.
+    fn statistics(&self) -> Statistics {
+        Statistics::default()
+    }
+}
+
+/// One technique at work on one base.
+pub struct Gatherer {
+    technique: Technique,
+    policy: Box<dyn Policy>,
+    budget: Budget,
+    commands: Vec<Command>,
+    /// Who carried minerals on the last frame, and where in the list of workers.
+    carriers: Vec<(UnitId, usize)>,
+    commands_given: u64,
+    trips: u64,
+}
+
+impl Gatherer {
+    /// Starts `technique` with the default [`Budget`]. It learns the base from what it observes.
+    pub fn new(technique: Technique, map: &Map) -> Self {
+        Self {
+            technique,
+            policy: technique.policy(map),
+            budget: Budget::default(),
+            commands: Vec::new(),
+            carriers: Vec::new(),
+            commands_given: 0,
+            trips: 0,
+        }
+    }
+
+    /// The commands to send on the frame of `seen`. Call it once on every frame.
+    pub fn step(&mut self, seen: &Observation) -> &[Command] {
+        self.count_trips(seen);
+        self.commands.clear();
+        self.policy.step(seen, self.budget, &mut self.commands);
+        self.commands_given += self.commands.len() as u64;
+        &self.commands
+    }
+
+    fn count_trips(&mut self, seen: &Observation) {
+        for (id, place) in self.carriers.drain(..) {
+            let unmoved = seen.workers.get(place).filter(|worker| worker.id == id);
+            let worker = unmoved.or_else(|| seen.workers.iter().find(|worker| worker.id == id));
+            self.trips += u64::from(worker.is_some_and(|worker| !worker.carrying));
+        }
+        let carriers = seen.workers.iter().enumerate().filter(|(_, worker)| worker.carrying);
+        self.carriers.extend(carriers.map(|(place, worker)| (worker.id, place)));
+    }
+
+    /// The technique in use.
+    pub fn technique(&self) -> Technique {
+        self.technique
+    }
+
+    /// The limits in force.
+    pub fn budget(&self) -> Budget {
+        self.budget
+    }
+
+    /// Changes the limits, from the next frame on.
+    pub fn set_budget(&mut self, budget: Budget) {
+        self.budget = budget;
+    }
+
+    /// The patch that `worker` is meant to mine next, if it has one.
+    pub fn patch_of(&self, worker: UnitId) -> Option<UnitId> {
+        self.policy.patch_of(worker)
+    }
+
+    /// What it has done so far.
+    pub fn statistics(&self) -> Statistics {
+        Statistics { commands: self.commands_given, trips: self.trips, ..self.policy.statistics() }
+    }
+}
+
+impl fmt::Debug for Gatherer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Gatherer").field("technique", &self.technique).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,122 @@
+//! Who works here, on which patch, and what each has just done.
+
+use std::ops::{Deref, DerefMut};
+
+use super::timing::Approach;
+use super::travel::Leg;
+use crate::{Observation, UnitId, Worker};
+
+/// What is remembered of one worker.
+pub(super) struct Member {
+    pub id: UnitId,
+    pub patch: Option<UnitId>,
+    pub last_command: Option<u32>,
+    /// It is empty for the first frame since it carried.
+    pub delivered: bool,
+    /// It carries for the first frame since it was empty.
+    pub picked_up: bool,
+    carrying: bool,
+    /// Its path trick is over for this trip.
+    pub heads_straight: bool,
+    pub approach: Approach,
+    pub leg: Option<Leg>,
+}
+
+impl Member {
+    fn new(worker: &Worker) -> Self {
+        Self {
+            id: worker.id,
+            patch: None,
+            last_command: None,
+            delivered: false,
+            picked_up: false,
+            carrying: worker.carrying,
+            // A worker that is handed over at a patch is not to be pulled off it for a trick.
+            heads_straight: worker.order.is_at_work_on_patch(),
+            approach: Approach::default(),
+            leg: None,
+        }
+    }
+
+    /// Frames since its last command.
+    pub fn silence(&self, seen: &Observation) -> u32 {
+        self.last_command.map_or(u32::MAX, |frame| seen.frame.wrapping_sub(frame))
+    }
+
+    /// Whether its last command has had time to show.
+    pub fn is_ready(&self, seen: &Observation) -> bool {
+        self.silence(seen) > seen.latency
+    }
+}
+
+/// One member for each observed worker, in the same order.
+#[derive(Default)]
+pub(super) struct Crew {
+    members: Vec<Member>,
+    /// The patches of the last frame.
+    patches: Vec<UnitId>,
+}
+
+impl Crew {
+    pub fn observe(&mut self, seen: &Observation) {
+        if !self.iter().map(|member| member.id).eq(seen.workers.iter().map(|worker| worker.id)) {
+            self.call_the_roll(seen);
+        }
+        let patches = seen.patches.iter().map(|patch| patch.id);
+        if !patches.clone().eq(self.patches.iter().copied()) {
+            self.patches = patches.collect();
+            for member in &mut self.members {
+                member.patch.take_if(|patch| !self.patches.contains(patch));
+            }
+        }
+        for (member, worker) in self.members.iter_mut().zip(&seen.workers) {
+            member.delivered = member.carrying && !worker.carrying;
+            member.picked_up = !member.carrying && worker.carrying;
+            member.carrying = worker.carrying;
+            if member.delivered {
+                member.heads_straight = false;
+                member.approach.clear();
+            }
+        }
+    }
+
+    fn call_the_roll(&mut self, seen: &Observation) {
+        let mut before = std::mem::take(&mut self.members);
+        for worker in &seen.workers {
+            self.members.push(match before.iter().position(|member| member.id == worker.id) {
+                Some(place) => before.swap_remove(place),
+                None => Member::new(worker),
+            });
+        }
+    }
+
+    /// The patch with the fewest workers, and of those the nearest to the depot. So the `i`th
+    /// worker to join takes the patch of rank `i` modulo the number of patches. One that is `full`
+    /// at its load is taken only if all are.
+    pub fn emptiest_patch(
+        &self,
+        seen: &Observation,
+        full: impl Fn(UnitId, usize) -> bool,
+    ) -> Option<UnitId> {
+        let depot = seen.depot.bounds();
+        let ranked = seen.patches.iter().map(|patch| {
+            let load = self.iter().filter(|member| member.patch == Some(patch.id)).count();
+            (load, full(patch.id, load), patch.bounds().gap(depot), patch.id)
+        });
+        ranked.min().map(|(.., id)| id)
+    }
+}
+
+impl Deref for Crew {
+    type Target = [Member];
+
+    fn deref(&self) -> &[Member] {
+        &self.members
+    }
+}
+
+impl DerefMut for Crew {
+    fn deref_mut(&mut self) -> &mut [Member] {
+        &mut self.members
+    }
+}
