@@ -1,15 +1,84 @@
-//! `tempi weewar host`.
+//! The commands of a server's owner.
 
-use anyhow::Result;
-use clap::Subcommand;
+mod account;
+mod game;
+mod import;
+mod serve;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::{Args, Subcommand};
+use serde_json::json;
+use tempi_server::Data;
 
 use crate::output::Output;
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Serve(serve::Args),
+    /// Add and list a server's accounts, and renew their tokens and passwords
+    #[command(subcommand, after_help = "Example:\n  tempi weewar account add ai_one")]
+    Account(account::Command),
+    /// Create, list and save a server's games
+    #[command(
+        subcommand,
+        after_help = "Example:\n  tempi weewar game new --map lake --players ai_one,ai_two"
+    )]
+    Game(game::Command),
+    /// Add maps to a server
+    #[command(subcommand, after_help = "Example:\n  tempi weewar map import maps/")]
+    Map(import::Command),
+    /// Copy a server's accounts, maps and games to one file, even while it runs
+    #[command(after_help = "Example:\n  tempi weewar backup monday.sqlite\n\n\
+                            To restore it, put it in an empty data folder as tempi.sqlite.")]
+    Backup {
+        /// The file to write, which must not exist
+        file: PathBuf,
+        #[command(flatten)]
+        folder: Folder,
+    },
+}
+
+/// The `--data` option.
+#[derive(Args)]
+pub struct Folder {
+    /// The server's data folder [default: tempi, in your own data folder]
+    #[arg(long, value_name = "DIR", env = "TEMPI_DATA")]
+    data: Option<PathBuf>,
+}
+
+impl Folder {
+    pub fn path(&self) -> Result<PathBuf> {
+        Ok(self.data.clone().map_or_else(Data::default_folder, Ok)?)
+    }
+
+    fn open(&self) -> Result<Data> {
+        Ok(Data::open(&self.path()?)?)
+    }
+
+    /// For commands to which an empty database could only give a misleading answer.
+    fn open_existing(&self) -> Result<Data> {
+        let path = self.path()?;
+        ensure!(Data::exists(&path), "{}: no server has data in this folder", path.display());
+        self.open()
+    }
+}
 
 impl Command {
-    pub fn run(self, _out: &Output) -> Result<()> {
-        match self {}
+    pub fn run(self, out: &Output) -> Result<()> {
+        match self {
+            Self::Serve(args) => args.run(out),
+            Self::Account(command) => command.run(out),
+            Self::Game(command) => command.run(out),
+            Self::Map(command) => command.run(out),
+            Self::Backup { file, folder } => {
+                folder.open_existing()?.back_up(&file)?;
+                let (path, bytes) = (file.display().to_string(), file.metadata()?.len());
+                out.result(&json!({ "path": path, "bytes": bytes }), || {
+                    format!("Wrote {path} ({} kB).", bytes / 1000)
+                })
+            }
+        }
     }
 }

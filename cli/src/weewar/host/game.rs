@@ -1,0 +1,159 @@
+//! `tempi weewar game`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Subcommand;
+use serde_json::json;
+use tempi_rules::UnitKind;
+use tempi_server::{Listing, NewGame, Place, Player, State};
+
+use super::Folder;
+use crate::output::{self, Output};
+use crate::weewar::load;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Create a game and invite its players; it starts when all have accepted
+    #[command(
+        after_help = "Examples:\n  tempi weewar game new --map lake --players ai_one,ai_two\n  \
+                            tempi weewar game new --map pass --players ai_one,house:tempi --rounds 40 --rated"
+    )]
+    New(New),
+    /// List the games
+    #[command(after_help = "Example:\n  tempi weewar game list --player ai_one")]
+    List {
+        /// Only the games of this account
+        #[arg(long, value_name = "NAME")]
+        player: Option<String>,
+        /// Leave out the games that are over
+        #[arg(long)]
+        unfinished: bool,
+        #[command(flatten)]
+        folder: Folder,
+    },
+    /// Save a game's history as a replay
+    #[command(after_help = "Example:\n  tempi weewar game save 1 first.replay")]
+    Save {
+        /// The game's id
+        id: u32,
+        /// The file to write [default: game-ID.replay]
+        file: Option<PathBuf>,
+        #[command(flatten)]
+        folder: Folder,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct New {
+    /// A map file, a bundled map's name, or the id of a map on the server
+    #[arg(long)]
+    map: PathBuf,
+    /// Two to six, in order of play: an account's name, house:BOT, or open: for a seat that anyone may take
+    #[arg(long, value_name = "NAME,…", required = true, value_delimiter = ',')]
+    players: Vec<String>,
+    /// What to call the game [default: the map's name]
+    #[arg(long)]
+    name: Option<String>,
+    /// Seconds for a turn, after which the player is removed; 0 for no clock
+    #[arg(long, value_name = "SECONDS", default_value_t = 86_400)]
+    pace: u32,
+    /// Draw the game after this round
+    #[arg(long, value_name = "N")]
+    rounds: Option<u32>,
+    /// Unit types that cannot be built
+    #[arg(long, value_name = "TYPE,…", value_delimiter = ',')]
+    disable: Vec<UnitKind>,
+    /// Build only Troopers, Raiders, Tanks and Light Artillery
+    #[arg(long)]
+    basic: bool,
+    /// Let the result change ratings
+    #[arg(long)]
+    rated: bool,
+    #[command(flatten)]
+    folder: Folder,
+}
+
+impl Command {
+    pub fn run(self, out: &Output) -> Result<()> {
+        match self {
+            Self::New(new) => new.run(out),
+            Self::List { player, unfinished, folder } => {
+                let mut games = folder.open()?.games()?;
+                games.retain(|game| !unfinished || game.state != State::Finished);
+                if let Some(wanted) = player.map(|name| name.trim().to_lowercase()) {
+                    let seated = |place: &Place| {
+                        place.player.as_ref().is_some_and(|it| it.name.to_lowercase() == wanted)
+                    };
+                    games.retain(|game| game.seats.iter().any(seated));
+                }
+                let header = ["id", "name", "state", "players", "map", "round"];
+                out.result(&games, || output::table(&header, 4, games.iter().map(row)))
+            }
+            Self::Save { id, file, folder } => {
+                let replay =
+                    folder.open_existing()?.replay(id).with_context(|| format!("game {id}"))?;
+                let file = file.unwrap_or_else(|| format!("game-{id}.replay").into());
+                output::save(&file, replay.to_text())?;
+                let (path, events) = (file.display().to_string(), replay.events().len());
+                out.result(&json!({ "id": id, "path": path, "events": events }), || {
+                    format!("Wrote {path} ({events} events).")
+                })
+            }
+        }
+    }
+}
+
+impl New {
+    fn run(self, out: &Output) -> Result<()> {
+        let data = self.folder.open()?;
+        let id = self.map.to_str().filter(|_| !self.map.is_file()).and_then(|id| id.parse().ok());
+        let map = match id {
+            Some(id) => id,
+            None => data.add_map(&*load::map(&self.map)?)?,
+        };
+        let mut game = NewGame::new(map, self.players.iter().map(|name| player(name)).collect());
+        game.disabled.extend(self.disable);
+        game.disabled
+            .extend(UnitKind::ALL.into_iter().filter(|kind| self.basic && !kind.is_basic()));
+        (game.name, game.pace, game.round_limit, game.rated) =
+            (self.name, self.pace, self.rounds, self.rated);
+        let id = data.new_game(game)?;
+        out.result(&json!({ "id": id, "map": map }), || {
+            format!("Created game {id}. Its page is /game/{id}.")
+        })
+    }
+}
+
+/// No account has a colon in its name.
+fn player(text: &str) -> Player {
+    match text.trim().split_once(':') {
+        Some((word, bot)) if word.eq_ignore_ascii_case("house") => Player::House(bot.into()),
+        Some((word, "")) if word.eq_ignore_ascii_case("open") => Player::Open,
+        _ => Player::Account(text.trim().into()),
+    }
+}
+
+fn row(game: &Listing) -> [String; 6] {
+    let seat = |place: &Place| match (&place.player, place.result) {
+        (None, _) => "open seat".into(),
+        (Some(player), Some(result)) => format!("{} [{}]", player.name, result.name()),
+        (Some(player), None) if !place.accepted => format!("{} [invited]", player.name),
+        (Some(player), None) if game.current == Some(place.seat) => {
+            format!("{} [to move]", player.name)
+        }
+        (Some(player), None) => player.name.clone(),
+    };
+    let called_off =
+        game.state == State::Finished && game.seats.iter().all(|place| place.result.is_none());
+    let state = if called_off { "called off" } else { game.state.name() };
+    let players = game.seats.iter().map(seat).collect::<Vec<_>>().join(", ");
+    [
+        game.id.to_string(),
+        game.name.clone(),
+        state.into(),
+        players,
+        game.map.to_string(),
+        game.round.to_string(),
+    ]
+}

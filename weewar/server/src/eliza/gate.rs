@@ -1,0 +1,117 @@
+//! What comes before every ELIZA route: the body's limit, the log-in and the rate.
+
+use std::net::{IpAddr, Ipv6Addr};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+
+use axum::Extension;
+use axum::body::{Body, to_bytes};
+use axum::extract::{FromRequestParts, Request, State};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::Response;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use governor::{DefaultKeyedRateLimiter, Quota};
+use tempi_eliza::wire;
+use tokio::time::timeout;
+
+use super::Failure;
+use crate::host::{Account, AccountId, Host, Peer};
+
+const BODY_TIME: Duration = Duration::from_secs(20);
+/// No old client understands 429. Only one with very many requests in flight ever waits this long.
+const LONGEST_WAIT: Duration = Duration::from_secs(30);
+const REQUESTS_BETWEEN_SWEEPS: u32 = 10_000;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Source {
+    Account(AccountId),
+    Address(IpAddr),
+}
+
+impl Source {
+    fn address(ip: IpAddr) -> Self {
+        Self::Address(match ip {
+            IpAddr::V4(_) => ip,
+            // One subscriber has a whole /64.
+            IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
+        })
+    }
+}
+
+pub(super) struct Gate {
+    host: Host,
+    limiter: DefaultKeyedRateLimiter<Source>,
+    requests: AtomicU32,
+}
+
+impl Gate {
+    pub fn new(host: Host) -> Arc<Self> {
+        let limiter = DefaultKeyedRateLimiter::keyed(Quota::per_second(host.options().rate));
+        Arc::new(Self { host, limiter, requests: AtomicU32::new(0) })
+    }
+
+    async fn slow_down(&self, source: Source) -> Result<(), Failure> {
+        if self.requests.fetch_add(1, Ordering::Relaxed).is_multiple_of(REQUESTS_BETWEEN_SWEEPS) {
+            self.limiter.retain_recent();
+        }
+        let waited = timeout(LONGEST_WAIT, self.limiter.until_key_ready(&source)).await;
+        waited.map_err(|_| {
+            Failure(StatusCode::TOO_MANY_REQUESTS, "Too many requests at once.".into())
+        })
+    }
+}
+
+/// The account whose name and token came with the request. A route that asks for it needs a log-in.
+#[derive(Clone)]
+pub(super) struct Caller(pub Account);
+
+impl<S: Sync> FromRequestParts<S> for Caller {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Failure> {
+        let refusal = || {
+            Failure(StatusCode::UNAUTHORIZED, "Log in with your account's name and token.".into())
+        };
+        parts.extensions.remove().ok_or_else(refusal)
+    }
+}
+
+pub(super) async fn admit(
+    State(gate): State<Arc<Gate>>,
+    Extension(peer): Extension<Peer>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Failure> {
+    // Read even where it is ignored: that answers `Expect: 100-continue` and keeps the connection usable.
+    let (mut parts, body) = request.into_parts();
+    let most = wire::Request::MAX_BYTES;
+    let body = timeout(BODY_TIME, to_bytes(body, most))
+        .await
+        .map_err(|_| {
+            Failure(StatusCode::REQUEST_TIMEOUT, "The request did not arrive in time.".into())
+        })?
+        .map_err(|_| {
+            Failure(StatusCode::PAYLOAD_TOO_LARGE, format!("A request is at most {most} bytes."))
+        })?;
+
+    let account = match credentials(&parts.headers) {
+        Some((name, token)) => gate.host.token_holder(name, token).await?,
+        None => None,
+    };
+    gate.slow_down(account.as_ref().map_or(Source::address(peer.ip), |it| Source::Account(it.id)))
+        .await?;
+    if let Some(account) = account {
+        parts.extensions.insert(Caller(account));
+    }
+    Ok(next.run(Request::from_parts(parts, Body::from(body))).await)
+}
+
+fn credentials(headers: &HeaderMap) -> Option<(String, String)> {
+    let (scheme, encoded) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("basic").then_some(())?;
+    let pair = String::from_utf8(BASE64_STANDARD.decode(encoded.trim()).ok()?).ok()?;
+    pair.split_once(':').map(|(name, token)| (name.to_owned(), token.to_owned()))
+}

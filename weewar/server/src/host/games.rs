@@ -1,0 +1,86 @@
+//! Reading games and giving orders.
+
+use std::sync::Arc;
+
+use rand::RngExt;
+use tempi_rules::{Battle, Event, Replay};
+use tokio::sync::watch;
+
+use super::Host;
+use crate::error::Result;
+use crate::model::{AccountId, ChatLine, GameId, Listing, Match, NewGame, Order, State, now};
+use crate::store::{accounts, games, history};
+
+const MAX_OPEN_GAMES: u32 = 500;
+
+/// What came of an order.
+pub(crate) struct Outcome {
+    /// The game just after it.
+    pub game: Arc<Match>,
+    pub battle: Option<Battle>,
+}
+
+impl Host {
+    pub async fn new_game(&self, wanted: NewGame) -> Result<GameId> {
+        let id = self.write(move |batch| Ok(games::create(batch.db, &wanted)?.listing.id)).await?;
+        self.wake_house(&*self.game(id).await?);
+        Ok(id)
+    }
+
+    /// The game now and after each change, once that is on disk.
+    pub async fn watch(&self, id: GameId) -> Result<watch::Receiver<Arc<Match>>> {
+        loop {
+            if let Some(game) = self.0.live.watch(id) {
+                return Ok(game);
+            }
+            let live = self.0.live.clone();
+            self.read(move |db| live.load(db, id)).await?;
+        }
+    }
+
+    pub async fn game(&self, id: GameId) -> Result<Arc<Match>> {
+        Ok(self.watch(id).await?.borrow().clone())
+    }
+
+    pub async fn order(&self, id: GameId, by: AccountId, order: Order) -> Result<Outcome> {
+        // Loading a long history is not for the writer, whom every game waits for.
+        let held = self.watch(id).await?;
+        let seated = held.borrow().listing.place_of(by).and_then(|place| place.player.clone());
+        let work = move |batch: &mut super::Batch| {
+            let by = seated.map_or_else(|| accounts::by_id(batch.db, by).map(Into::into), Ok)?;
+            // ChaCha, which the system seeds and reseeds: no roll tells anything about the next.
+            let mut dice = || rand::rng().random_range(0..20);
+            batch.change(id, |game| game.rule(&by, order, &mut dice, now()))
+        };
+        let (game, ruling) = self.write(work).await?;
+        self.wake_house(&game);
+        Ok(Outcome { game, battle: ruling.battle })
+    }
+
+    pub async fn events(&self, id: GameId, from: u32) -> Result<Vec<Event>> {
+        self.read(move |db| history::events(db, id, from)).await
+    }
+
+    /// The events that are final.
+    pub async fn replay(&self, id: GameId) -> Result<Replay> {
+        self.read(move |db| history::replay(db, id, false)).await
+    }
+
+    pub async fn chat(&self, id: GameId, from: u32) -> Result<Vec<ChatLine>> {
+        self.read(move |db| history::chat(db, id, from)).await
+    }
+
+    /// All unfinished games, those that wait for the account first, then this many finished ones.
+    pub async fn games_of(&self, account: AccountId, finished: u32) -> Result<Vec<Listing>> {
+        self.read(move |db| games::of_account(db, account, finished)).await
+    }
+
+    /// Newest first.
+    pub async fn games(&self, state: State, offset: u32, limit: u32) -> Result<Vec<Listing>> {
+        self.read(move |db| games::in_state(db, state, offset, limit)).await
+    }
+
+    pub async fn open_games(&self) -> Result<Vec<Listing>> {
+        self.read(|db| games::open(db, MAX_OPEN_GAMES)).await
+    }
+}

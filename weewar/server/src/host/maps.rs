@@ -1,0 +1,45 @@
+//! Finding and uploading maps.
+
+use std::sync::Arc;
+
+use tempi_rules::Map;
+
+use super::Host;
+use crate::error::{Error, Result};
+use crate::model::{AccountId, MapCard, MapId, MapPage, MapQuery};
+use crate::store::accounts;
+use crate::store::maps::{self, Packed};
+
+impl Host {
+    pub async fn map(&self, id: MapId) -> Result<Arc<Map>> {
+        let live = self.0.live.clone();
+        match live.held_map(id) {
+            Some(map) => Ok(map),
+            None => self.read(move |db| live.map(db, id)).await,
+        }
+    }
+
+    pub async fn map_card(&self, id: MapId) -> Result<MapCard> {
+        self.read(move |db| maps::card(db, id)).await
+    }
+
+    pub async fn search_maps(&self, query: MapQuery) -> Result<MapPage> {
+        self.read(move |db| maps::search(db, &query)).await
+    }
+
+    /// Stores a map file that can make a game. If it names no maker, the uploader is that.
+    pub async fn upload_map(&self, by: AccountId, file: Vec<u8>) -> Result<MapId> {
+        let pack = move |db: &_| {
+            let mut map = Map::parse(&file).map_err(Error::invalid)?;
+            map.check_playable()?;
+            if map.maker().is_empty() {
+                // A stored name is HTML.
+                let name = accounts::by_id(db, by)?.name.replace('&', "&amp;");
+                map = maps::edited(&map, |info| info.creator = name);
+            }
+            Ok(Packed::new(&map))
+        };
+        let packed = self.read(pack).await?;
+        self.write(move |batch| maps::upload(batch.db, &packed, by)).await
+    }
+}

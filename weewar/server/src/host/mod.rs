@@ -1,0 +1,143 @@
+//! The running server, apart from HTTP.
+//!
+//! ```text
+//! requests, clock, house bots ── orders ──▶ writer: one thread, many orders to a commit
+//!        │            │                        │ after the commit
+//!        ▼            ▼                        ▼
+//!  read connections   live games in memory ◀───┘
+//! ```
+
+mod accounts;
+mod clock;
+mod games;
+mod house;
+mod live;
+mod maps;
+mod writer;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rusqlite::Connection;
+use tokio::sync::{Semaphore, watch};
+
+#[allow(unused_imports, reason = "one place to import the core from")]
+pub(crate) use crate::{
+    Options,
+    error::{Denial, Error},
+    http::Peer,
+    model::*,
+};
+pub(crate) use accounts::SEEN_STEP;
+pub(crate) use games::Outcome;
+
+use crate::error::Result;
+use crate::store;
+use house::House;
+use live::Live;
+use writer::{Batch, Writer};
+
+const READERS: usize = 8;
+/// Each takes 19 MB and a core for a moment.
+const PASSWORD_HASHES: usize = 2;
+
+/// A handle on the server, for requests and background tasks.
+#[derive(Clone)]
+pub(crate) struct Host(Arc<Inner>);
+
+struct Inner {
+    options: Options,
+    writer: Writer,
+    live: Arc<Live>,
+    house: House,
+    idle_readers: Mutex<Vec<Connection>>,
+    readers: Arc<Semaphore>,
+    hashers: Arc<Semaphore>,
+    stopping: watch::Sender<bool>,
+}
+
+/// No lock here guards anything that a panic could leave half changed.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs slow work off the request threads, once one of the `places` for it is free.
+async fn offload<T: Send + 'static>(
+    places: &Arc<Semaphore>,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T> {
+    let place = places.clone().acquire_owned().await.map_err(Error::internal)?;
+    let work = move || {
+        let _place = place;
+        work()
+    };
+    tokio::task::spawn_blocking(work).await.map_err(Error::internal)
+}
+
+impl Host {
+    pub fn new(db: Connection, options: Options) -> Self {
+        let live = Arc::new(Live::default());
+        Self(Arc::new(Inner {
+            writer: Writer::start(db, live.clone()),
+            live,
+            house: House::new(options.thinkers),
+            options,
+            idle_readers: Mutex::default(),
+            readers: Arc::new(Semaphore::new(READERS)),
+            hashers: Arc::new(Semaphore::new(PASSWORD_HASHES)),
+            stopping: watch::Sender::new(false),
+        }))
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.0.options
+    }
+
+    /// Begins the shutdown.
+    pub fn stop(&self) {
+        self.0.stopping.send_replace(true);
+    }
+
+    /// Waits until the shutdown begins.
+    pub async fn stopping(&self) {
+        let _ = self.0.stopping.subscribe().wait_for(|&stopping| stopping).await;
+    }
+
+    /// Finishes the writes in hand and closes the database.
+    pub fn close(&self) {
+        lock(&self.0.idle_readers).clear();
+        self.0.writer.close();
+    }
+
+    /// Fails if the database cannot be read, or the latest write to it failed.
+    pub async fn check_health(&self) -> Result<()> {
+        self.0.writer.check()?;
+        self.read(|db| store::note(db, clock::HEARTBEAT)).await.map(drop)
+    }
+
+    async fn read<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let inner = self.0.clone();
+        let work = move || {
+            let idle = lock(&inner.idle_readers).pop();
+            let db = idle.map_or_else(|| store::connect(&inner.options.data), Ok)?;
+            let found = store::read(&db, work);
+            lock(&inner.idle_readers).push(db);
+            found
+        };
+        offload(&self.0.readers, work).await?.inspect_err(|error| {
+            if error.is_fault() {
+                tracing::error!("{error}");
+            }
+        })
+    }
+
+    /// Does all of `work` or none, and returns once it is on disk.
+    async fn write<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Batch) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.0.writer.submit(work).await.unwrap_or_else(|_| Err(Error::internal("it is stopping")))
+    }
+}

@@ -1,0 +1,100 @@
+//! Accounts, and what a name and a password may be.
+
+use serde::Serialize;
+use tempi_rules::UnitKind;
+
+use super::words;
+use crate::error::{Error, Result};
+
+/// With a colon and a token this makes 56 bytes, past which old clients break their Base64 in two.
+const MAX_NAME_BYTES: usize = 30;
+const PASSWORD_LENGTHS: std::ops::RangeInclusive<usize> = 8..=200;
+const HOUSE_SUFFIX: &str = " (house)";
+
+/// Who plays on an account.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Somebody in a browser.
+    Person,
+    /// A program that speaks ELIZA.
+    Bot,
+    /// A bot that the server runs itself.
+    House,
+}
+
+words!(Kind { Person = "person", Bot = "bot", House = "house" });
+
+/// An account, without its secrets.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Account {
+    /// Its number.
+    pub id: u32,
+    /// Its name. No two differ in letter case alone.
+    pub name: String,
+    /// Who plays on it.
+    pub kind: Kind,
+    /// The id of the person who made this bot account on the site.
+    pub owner: Option<u32>,
+    /// Its Elo rating, 1500 at first.
+    pub rating: i32,
+    /// Games won, rated or not.
+    pub victories: u32,
+    /// Games lost or left.
+    pub losses: u32,
+    /// Games drawn.
+    pub draws: u32,
+    /// When it was made, in Unix milliseconds.
+    pub created: i64,
+    /// When it was last used, to a few minutes.
+    pub seen: i64,
+}
+
+/// What an account has done in its finished games, and the maps that it has uploaded.
+pub(crate) struct Record {
+    pub bases_captured: u32,
+    pub credits_spent: i64,
+    /// Most built first.
+    pub favourites: Vec<UnitKind>,
+    pub maps: Vec<u32>,
+}
+
+/// What two names share if they count as the same.
+pub(crate) fn name_key(name: &str) -> String {
+    name.trim().to_lowercase()
+}
+
+pub(crate) fn house_name(bot: &str) -> String {
+    format!("{bot}{HOUSE_SUFFIX}")
+}
+
+/// The name without spaces around it, if a new account may have it.
+pub(crate) fn check_name(name: &str) -> Result<&str> {
+    let name = name.trim();
+    // A colon would split a log-in, a comma a list of players, and a slash an address.
+    let allowed =
+        |c: char| c == ' ' || c.is_alphanumeric() || (c.is_ascii_graphic() && !":,/\\".contains(c));
+    let problem = if let Some(c) = name.chars().find(|&c| !allowed(c)) {
+        format!("a name cannot hold {c:?}")
+    } else if !name.contains(char::is_alphanumeric) {
+        "a name needs a letter or a digit".into()
+    } else if name.len() > MAX_NAME_BYTES {
+        format!("a name has at most {MAX_NAME_BYTES} bytes")
+    } else if name.contains("  ") {
+        "a name cannot hold two spaces in a row".into()
+    } else if name_key(name).ends_with(HOUSE_SUFFIX.trim()) {
+        format!("only house bots have names that end in{HOUSE_SUFFIX}")
+    } else {
+        return Ok(name);
+    };
+    Err(Error::Invalid(problem))
+}
+
+pub(crate) fn check_password(password: &str) -> Result<()> {
+    if PASSWORD_LENGTHS.contains(&password.chars().count()) {
+        return Ok(());
+    }
+    let (least, most) = PASSWORD_LENGTHS.into_inner();
+    Err(Error::Invalid(format!("a password has {least} to {most} characters")))
+}

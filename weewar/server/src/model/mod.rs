@@ -1,0 +1,62 @@
+//! Accounts and games as values, and the referee. Nothing here touches the disk or the network.
+
+mod account;
+mod listing;
+mod map_card;
+mod new_game;
+mod rating;
+mod referee;
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+pub use account::{Account, Kind};
+pub(crate) use account::{Record, check_name, check_password, house_name, name_key};
+pub use listing::{Listing, Occupant, Place, State, Verdict};
+pub(crate) use map_card::{MapCard, MapOrder, MapPage, MapQuery};
+pub use new_game::{NewGame, Player};
+pub(crate) use rating::rating_changes;
+pub(crate) use referee::{ChatLine, Entry, Match, Order, Ruling, Tally};
+
+pub(crate) type AccountId = u32;
+pub(crate) type GameId = u32;
+pub(crate) type MapId = u32;
+/// Unix time, or a span of it.
+pub(crate) type Millis = i64;
+
+pub(crate) const SECOND: Millis = 1000;
+pub(crate) const MINUTE: Millis = 60 * SECOND;
+pub(crate) const DAY: Millis = 24 * 60 * MINUTE;
+
+pub(crate) fn now() -> Millis {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as Millis)
+}
+
+/// Typed text as one line, with no control characters and none that turn the text's direction.
+fn one_line(text: &str) -> String {
+    let unseen =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(unseen, " ").trim().to_owned()
+}
+
+/// Gives an enum the words under which it is stored and shown.
+macro_rules! words {
+    ($type:ty { $($variant:ident = $word:literal),* }) => {
+        impl $type {
+            /// The word for it, in lower case.
+            pub const fn name(self) -> &'static str {
+                match self { $(Self::$variant => $word),* }
+            }
+
+            pub(crate) fn from_name(name: &str) -> Option<Self> {
+                match name { $($word => Some(Self::$variant),)* _ => None }
+            }
+        }
+
+        impl serde::Serialize for $type {
+            fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+                to.serialize_str(self.name())
+            }
+        }
+    };
+}
+use words;

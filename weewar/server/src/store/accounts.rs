@@ -1,0 +1,181 @@
+//! Accounts and their records.
+
+use std::fmt::Write;
+
+use rusqlite::{Connection, Params};
+use tempi_bots::BotSpec;
+use tempi_rules::UnitKind;
+
+use super::{all, count, first, note, one, parsed, run, set_note};
+use crate::error::{Error, Result};
+use crate::model::{
+    Account, AccountId, Kind, Millis, Record, Tally, Verdict, check_name, house_name, name_key, now,
+};
+
+const MAX_BOTS: u32 = 250;
+const LOCAL_PLAYER: &str = "local player";
+
+pub(super) fn select(
+    db: &Connection,
+    condition: &str,
+    params: impl Params,
+) -> Result<Vec<Account>> {
+    let columns = "id, name, kind, owner, rating, victories, losses, draws, created, seen";
+    all(db, &format!("SELECT {columns} FROM accounts WHERE {condition}"), params, |row| {
+        Ok(Account {
+            id: row.get(0)?,
+            name: row.get(1)?,
+            kind: parsed(row, 2, Kind::from_name)?,
+            owner: row.get(3)?,
+            rating: row.get(4)?,
+            victories: row.get(5)?,
+            losses: row.get(6)?,
+            draws: row.get(7)?,
+            created: row.get(8)?,
+            seen: row.get(9)?,
+        })
+    })
+}
+
+pub(crate) fn by_id(db: &Connection, id: AccountId) -> Result<Account> {
+    select(db, "id = ?", [id])?.pop().ok_or(Error::NotFound("account"))
+}
+
+/// In any letter case.
+pub(crate) fn by_name(db: &Connection, name: &str) -> Result<Option<Account>> {
+    Ok(select(db, "name_key = ?", [name_key(name)])?.pop())
+}
+
+/// An account that a person or a program plays on, with an error that repeats the name.
+pub(crate) fn guest(db: &Connection, name: &str) -> Result<Account> {
+    let found = by_name(db, name)?.filter(|account| account.kind != Kind::House);
+    found.ok_or_else(|| Error::Invalid(format!("there is no account named {name:.40?}")))
+}
+
+pub(crate) fn list(db: &Connection) -> Result<Vec<Account>> {
+    select(db, "true ORDER BY id", [])
+}
+
+pub(crate) fn bots_of(db: &Connection, owner: AccountId) -> Result<Vec<Account>> {
+    select(db, "owner = ? ORDER BY id", [owner])
+}
+
+/// Those who have finished a rated game, best first.
+pub(crate) fn ladder(db: &Connection, offset: u32, limit: u32) -> Result<Vec<Account>> {
+    select(db, "rated_games > 0 ORDER BY rating DESC, id LIMIT ? OFFSET ?", [limit, offset])
+}
+
+/// Best first.
+pub(crate) fn seen_since(db: &Connection, since: Millis, limit: u32) -> Result<Vec<Account>> {
+    select(db, "seen >= ? ORDER BY rating DESC, id LIMIT ?", (since, limit))
+}
+
+pub(crate) fn add(
+    db: &Connection,
+    name: &str,
+    kind: Kind,
+    owner: Option<AccountId>,
+) -> Result<Account> {
+    let name = check_name(name)?;
+    if let Some(taken) = by_name(db, name)? {
+        return Err(Error::Invalid(format!("the name {} is taken", taken.name)));
+    }
+    if count(db, "SELECT count(*) FROM accounts WHERE owner = ?", [owner])? >= MAX_BOTS {
+        return Err(Error::Invalid(format!("one person has at most {MAX_BOTS} bot accounts")));
+    }
+    insert(db, name, kind, owner, None)
+}
+
+fn insert(
+    db: &Connection,
+    name: &str,
+    kind: Kind,
+    owner: Option<AccountId>,
+    bot: Option<&str>,
+) -> Result<Account> {
+    let sql = "INSERT INTO accounts (name, name_key, kind, owner, house_bot, created, seen)
+               VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6)";
+    run(db, sql, (name, name_key(name), kind.name(), owner, bot, now()))?;
+    by_id(db, db.last_insert_rowid() as AccountId)
+}
+
+/// The account of a house bot, made when the bot first plays. Each level has its own.
+pub(crate) fn house(db: &Connection, bot: &str) -> Result<Account> {
+    let spec: BotSpec = bot.parse().map_err(Error::invalid)?;
+    let mut bot = spec.to_string();
+    if let Some(level) = spec.level().filter(|_| !bot.contains(':')) {
+        write!(bot, ":{level}").expect("a string takes any text");
+    }
+    let name = house_name(&bot);
+    by_name(db, &name)?.map_or_else(|| insert(db, &name, Kind::House, None, Some(&bot)), Ok)
+}
+
+pub(crate) fn house_bot(db: &Connection, account: AccountId) -> Result<String> {
+    let bot = one(db, "SELECT house_bot FROM accounts WHERE id = ?", [account], first)?;
+    bot.ok_or(Error::NotFound("account"))
+}
+
+/// The person who plays on the server's own machine without a log-in, once somebody has.
+pub(crate) fn local_player(db: &Connection) -> Result<Option<Account>> {
+    note(db, LOCAL_PLAYER)?.map(|id| by_id(db, id as AccountId)).transpose()
+}
+
+pub(crate) fn ensure_local_player(db: &Connection) -> Result<Account> {
+    if let Some(account) = local_player(db)? {
+        return Ok(account);
+    }
+    let (mut name, mut number) = ("Player".to_owned(), 1);
+    while by_name(db, &name)?.is_some() {
+        number += 1;
+        name = format!("Player {number}");
+    }
+    let account = add(db, &name, Kind::Person, None)?;
+    set_note(db, LOCAL_PLAYER, account.id.into())?;
+    Ok(account)
+}
+
+pub(crate) fn make_person(db: &Connection, account: AccountId) -> Result<()> {
+    run(db, "UPDATE accounts SET kind = ? WHERE id = ?", (Kind::Person.name(), account)).map(drop)
+}
+
+pub(crate) fn mark_seen(db: &Connection, account: AccountId) -> Result<()> {
+    run(db, "UPDATE accounts SET seen = ? WHERE id = ?", (now(), account)).map(drop)
+}
+
+/// Adds a finished game to an account's record. `points` is none for an unrated game.
+pub(super) fn add_result(
+    db: &Connection,
+    account: AccountId,
+    verdict: Verdict,
+    points: Option<i32>,
+    tally: &Tally,
+) -> Result<()> {
+    let sql = "UPDATE accounts SET victories = victories + ?, losses = losses + ?, draws = draws + ?,
+               rating = rating + ?, rated_games = rated_games + ?, bases_captured = bases_captured + ? WHERE id = ?";
+    let (won, lost, drawn) =
+        (verdict == Verdict::Victory, verdict.is_loss(), verdict == Verdict::Draw);
+    run(
+        db,
+        sql,
+        (won, lost, drawn, points.unwrap_or(0), points.is_some(), tally.bases_captured, account),
+    )?;
+    for (unit, built) in UnitKind::ALL.into_iter().zip(tally.built).filter(|&(_, built)| built > 0)
+    {
+        let sql = "INSERT INTO builds VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count";
+        run(db, sql, (account, unit.name(), built))?;
+    }
+    Ok(())
+}
+
+pub(crate) fn record(db: &Connection, account: AccountId) -> Result<Record> {
+    let sql = "SELECT unit, count FROM builds WHERE account = ? ORDER BY count DESC, unit";
+    let builds: Vec<(UnitKind, i64)> = all(db, sql, [account], |row| {
+        Ok((parsed(row, 0, |unit| unit.parse().ok())?, row.get(1)?))
+    })?;
+    Ok(Record {
+        bases_captured: count(db, "SELECT bases_captured FROM accounts WHERE id = ?", [account])?,
+        credits_spent: builds.iter().map(|(unit, built)| i64::from(unit.cost().0) * built).sum(),
+        favourites: builds.into_iter().map(|(unit, _)| unit).collect(),
+        maps: all(db, "SELECT id FROM maps WHERE uploader = ? ORDER BY id", [account], first)?,
+    })
+}

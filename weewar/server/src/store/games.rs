@@ -1,0 +1,249 @@
+//! Games and their seats.
+
+use rusqlite::{Connection, Params, Row, params};
+use tempi_rules::Settings;
+
+use super::{accounts, all, count, first, history, json, maps, one, parsed, run, seat};
+use crate::error::{Error, Result};
+use crate::model::{
+    Account, AccountId, GameId, Kind, Listing, Match, Millis, NewGame, Occupant, Place, Player,
+    Ruling, State, Verdict, now, rating_changes,
+};
+
+/// The most games of one creator that are unfinished at once.
+const MAX_UNFINISHED: u32 = 500;
+
+impl From<Account> for Occupant {
+    fn from(Account { id, name, kind, .. }: Account) -> Self {
+        Self { id, name, kind }
+    }
+}
+
+pub(crate) fn create(db: &Connection, wanted: &NewGame) -> Result<Match> {
+    let unfinished =
+        "SELECT count(*) FROM games WHERE creator = ? AND state IN ('lobby', 'running')";
+    if count(db, unfinished, [wanted.creator])? >= MAX_UNFINISHED {
+        return Err(Error::Invalid(format!(
+            "one person has at most {MAX_UNFINISHED} unfinished games"
+        )));
+    }
+    let map = maps::load(db, wanted.map)?;
+    wanted.settings(&map)?;
+    let occupant = |player: &Player| match player {
+        Player::Account(name) => Ok(Some(accounts::guest(db, name)?.into())),
+        Player::House(bot) => Ok(Some(accounts::house(db, bot)?.into())),
+        Player::Open => Ok(None),
+    };
+    let occupants = wanted.players.iter().map(occupant).collect::<Result<_>>()?;
+    let mut game = wanted.open(map.into(), occupants, now())?;
+
+    let it = &game.listing;
+    let sql = "INSERT INTO games (name, map, settings, pace, rated, creator, created, state, round, house_turn, changed)
+               VALUES (?, ?, ?, ?, ?, ?, ?, '', 0, 0, 0)";
+    run(
+        db,
+        sql,
+        (&it.name, it.map, json(&game.settings), it.pace, it.rated, it.creator, it.created),
+    )?;
+    game.listing.id = db.last_insert_rowid() as GameId;
+    save_progress(db, &game.listing)?;
+    save_seats(db, &game.listing)?;
+    Ok(game)
+}
+
+/// Stores the change from `before` to `after`. If it ends the game, settles records and ratings.
+pub(crate) fn save(
+    db: &Connection,
+    before: &Match,
+    after: &mut Match,
+    ruling: &Ruling,
+) -> Result<()> {
+    history::append(db, after, ruling)?;
+    let ended = after.listing.state == State::Finished && before.listing.state != State::Finished;
+    if ended {
+        settle(db, after)?;
+    }
+    if after.listing != before.listing {
+        save_progress(db, &after.listing)?;
+    }
+    if ended || after.listing.seats != before.listing.seats {
+        save_seats(db, &after.listing)?;
+    }
+    Ok(())
+}
+
+fn save_progress(db: &Connection, game: &Listing) -> Result<()> {
+    let sql = "UPDATE games SET state = ?, round = ?, current = ?, house_turn = ?, changed = ?, deadline = ? WHERE id = ?";
+    let current = game.current.map(|seat| seat.index() as u8);
+    let values = (
+        game.state.name(),
+        game.round,
+        current,
+        game.waits_for_house(),
+        game.changed,
+        game.deadline,
+        game.id,
+    );
+    run(db, sql, values).map(drop)
+}
+
+fn save_seats(db: &Connection, game: &Listing) -> Result<()> {
+    let ended = (game.state == State::Finished).then_some(game.changed);
+    for Place { seat, player, accepted, removed, result, rating_change } in &game.seats {
+        let (account, result) =
+            (player.as_ref().map(|player| player.id), result.map(Verdict::name));
+        let values = params![
+            game.id,
+            seat.index() as u8,
+            account,
+            accepted,
+            removed,
+            result,
+            rating_change,
+            ended
+        ];
+        run(db, "REPLACE INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values)?;
+    }
+    Ok(())
+}
+
+fn settle(db: &Connection, game: &mut Match) -> Result<()> {
+    let Match { listing, tallies, .. } = game;
+    let finisher = |place: &Place| Some((place.player.as_ref()?.id, place.result?));
+    let Some(players) = listing.seats.iter().map(finisher).collect::<Option<Vec<_>>>() else {
+        return Ok(());
+    };
+    let standing = |&(id, verdict)| Ok((accounts::by_id(db, id)?.rating, verdict));
+    let changes = rating_changes(&players.iter().map(standing).collect::<Result<Vec<_>>>()?);
+    for ((place, (id, verdict)), change) in listing.seats.iter_mut().zip(players).zip(changes) {
+        place.rating_change = listing.rated.then_some(change);
+        accounts::add_result(db, id, verdict, place.rating_change, &tallies[place.seat.index()])?;
+        if place.is_house() {
+            accounts::mark_seen(db, id)?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn settings(db: &Connection, id: GameId) -> Result<Settings> {
+    let decode = |row: &Row| parsed(row, 0, |settings| serde_json::from_str(settings).ok());
+    one(db, "SELECT settings FROM games WHERE id = ?", [id], decode)?.ok_or(Error::NotFound("game"))
+}
+
+pub(super) fn listing(db: &Connection, id: GameId) -> Result<Listing> {
+    let sql = "SELECT games.id, name, map, title, state, round, current, pace, rated, creator, created, changed, deadline
+               FROM games JOIN maps ON maps.id = map WHERE games.id = ?";
+    let mut game = one(db, sql, [id], decode_listing)?.ok_or(Error::NotFound("game"))?;
+    let sql = "SELECT seat, account, name, kind, accepted, removed, result, rating_change
+               FROM seats LEFT JOIN accounts ON id = account WHERE game = ? ORDER BY seat";
+    game.seats = all(db, sql, [id], decode_place)?;
+    Ok(game)
+}
+
+/// A column that may be null.
+fn nullable<T>(
+    row: &Row,
+    column: usize,
+    decode: impl FnOnce() -> rusqlite::Result<T>,
+) -> rusqlite::Result<Option<T>> {
+    (row.get_ref(column)? != rusqlite::types::ValueRef::Null).then(decode).transpose()
+}
+
+fn decode_listing(row: &Row) -> rusqlite::Result<Listing> {
+    Ok(Listing {
+        id: row.get(0)?,
+        name: row.get(1)?,
+        map: row.get(2)?,
+        map_title: row.get(3)?,
+        state: parsed(row, 4, State::from_name)?,
+        round: row.get(5)?,
+        current: nullable(row, 6, || seat(row, 6))?,
+        pace: row.get(7)?,
+        rated: row.get(8)?,
+        creator: row.get(9)?,
+        created: row.get(10)?,
+        changed: row.get(11)?,
+        deadline: row.get(12)?,
+        seats: Vec::new(),
+    })
+}
+
+fn decode_place(row: &Row) -> rusqlite::Result<Place> {
+    let player = || {
+        Ok(Occupant { id: row.get(1)?, name: row.get(2)?, kind: parsed(row, 3, Kind::from_name)? })
+    };
+    Ok(Place {
+        seat: seat(row, 0)?,
+        player: nullable(row, 1, player)?,
+        accepted: row.get(4)?,
+        removed: row.get(5)?,
+        result: nullable(row, 6, || parsed(row, 6, Verdict::from_name))?,
+        rating_change: row.get(7)?,
+    })
+}
+
+/// The games whose ids a query gives.
+fn listings(db: &Connection, sql: &str, params: impl Params) -> Result<Vec<Listing>> {
+    all(db, sql, params, first)?.into_iter().map(|id| listing(db, id)).collect()
+}
+
+pub(crate) fn list(db: &Connection) -> Result<Vec<Listing>> {
+    listings(db, "SELECT id FROM games ORDER BY id", [])
+}
+
+/// Newest first.
+pub(crate) fn in_state(
+    db: &Connection,
+    state: State,
+    offset: u32,
+    limit: u32,
+) -> Result<Vec<Listing>> {
+    listings(
+        db,
+        "SELECT id FROM games WHERE state = ? ORDER BY id DESC LIMIT ? OFFSET ?",
+        (state.name(), limit, offset),
+    )
+}
+
+/// Games with a seat that anyone may take, newest first.
+pub(crate) fn open(db: &Connection, limit: u32) -> Result<Vec<Listing>> {
+    let sql =
+        "SELECT DISTINCT game FROM seats WHERE account IS NULL AND ended IS NULL AND NOT removed
+               ORDER BY game DESC LIMIT ?";
+    listings(db, sql, [limit])
+}
+
+/// An account's unfinished games, those that wait for it first, and then its latest finished ones.
+pub(crate) fn of_account(
+    db: &Connection,
+    account: AccountId,
+    finished: u32,
+) -> Result<Vec<Listing>> {
+    let sql = "SELECT DISTINCT game FROM seats WHERE account = ? AND NOT removed AND ended IS NULL ORDER BY game";
+    let mut games = listings(db, sql, [account])?;
+    games.sort_by_key(|game| !game.waits_for(account));
+    let sql =
+        "SELECT DISTINCT game FROM seats WHERE account = ? AND NOT removed AND ended IS NOT NULL
+               ORDER BY ended DESC LIMIT ?";
+    games.extend(listings(db, sql, [account, finished])?);
+    Ok(games)
+}
+
+pub(crate) fn overdue(db: &Connection, now: Millis) -> Result<Vec<GameId>> {
+    all(db, "SELECT id FROM games WHERE deadline <= ?", [now], first)
+}
+
+pub(crate) fn waiting_for_house(db: &Connection) -> Result<Vec<GameId>> {
+    all(db, "SELECT id FROM games WHERE house_turn", [], first)
+}
+
+/// Gives running games `extra` time, up to a whole turn from now. Returns the new deadlines.
+pub(crate) fn extend_deadlines(
+    db: &Connection,
+    extra: Millis,
+    now: Millis,
+) -> Result<Vec<(GameId, Millis)>> {
+    let sql = "UPDATE games SET deadline = min(deadline + ?, ? + pace * 1000)
+               WHERE deadline IS NOT NULL AND state = 'running' RETURNING id, deadline";
+    all(db, sql, [extra, now], |row| Ok((row.get(0)?, row.get(1)?)))
+}

@@ -1,0 +1,226 @@
+//! Maps. One that is stored never changes, because clients keep maps by id.
+
+use std::io::Read;
+
+use flate2::Compression;
+use flate2::read::{ZlibDecoder, ZlibEncoder};
+use rusqlite::{Connection, Row, params, params_from_iter};
+use sha2::{Digest, Sha256};
+use tempi_rules::{Map, MapInfo, Terrain};
+
+use super::{all, count, first, one, run};
+use crate::error::{Error, Result};
+use crate::model::{AccountId, MapCard, MapId, MapOrder, MapPage, MapQuery};
+
+/// Ids below this are those of the public archive and the bundled maps.
+const FIRST_OWN_ID: MapId = 1_000_000;
+const MAX_UPLOADS: u32 = 200;
+const MAX_SEARCH_WORDS: usize = 10;
+
+const CARD: &str = "id, title, maker, players, max_players, width, height, hexes, bases, air, sea,
+                    initial_credits, per_base_credits, revision, bundled, playable";
+
+/// A map made ready for storing, which is too slow to do inside a transaction.
+pub(crate) struct Packed {
+    card: MapCard,
+    digest: [u8; 32],
+    file: Vec<u8>,
+}
+
+impl Packed {
+    pub fn new(map: &Map) -> Self {
+        let text = edited(map, |info| info.id = 0).to_json();
+        let mut file = Vec::new();
+        let mut packer = ZlibEncoder::new(text.as_bytes(), Compression::new(3));
+        packer.read_to_end(&mut file).expect("memory can be read");
+        let info = map.info();
+        let number_of =
+            |terrain| map.tiles().iter().filter(|tile| tile.terrain == terrain).count() as u32;
+        let card = MapCard {
+            id: info.id,
+            title: map.title(),
+            maker: map.maker(),
+            players: map.seats().len() as u8,
+            max_players: info.players,
+            width: info.width,
+            height: info.height,
+            hexes: map.tiles().len() as u32,
+            bases: number_of(Terrain::Base),
+            air: number_of(Terrain::Airfield) > 0,
+            sea: number_of(Terrain::Harbor) > 0,
+            initial_credits: info.initial_credits.0,
+            per_base_credits: info.per_base_credits.0,
+            revision: info.revision,
+            bundled: false,
+            playable: map.check_playable().is_ok(),
+        };
+        Self { card, digest: Sha256::digest(&text).into(), file }
+    }
+}
+
+/// A copy with another id or maker.
+pub(crate) fn edited(map: &Map, edit: impl FnOnce(&mut MapInfo)) -> Map {
+    let mut info = map.info().clone();
+    edit(&mut info);
+    Map::new(info, map.tiles().to_vec()).expect("the hexes were checked before")
+}
+
+/// Stores a map under its own id if that is free, and else under a new one. Adding it again changes nothing.
+pub(crate) fn add(db: &Connection, map: &Packed) -> Result<MapId> {
+    let id = map.card.id;
+    if (1..FIRST_OWN_ID).contains(&id)
+        && count(db, "SELECT count(*) FROM maps WHERE id = ?", [id])? == 0
+    {
+        return insert(db, id, map, None);
+    }
+    twin(db, map)?.map_or_else(|| insert(db, next_id(db)?, map, None), Ok)
+}
+
+/// An upload never takes the id in its file, which may be that of a map yet to be imported.
+pub(crate) fn upload(db: &Connection, map: &Packed, by: AccountId) -> Result<MapId> {
+    if let Some(id) = twin(db, map)? {
+        return Ok(id);
+    }
+    if count(db, "SELECT count(*) FROM maps WHERE uploader = ?", [by])? >= MAX_UPLOADS {
+        return Err(Error::Invalid(format!("one person uploads at most {MAX_UPLOADS} maps")));
+    }
+    insert(db, next_id(db)?, map, Some(by))
+}
+
+pub(super) fn add_bundled(db: &Connection) -> Result<()> {
+    let pack = |name| Packed::new(&Map::bundled(name).expect("bundled maps are valid"));
+    let maps: Vec<_> = Map::bundled_names().map(pack).collect();
+    let stored = |map| Ok::<_, Error>(twin(db, map)?.is_some());
+    if maps.iter().map(stored).all(|stored| stored.unwrap_or(false)) {
+        return Ok(());
+    }
+    super::write(db, |db| {
+        run(db, "UPDATE maps SET bundled = 0 WHERE bundled", [])?;
+        maps.iter().try_for_each(|map| {
+            run(db, "UPDATE maps SET bundled = 1 WHERE id = ?", [add(db, map)?]).map(drop)
+        })
+    })
+}
+
+/// A stored map that differs in its id at most.
+fn twin(db: &Connection, map: &Packed) -> Result<Option<MapId>> {
+    one(
+        db,
+        "SELECT id FROM map_files WHERE digest = ? ORDER BY id != ?, id",
+        (map.digest, map.card.id),
+        first,
+    )
+}
+
+fn next_id(db: &Connection) -> Result<MapId> {
+    Ok(count(db, "SELECT coalesce(max(id), 0) + 1 FROM maps", [])?.max(FIRST_OWN_ID))
+}
+
+fn insert(db: &Connection, id: MapId, map: &Packed, uploader: Option<AccountId>) -> Result<MapId> {
+    let card = &map.card;
+    let search = format!("{}\n{}", card.title, card.maker).to_lowercase();
+    let values = params![
+        id,
+        card.title,
+        card.maker,
+        card.players,
+        card.max_players,
+        card.width,
+        card.height,
+        card.hexes,
+        card.bases,
+        card.air,
+        card.sea,
+        card.initial_credits,
+        card.per_base_credits,
+        card.revision,
+        card.bundled,
+        card.playable,
+        search,
+        uploader
+    ];
+    let marks = vec!["?"; values.len()].join(", ");
+    run(db, &format!("INSERT INTO maps ({CARD}, search, uploader) VALUES ({marks})"), values)?;
+    run(db, "INSERT INTO map_files VALUES (?, ?, ?)", (id, map.digest, &map.file))?;
+    Ok(id)
+}
+
+pub(crate) fn load(db: &Connection, id: MapId) -> Result<Map> {
+    let file: Option<Vec<u8>> = one(db, "SELECT file FROM map_files WHERE id = ?", [id], first)?;
+    let mut text = Vec::new();
+    ZlibDecoder::new(&file.ok_or(Error::NotFound("map"))?[..])
+        .read_to_end(&mut text)
+        .map_err(Error::storage)?;
+    let map = serde_json::from_slice(&text)
+        .map_err(|error| Error::Storage(format!("map {id}: {error}")))?;
+    Ok(edited(&map, |info| info.id = id))
+}
+
+fn decode_card(row: &Row) -> rusqlite::Result<MapCard> {
+    Ok(MapCard {
+        id: row.get(0)?,
+        title: row.get(1)?,
+        maker: row.get(2)?,
+        players: row.get(3)?,
+        max_players: row.get(4)?,
+        width: row.get(5)?,
+        height: row.get(6)?,
+        hexes: row.get(7)?,
+        bases: row.get(8)?,
+        air: row.get(9)?,
+        sea: row.get(10)?,
+        initial_credits: row.get(11)?,
+        per_base_credits: row.get(12)?,
+        revision: row.get(13)?,
+        bundled: row.get(14)?,
+        playable: row.get(15)?,
+    })
+}
+
+pub(crate) fn card(db: &Connection, id: MapId) -> Result<MapCard> {
+    one(db, &format!("SELECT {CARD} FROM maps WHERE id = ?"), [id], decode_card)?
+        .ok_or(Error::NotFound("map"))
+}
+
+/// Reads every card, which for the whole public archive takes a few milliseconds.
+pub(crate) fn search(db: &Connection, query: &MapQuery) -> Result<MapPage> {
+    let text = query.text.to_lowercase();
+    let words: Vec<_> = text.split_whitespace().take(MAX_SEARCH_WORDS).collect();
+    let mut filter = "playable".to_owned();
+    let numbers = [
+        ("players =", query.players.map(u32::from)),
+        ("hexes >=", query.min_hexes),
+        ("hexes <=", query.max_hexes),
+        ("air =", query.air.map(u32::from)),
+        ("sea =", query.sea.map(u32::from)),
+        ("bundled =", query.bundled.then_some(1)),
+        ("uploader =", query.uploader),
+    ];
+    for (test, number) in numbers {
+        filter.extend(number.map(|number| format!(" AND {test} {number}")));
+    }
+    let id: MapId = text.trim().parse().unwrap_or(0);
+    filter += &format!(" AND (id = {id} OR true{})", " AND instr(search, ?)".repeat(words.len()));
+    let order = match query.order {
+        MapOrder::Featured => "bundled DESC, id",
+        MapOrder::Newest => "id DESC",
+        MapOrder::Title => "search, id",
+        MapOrder::Smallest => "hexes, id",
+        MapOrder::Largest => "hexes DESC, id",
+    };
+    let order = if id == 0 { order.into() } else { format!("id != {id}, {order}") };
+    let (offset, limit) = (query.offset, if query.limit == 0 { 24 } else { query.limit.min(100) });
+    // Sorting ids alone keeps a late page as quick as the first.
+    let page = format!(
+        "SELECT id FROM maps WHERE {filter} ORDER BY {order} LIMIT {limit} OFFSET {offset}"
+    );
+    let ids = all(db, &page, params_from_iter(&words), first)?;
+    Ok(MapPage {
+        total: count(
+            db,
+            &format!("SELECT count(*) FROM maps WHERE {filter}"),
+            params_from_iter(&words),
+        )?,
+        maps: ids.into_iter().map(|id| card(db, id)).collect::<Result<_>>()?,
+    })
+}
