@@ -1,15 +1,32 @@
 //! `tempi broodwar`.
 
+mod balance;
+mod bases;
+mod compare;
+mod load;
+mod options;
+mod verify;
+
 use anyhow::Result;
 use clap::Subcommand;
 
 use crate::output::Output;
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Compare(compare::Args),
+    Bases(bases::Args),
+    Balance(balance::Args),
+    Verify(verify::Args),
+}
 
 impl Command {
-    pub fn run(self, _out: &Output) -> Result<()> {
-        match self {}
+    pub fn run(self, out: &Output) -> Result<()> {
+        match self {
+            Self::Compare(args) => args.run(out),
+            Self::Bases(args) => args.run(out),
+            Self::Balance(args) => args.run(out),
+            Self::Verify(args) => args.run(out),
+        }
     }
 }

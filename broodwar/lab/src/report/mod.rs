@@ -1,0 +1,52 @@
+//! Self-contained HTML pages: one file each, with no link to anything outside.
+
+mod animation;
+mod balance;
+mod chart;
+mod compare;
+mod picture;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+fn page(kicker: &str, title: &str, conditions: &str, body: Markup) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                link rel="icon" href="data:,";
+                title { (title) ": " (kicker) }
+                style { (PreEscaped(include_str!("report.css"))) }
+            }
+            body {
+                header {
+                    p.kicker { (kicker) }
+                    h1 { (title) }
+                    p.note { (conditions) }
+                }
+                main { (body) }
+                footer.note {
+                    "Made by Tempi " (env!("CARGO_PKG_VERSION")) " in its mining simulator, whose rules "
+                    "were measured on OpenBW. Minerals are those delivered, without the starting 50."
+                }
+            }
+        }
+    };
+    page.into_string()
+}
+
+/// A headline figure.
+fn card(label: impl maud::Render, figure: &str, note: &str) -> Markup {
+    html! { .card { .label { (label) } .figure { (figure) } .note { (note) } } }
+}
+
+/// A coloured dot with its meaning. `class` sets the colour.
+fn key(class: &str, label: &str) -> Markup {
+    html! { span class={ "key " (class) } { (label) } }
+}
+
+/// A share as a percentage with its sign, or a dash.
+fn signed(share: Option<f64>) -> String {
+    share.map_or("–".into(), |share| format!("{:+.1}%", 100.0 * share).replace('-', "−"))
+}

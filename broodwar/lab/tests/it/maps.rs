@@ -1,0 +1,78 @@
+//! Real maps against layouts that were taken from the running game.
+
+use std::collections::BTreeMap;
+
+use tempi_lab::MapFile;
+use tempi_sim::{Base, BaseKind, Race};
+
+use crate::{shared, shared_bases};
+
+fn read(name: &str) -> MapFile {
+    MapFile::parse(name, &std::fs::read(shared("maps").join(name)).unwrap()).unwrap()
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_reference_base_is_found() {
+    let mut maps = BTreeMap::new();
+    let mut moved = Vec::new();
+    for known in shared_bases() {
+        let name = &known.name;
+        let (map, bases) = maps.entry(known.map.clone()).or_insert_with(|| {
+            let map = read(&known.map);
+            let bases = map.bases().unwrap();
+            (map, bases)
+        });
+        let found = bases.iter().min_by_key(|base| base.depot.distance(known.depot)).unwrap();
+        let off = found.depot - known.depot;
+        let allowed = if known.kind == BaseKind::Start { 0 } else { 32 };
+        assert!(off.x.abs().max(off.y.abs()) <= allowed, "{name} is off by {off:?}");
+        assert_eq!((found.kind, &found.patches), (known.kind, &known.patches), "{name}");
+        assert_eq!((&found.geysers, &found.tileset), (&known.geysers, &known.tileset), "{name}");
+        assert!(map.terrain().window(known.terrain.area()) == *known.terrain, "{name}'s terrain");
+        if found.depot != known.depot {
+            moved.push((name.clone(), off));
+            continue;
+        }
+        assert!(found.terrain == known.terrain, "{name}'s window");
+        assert_eq!(found.obstacles, known.obstacles, "{name}");
+        for race in Race::ALL {
+            assert_eq!(
+                found.worker_positions(race),
+                known.worker_positions(race),
+                "{name}, {race}"
+            );
+        }
+    }
+    println!("depots that are a tile off: {moved:?}");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_map_has_its_starts_and_expansions() {
+    let expected = [
+        ("(2)Benzene.scx", 2, 10),
+        ("(2)Destination.scx", 2, 10),
+        ("(2)Heartbreak Ridge.scx", 2, 9),
+        ("(3)Tau Cross.scx", 3, 9),
+        ("(4)Andromeda.scx", 4, 13),
+        ("(4)Circuit Breaker.scx", 4, 12),
+        ("(4)Fighting Spirit.scx", 4, 9),
+        ("(4)Icarus.scm", 4, 8),
+        ("(4)Python.scx", 4, 10),
+        ("(4)Roadrunner.scx", 4, 8),
+        ("Astral Mineral.scm", 1, 0),
+    ];
+    for (name, starts, expansions) in expected {
+        let bases = read(name).bases().unwrap();
+        let count = |kind| bases.iter().filter(|base| base.kind == kind).count();
+        assert_eq!(
+            (count(BaseKind::Start), count(BaseKind::Expansion)),
+            (starts, expansions),
+            "{name}"
+        );
+        for base in bases {
+            assert_eq!(Base::from_json(&base.to_json()).unwrap().to_json(), base.to_json());
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Reads the maps, layouts and traces that users name.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use tempi_lab::MapFile;
+use tempi_sim::Base;
+use walkdir::WalkDir;
+
+pub const MAP_EXTENSIONS: [&str; 3] = ["scx", "scm", "chk"];
+
+/// The contents of a file, unless it has more than `limit` bytes.
+pub fn bytes(path: &Path, limit: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(bytes.len() <= limit, "{} is too large: the limit is {limit} bytes", path.display());
+    Ok(bytes)
+}
+
+/// The bases of a map.
+pub fn map(path: &Path) -> Result<Vec<Base>> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    MapFile::parse(&name, &bytes(path, MapFile::MAX_BYTES)?)
+        .and_then(|map| map.bases())
+        .with_context(|| path.display().to_string())
+}
+
+pub fn layout(path: &Path) -> Result<Base> {
+    let bytes = bytes(path, Base::MAX_FILE_BYTES)?;
+    let read = || {
+        Ok::<_, anyhow::Error>(Base::from_json(
+            str::from_utf8(&bytes).context("a layout is UTF-8 text")?,
+        )?)
+    };
+    read().with_context(|| path.display().to_string())
+}
+
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|e| found.eq_ignore_ascii_case(e)))
+}
+
+/// The files under `folder` that are `wanted`, in order of name. Hidden ones are passed over.
+pub fn files_in(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let shown = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let mut files = Vec::new();
+    for entry in walk.filter_entry(shown) {
+        let entry = entry?;
+        if entry.file_type().is_file() && wanted(entry.path()) {
+            files.push(entry.into_path());
+        }
+    }
+    Ok(files)
+}
