@@ -1,0 +1,12 @@
+//! Tests of the rules, through the public interface.
+
+mod facts;
+mod maps;
+mod plain;
+mod random_games;
+mod refusals;
+mod replays;
+mod routes;
+mod scene;
+mod turns;
+mod worked_cases;

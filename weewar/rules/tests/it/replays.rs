@@ -1,0 +1,87 @@
+//! Saving games, and finding the damage in saved ones.
+
+use rand::SeedableRng;
+use rand_pcg::Pcg32;
+use tempi_rules::*;
+
+use crate::scene::*;
+
+/// Written by the first release. It must open for ever, so it is never regenerated.
+const VERSION_1: &str = include_str!("samples/replay-v1.jsonl");
+
+fn random_replay(name: &str, actions: usize) -> Replay {
+    let map = Map::bundled(name).unwrap();
+    let names = map.seats().iter().map(|seat| format!("\"{seat}\"\n")).collect();
+    let mut replay = Replay::new(map.clone(), Settings::new(&map), names).unwrap();
+    let (mut rng, mut dice) = (Pcg32::seed_from_u64(1), SeededDice::new(1));
+    while replay.events().len() < actions && replay.game().ending().is_none() {
+        let action = random_action(replay.game(), &mut rng);
+        let battle = replay.game().check(action).unwrap().map(|fight| fight.roll(&mut dice));
+        replay.push(Event::Act { action: action.coords(map.board()), battle }).unwrap();
+    }
+    replay
+}
+
+#[test]
+fn replays_come_back_whole_however_they_are_saved() {
+    for name in Map::bundled_names() {
+        let replay = random_replay(name, 300);
+        let text = replay.to_text();
+        for text in
+            [format!("\u{feff}\n{}", text.replace('\n', " \r\n\r\n")), text.trim_end().into()]
+        {
+            let read = Replay::parse(text.as_bytes()).unwrap();
+            assert_eq!(
+                (read.events(), read.game().position()),
+                (replay.events(), replay.game().position())
+            );
+            assert!(read.players().eq(replay.players()));
+        }
+    }
+}
+
+#[test]
+fn version_1_opens() {
+    let replay = Replay::parse(VERSION_1.as_bytes()).unwrap();
+    assert_eq!(replay.game().ending(), Some(Ending::Victory(Seat::Blue)));
+    assert_eq!(replay.to_text(), VERSION_1);
+}
+
+#[test]
+fn any_missing_line_is_named() {
+    let lines: Vec<_> = VERSION_1.lines().collect();
+    for gone in (0..lines.len()).filter(|&index| !lines[index].contains("peace")) {
+        let text = [&lines[..gone], &lines[gone + 1..]].concat().join("\n");
+        let error = Replay::parse(text.as_bytes()).unwrap_err();
+        assert_eq!(error.line, (gone + 1).min(lines.len() - 1), "{error}");
+    }
+}
+
+#[test]
+fn a_changed_line_is_named() {
+    for (old, new, problem) in [
+        (r#""version":1"#, r#""version":2"#, "a replay of version 2"),
+        ("tempi-replay", "other", "this is not a replay"),
+        (r#""type":"water""#, r#""type":"lava""#, "unknown terrain"),
+        (r#""unit":"Trooper""#, r#""unit":"Jet""#, "the Base cannot build the Jet"),
+        (r#""do":"move""#, r#""do":"fly""#, "unknown variant `fly`"),
+        (r#""dealt":"#, r#""dealt":10"#, "no roll of the dice"),
+        (r#""check":"#, r#""check":0,"was":"#, "differs from the one recorded"),
+        (r#""victory":"blue""#, r#""victory":"red""#, "do not lead to this result"),
+    ] {
+        let error = Replay::parse(VERSION_1.replacen(old, new, 1).as_bytes()).unwrap_err();
+        assert_eq!(
+            error.line,
+            1 + VERSION_1.lines().position(|line| line.contains(old)).unwrap(),
+            "{error}"
+        );
+        assert!(error.problem.contains(problem), "{error}");
+    }
+}
+
+#[test]
+fn a_file_cut_anywhere_is_refused() {
+    for length in (0..VERSION_1.len() - 1).step_by(61) {
+        assert!(Replay::parse(&VERSION_1.as_bytes()[..length]).is_err());
+    }
+}
