@@ -6,7 +6,7 @@
 use crate::{Class, UnitKind};
 
 /// A capture ordered in turn T takes effect at the start of turn T + 2.
-pub(crate) const CAPTURE_TURNS: u8 = 2;
+pub const CAPTURE_TURNS: u8 = 2;
 
 /// The capturer disappears when the building changes hands.
 pub(crate) const CAPTURE_USES_UP_UNIT: bool = true;

@@ -43,6 +43,7 @@ pub use battle::{Battle, Fight, Fighter, Fire};
 pub use board::{Board, Hex};
 pub use coord::{Coord, CoordError};
 pub use dice::{Dice, SeededDice};
+pub use doubtful::CAPTURE_TURNS;
 pub use game::{
     Ending, Game, HeldBuilding, Position, Settings, SetupError, Side, Stage, Status, Unit,
 };

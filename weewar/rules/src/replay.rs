@@ -226,7 +226,7 @@ fn read<T: DeserializeOwned>(line: &str) -> Result<T, String> {
         .map_err(|error| error.to_string().replace(" at line 1 column", " at column"))
 }
 
-/// A hash of the turn, the credits and the units. It is part of the format and must never change.
+/// A hash of the turn, the sides and the units. It is part of the format and must never change.
 fn fingerprint(game: &Game) -> u32 {
     fn fnv(words: &[u32]) -> u32 {
         let bytes = words.iter().flat_map(|word| word.to_le_bytes());
@@ -240,7 +240,13 @@ fn fingerprint(game: &Game) -> u32 {
             u32::from_le_bytes(what),
         ])
     });
-    let credits = Seat::ALL.map(|seat| game.credits(seat).0);
+    let sides = Seat::ALL.map(|seat| {
+        fnv(&[
+            game.credits(seat).0,
+            game.is_playing(seat).into(),
+            game.side(seat).offers_peace.into(),
+        ])
+    });
     // A sum, because the order of the units is not part of the state.
-    fnv(&[game.round(), game.current() as u32, fnv(&credits), units.fold(0, u32::wrapping_add)])
+    fnv(&[game.round(), game.current() as u32, fnv(&sides), units.fold(0, u32::wrapping_add)])
 }

@@ -74,6 +74,15 @@ const DEFENCE: [[i8; 7]; 11] = [
 /// What a Repairshop restores to any unit on the ground.
 const REPAIRSHOP_GAIN: u8 = 6;
 
+impl Class {
+    /// What the cheapest terrain costs this class.
+    #[inline]
+    pub(crate) fn least_move_cost(self) -> Points {
+        let costs = MOVE_COST.iter().map(|row| row[self.index()]);
+        Points(costs.filter(|&cost| cost > 0).min().unwrap_or(u8::MAX))
+    }
+}
+
 impl Terrain {
     /// Every terrain.
     pub const ALL: [Self; 11] = [

@@ -1,11 +1,7 @@
 //! What units can do: where they get to, what they hit, and the list of all actions.
 
 use super::{Game, Stage, Unit};
-use crate::route::{Step, one_move};
-use crate::{
-    Action, Class, Fight, Hex, MAX_QUANTITY, Points, Reach, Seat, Terrain, UnitKind, battle,
-    doubtful,
-};
+use crate::{Action, Class, Fight, Hex, MAX_QUANTITY, Points, Seat, UnitKind, battle, doubtful};
 
 impl<At> Unit<At> {
     pub(super) fn has_second_action(&self) -> bool {
@@ -39,53 +35,6 @@ impl Game {
         let controls =
             |by| self.unit(hex.shifted(by)).is_some_and(|unit| unit.controls(seat, class));
         self.board().offsets().into_iter().any(controls)
-    }
-
-    /// What entering a hex means for a mover, given its terrain, its unit and its neighbours.
-    #[inline]
-    pub(crate) fn step(&self, hex: Hex, kind: UnitKind, seat: Seat) -> Step {
-        let class = kind.class();
-        let mut step = Step::open(self.board().costs(class)[hex.index()]);
-        if step.is_closed() {
-            return step;
-        }
-        match self.unit(hex) {
-            Some(unit) if unit.owner != seat && doubtful::ENEMIES_BLOCK => return Step::CLOSED,
-            Some(_) => step = step.without_stop(),
-            None => {}
-        }
-        let shut = !kind.enters_enemy_harbor()
-            && self.owner(hex).is_some_and(|owner| owner != seat)
-            && self.board().terrain(hex) == Terrain::Harbor;
-        if shut {
-            step.without_stop().without_crossing()
-        } else if self.is_controlled(hex, seat, class) {
-            step.without_crossing()
-        } else {
-            step
-        }
-    }
-
-    /// The hexes that a unit can move to now, without its own.
-    ///
-    /// The unit need not be on the board or of the current player, so this also answers where a
-    /// new unit could go, or an enemy in its next turn.
-    pub fn reach(&self, unit: &Unit) -> Reach {
-        let step = |hex| self.step(hex, unit.kind, unit.owner);
-        let mut reach = one_move::reach(self.board(), unit.hex, unit.points(), step);
-        if !doubtful::STEP_BETWEEN_CONTROLLED_HEXES {
-            let held = |hex| self.is_controlled(hex, unit.owner, unit.kind.class());
-            reach.retain(|to| {
-                !(held(unit.hex) && held(to) && self.board().distance(unit.hex, to) == 1)
-            });
-        }
-        reach
-    }
-
-    /// The hexes that a unit enters on a cheapest way to `to` in its present move.
-    pub fn path(&self, unit: &Unit, to: Hex) -> Option<Vec<Hex>> {
-        let step = |hex| self.step(hex, unit.kind, unit.owner);
-        one_move::path(self.board(), unit.hex, to, unit.points(), step)
     }
 
     /// The enemies in range of a unit if it stood on `from`, whether or not it may still attack.

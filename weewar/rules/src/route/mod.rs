@@ -1,23 +1,24 @@
 //! Routes of fewest turns.
 //!
 //! Each kind of unit has a graph of its own: the vertices are the hexes it can stop on, and an edge
-//! joins two that are one turn apart. The graph is never stored. Because a step's cost depends only
-//! on the hex entered, the first time a search by cost meets a hex is also the cheapest, so each hex
-//! is queued once, in a bucket for its cost.
+//! joins two that are one turn apart. The graph is never stored. `one_move` finds the
+//! edges of one vertex, and `turn_map` searches the whole of it hex by hex.
 
 mod greedy;
-pub(crate) mod one_move;
+mod one_move;
 mod step;
 mod turn_map;
+mod units;
 
 use std::borrow::Cow;
 
 pub use greedy::Greedy;
 pub use one_move::Reach;
-pub(crate) use step::Step;
 pub use turn_map::TurnMap;
 
-use crate::{Board, Game, Hex, Points, Seat, Turns, UnitKind};
+use self::one_move::Window;
+use self::step::Step;
+use crate::{Board, Class, Game, Hex, Points, Seat, Turns, UnitKind};
 
 /// The board as one kind of unit finds it.
 ///
@@ -36,6 +37,7 @@ pub struct Ground<'a> {
     board: &'a Board,
     /// A [`Step`] for each slot.
     steps: Cow<'a, [u8]>,
+    class: Class,
     mobility: Points,
     /// 0 where only the first move counts.
     second_move: Points,
@@ -64,27 +66,25 @@ impl<'a> Ground<'a> {
     #[inline]
     pub fn terrain(board: &'a Board, kind: UnitKind) -> Self {
         let steps = Cow::Borrowed(board.costs(kind.class()));
-        Self { board, steps, mobility: kind.stats().mobility, second_move: Points(0) }
+        Self {
+            board,
+            steps,
+            class: kind.class(),
+            mobility: kind.stats().mobility,
+            second_move: Points(0),
+        }
     }
 
     /// With the game's units where they stand, their zones of control, and enemy Harbors. An
     /// aircraft makes both of its moves each turn.
     pub fn with_units(game: &'a Game, kind: UnitKind, seat: Seat) -> Self {
         let board = game.board();
-        let mut ground = Self::terrain(board, kind).with_second_move(kind);
-        let steps = ground.steps.to_mut();
-        let enemies = game.units().iter().filter(|unit| unit.owner != seat);
-        let changed = (game.units().iter().map(|unit| unit.hex))
-            .chain(enemies.flat_map(|unit| board.neighbours(unit.hex)))
-            .chain(board.buildings().iter().copied().filter(|_| !kind.enters_enemy_harbor()));
-        for hex in changed {
-            steps[hex.index()] = game.step(hex, kind, seat).0;
-        }
+        let mut ground =
+            Self { second_move: kind.stats().second_move, ..Self::terrain(board, kind) };
+        units::mark(game, kind, seat, ground.steps.to_mut(), board.offsets(), |hex| {
+            Some(hex.index())
+        });
         ground
-    }
-
-    fn with_second_move(self, kind: UnitKind) -> Self {
-        Self { second_move: kind.stats().second_move, ..self }
     }
 
     /// Shuts a hex, as if it were off the board.
@@ -104,17 +104,16 @@ impl<'a> Ground<'a> {
     }
 
     #[inline]
-    fn one_move(&self, from: Hex, points: Points) -> Reach {
-        let steps = &*self.steps;
-        one_move::reach(self.board, from, points, |hex| Step(steps[hex.index()]))
+    fn one_move(&self, from: Hex, points: Points) -> Window<'_> {
+        Window::new(self.board, &self.steps, from, self.class, points)
     }
 
     /// The hexes one turn from `from`, without `from` itself.
     pub fn reach(&self, from: Hex) -> Reach {
-        let mut reach = self.one_move(from, self.mobility);
+        let mut reach = self.one_move(from, self.mobility).reach();
         if self.second_move.0 > 0 {
             for first in reach.clone() {
-                for second in self.one_move(first, self.second_move) {
+                for second in self.one_move(first, self.second_move).reach() {
                     if second != from && !reach.contains(&second) {
                         reach.push(second);
                     }
@@ -126,10 +125,9 @@ impl<'a> Ground<'a> {
 
     /// The hexes entered on the way from `from` to `to`, if that takes one turn.
     pub fn path(&self, from: Hex, to: Hex) -> Option<Vec<Hex>> {
-        let leg =
-            |from, to, points| one_move::path(self.board, from, to, points, |hex| self.step(hex));
+        let leg = |from, to, points| self.one_move(from, points).path(to);
         leg(from, to, self.mobility).or_else(|| {
-            self.one_move(from, self.mobility).into_iter().find_map(|middle| {
+            self.one_move(from, self.mobility).reach().into_iter().find_map(|middle| {
                 let rest = leg(middle, to, self.second_move)?;
                 Some([leg(from, middle, self.mobility)?, rest].concat())
             })

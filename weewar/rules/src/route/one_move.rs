@@ -1,22 +1,26 @@
-//! The hexes of one move, found in a small window on the stack.
+//! The hexes of one move, found in a small window around the mover.
+//!
+//! Each round gives every place in the window the most points that a neighbour has left, less its
+//! own cost. A row of the window is one 16-byte vector, so a round is a few instructions a row.
+//! That beats a queue, whose branches cannot be predicted.
 
 use std::ops::Deref;
 
 use arrayvec::ArrayVec;
+use wide::u8x16;
 
-use super::Step;
+use super::step::StepRow;
 use crate::board::offsets;
-use crate::{Board, Hex, Points};
+use crate::{Board, Class, Coord, Hex, Points};
 
 /// A Jet's two moves cover 8 rings of hexes.
 const MOST_HEXES: usize = 3 * 8 * 9;
 
-/// No move is longer than 6 hexes, so 16 by 16 places around the start hold it, each in a byte.
-const WINDOW: i16 = 16;
-const CENTRE: u8 = 7 * 16 + 7;
-
-/// No terrain costs less.
-const LEAST_COST: u8 = 2;
+/// No move is longer than 6 hexes, so 16 by 16 places hold it with a margin all round.
+const SIDE: usize = 16;
+const PLACES: usize = SIDE * SIDE;
+const MIDDLE: usize = 7;
+const START: usize = MIDDLE * SIDE + MIDDLE;
 
 /// The hexes that a unit can get to. It reads as a slice and needs no heap.
 #[derive(Clone, Debug, Default)]
@@ -25,10 +29,6 @@ pub struct Reach(ArrayVec<Hex, MOST_HEXES>);
 impl Reach {
     pub(super) fn push(&mut self, hex: Hex) {
         self.0.push(hex);
-    }
-
-    pub(crate) fn retain(&mut self, keep: impl Fn(Hex) -> bool) {
-        self.0.retain(|hex| keep(*hex));
     }
 }
 
@@ -51,77 +51,148 @@ impl IntoIterator for Reach {
     }
 }
 
-/// Calls `enter` once for each hex that the move can enter, with the hex before it on a cheapest way.
-#[inline]
-fn flood(
-    board: &Board,
+/// The ground around one mover, in axial rows.
+pub(super) struct Window<'a> {
+    board: &'a Board,
     from: Hex,
+    centre: Coord,
     points: Points,
-    step: impl Fn(Hex) -> Step,
-    mut enter: impl FnMut(Hex, Hex, Step),
-) {
-    let around = board.offsets();
-    let mut seen = [false; 256];
-    // For each number of points spent, a list of places that are linked through `next`; 0 ends it.
-    let mut first = [0_u8; 32];
-    let mut next = [0_u8; 256];
-    let mut waiting = 1_u32;
-    seen[usize::from(CENTRE)] = true;
-    first[0] = CENTRE;
-    while waiting != 0 {
-        let spent = waiting.trailing_zeros() as u8;
-        waiting &= waiting - 1;
-        let mut place = first[usize::from(spent)];
-        while place != 0 {
-            let (row, column) = (i16::from(place >> 4) - 7, i16::from(place & 15) - 7);
-            let here = from.shifted(row * board.stride() + column);
-            for (by, by_place) in around.into_iter().zip(offsets(WINDOW)) {
-                let there = place.wrapping_add(by_place as u8);
-                if std::mem::replace(&mut seen[usize::from(there)], true) {
-                    continue;
-                }
-                let hex = here.shifted(by);
-                let step = step(hex);
-                let total = spent + step.cost();
-                if step.is_closed() || total > points.0 {
-                    continue;
-                }
-                enter(hex, here, step);
-                if step.can_cross() && total + LEAST_COST <= points.0 {
-                    next[usize::from(there)] =
-                        std::mem::replace(&mut first[usize::from(total & 31)], there);
-                    waiting |= 1 << total;
+    /// The most hexes that the points can pay for.
+    radius: usize,
+    /// A step for each place.
+    pub(super) steps: [u8; PLACES],
+}
+
+impl<'a> Window<'a> {
+    pub(super) const OFFSETS: [i16; 6] = offsets(SIDE as i16);
+
+    /// Cuts the window out of `steps`, which has a step for each slot of the board.
+    #[inline]
+    pub(super) fn new(
+        board: &'a Board,
+        steps: &[u8],
+        from: Hex,
+        class: Class,
+        points: Points,
+    ) -> Self {
+        let radius = usize::from(points.0 / class.least_move_cost().0);
+        let mut window =
+            Self { board, from, centre: board.coord(from), points, radius, steps: [0; PLACES] };
+        for row in MIDDLE - radius..=MIDDLE + radius {
+            // A row that runs off the board wraps round, but only beyond closed slots.
+            let first = window.hex(row * SIDE).index();
+            let places = &mut window.steps[row * SIDE..][..SIDE];
+            match steps.get(first..first + SIDE) {
+                Some(slots) => places.copy_from_slice(slots),
+                None => {
+                    for (column, place) in places.iter_mut().enumerate() {
+                        *place = *steps.get(usize::from((first + column) as u16)).unwrap_or(&0);
+                    }
                 }
             }
-            place = next[usize::from(place)];
         }
+        window
+    }
+
+    #[inline]
+    fn hex(&self, place: usize) -> Hex {
+        let (row, column) =
+            ((place / SIDE) as i16 - MIDDLE as i16, (place % SIDE) as i16 - MIDDLE as i16);
+        self.from.shifted(row * self.board.stride() + column)
+    }
+
+    /// Where a hex lies in the window, if the move could get that far.
+    #[inline]
+    pub(super) fn place(&self, hex: Hex) -> Option<usize> {
+        let at = self.board.coord(hex);
+        let by =
+            i32::from(at.y - self.centre.y) * SIDE as i32 + at.diagonal() - self.centre.diagonal();
+        (at.distance(self.centre) as usize <= self.radius)
+            .then(|| START.wrapping_add_signed(by as isize))
+    }
+
+    #[inline]
+    fn row(&self, row: usize) -> StepRow {
+        StepRow(load(&self.steps, row * SIDE))
+    }
+
+    /// For each place that the move can go on from, one more than the points left there; else 0.
+    ///
+    /// Each round allows one more step. The last step of a move leads nowhere, so it needs none.
+    #[inline]
+    fn spread(&self) -> [u8; PLACES] {
+        let mut onward = [0; PLACES];
+        onward[START] = self.points.0 + 1;
+        let start = load(&onward, MIDDLE * SIDE);
+        let mut rows = [u8x16::splat(0); SIDE];
+        for round in 1..self.radius {
+            for (row, left) in
+                rows.iter_mut().enumerate().take(MIDDLE + round + 1).skip(MIDDLE - round)
+            {
+                *left = self.enter(row, &onward) & self.row(row).can_cross();
+            }
+            rows[MIDDLE] = rows[MIDDLE].max(start);
+            for row in MIDDLE - round..MIDDLE + round + 1 {
+                onward[row * SIDE..][..SIDE].copy_from_slice(&rows[row].to_array());
+            }
+        }
+        onward
+    }
+
+    /// For each place in a row, one more than the points left on entering it; 0 if out of reach.
+    #[inline]
+    fn enter(&self, row: usize, onward: &[u8; PLACES]) -> u8x16 {
+        let beside = |by: i16| load(onward, (row * SIDE).wrapping_add_signed(by.into()));
+        let best = Self::OFFSETS.into_iter().map(beside).fold(u8x16::splat(0), u8x16::max);
+        best.saturating_sub(self.row(row).costs())
+    }
+
+    /// A bit for each place in a row that the move can end on.
+    #[inline]
+    fn stops(&self, row: usize, onward: &[u8; PLACES]) -> u16 {
+        let left = self.enter(row, onward) & self.row(row).can_stop();
+        let start = u16::from(row == MIDDLE) << MIDDLE;
+        !(left.simd_eq(u8x16::splat(0)).to_bitmask() as u16 | start)
+    }
+
+    /// The hexes that the move can end on, row by row, without its start.
+    #[inline]
+    pub(super) fn reach(&self) -> Reach {
+        let onward = self.spread();
+        // Four rows to a word, for fewer loops whose length cannot be predicted.
+        let mut stops = [0_u64; SIDE / 4];
+        for row in MIDDLE - self.radius..MIDDLE + self.radius + 1 {
+            stops[row / 4] |= u64::from(self.stops(row, &onward)) << (row % 4 * SIDE);
+        }
+        let mut reach = Reach::default();
+        for (word, mut bits) in stops.into_iter().enumerate() {
+            reach.0.extend((0..bits.count_ones()).map(|_| {
+                let place = word * 64 + bits.trailing_zeros() as usize;
+                bits &= bits - 1;
+                self.hex(place)
+            }));
+        }
+        reach
+    }
+
+    /// The hexes entered on a cheapest way to `to`, if the move can end there.
+    pub(super) fn path(&self, to: Hex) -> Option<Vec<Hex>> {
+        let onward = self.spread();
+        let last = self
+            .place(to)
+            .filter(|place| self.stops(place / SIDE, &onward) >> (place % SIDE) & 1 == 1)?;
+        let before = |&place: &usize| {
+            let around = Self::OFFSETS.map(|by| place.wrapping_add_signed(by.into()));
+            around.into_iter().max_by_key(|&place| onward[place]).filter(|&place| place != START)
+        };
+        let mut path: Vec<_> =
+            std::iter::successors(Some(last), before).map(|place| self.hex(place)).collect();
+        path.reverse();
+        Some(path)
     }
 }
 
 #[inline]
-pub(crate) fn reach(board: &Board, from: Hex, points: Points, step: impl Fn(Hex) -> Step) -> Reach {
-    let mut reach = Reach::default();
-    flood(board, from, points, step, |hex, _, step| {
-        if step.can_stop() {
-            reach.push(hex);
-        }
-    });
-    reach
-}
-
-pub(crate) fn path(
-    board: &Board,
-    from: Hex,
-    to: Hex,
-    points: Points,
-    step: impl Fn(Hex) -> Step,
-) -> Option<Vec<Hex>> {
-    let mut entered = Vec::new();
-    flood(board, from, points, step, |hex, before, step| entered.push((hex, before, step)));
-    let find = |wanted| entered.iter().find(|&&(hex, ..)| hex == wanted);
-    let last = find(to).filter(|(.., step)| step.can_stop())?;
-    let back = std::iter::successors(Some(last), |&&(_, before, _)| find(before));
-    let mut path: Vec<_> = back.map(|&(hex, ..)| hex).collect();
-    path.reverse();
-    Some(path)
+fn load(places: &[u8; PLACES], first: usize) -> u8x16 {
+    u8x16::from_array(*places[first..].first_chunk().expect("the window has a margin"))
 }

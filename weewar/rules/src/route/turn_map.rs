@@ -2,7 +2,8 @@
 //!
 //! The search goes move by move, and within a move by points spent. A hex that does not fit into
 //! this move is where the move starts, and so is where the move before it ends. Points left over are
-//! lost, as in the game.
+//! lost, as in the game. A step costs the same from every side, so the first time that the search
+//! meets a hex is the best, and each hex is queued once.
 
 use super::{Ground, Step};
 use crate::{Hex, Turns};

@@ -50,7 +50,7 @@ fn version_1_opens() {
 #[test]
 fn any_missing_line_is_named() {
     let lines: Vec<_> = VERSION_1.lines().collect();
-    for gone in (0..lines.len()).filter(|&index| !lines[index].contains("peace")) {
+    for gone in 0..lines.len() {
         let text = [&lines[..gone], &lines[gone + 1..]].concat().join("\n");
         let error = Replay::parse(text.as_bytes()).unwrap_err();
         assert_eq!(error.line, (gone + 1).min(lines.len() - 1), "{error}");
