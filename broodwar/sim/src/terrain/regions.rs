@@ -300,12 +300,11 @@ impl Tiles {
 
     fn regions(&self) -> Vec<Region> {
         let walkable = |region: usize| self.drafts[region].kind != Kind::Blocked;
-        // Walkable groups are numbered first, from 1; then the connected sets of blocked regions.
+        // Groups are numbered from 1 as they are met. The bottom row has one to itself.
         let mut groups = vec![0; self.drafts.len()];
-        let (open, blocked): (Vec<usize>, Vec<usize>) =
-            (0..groups.len()).partition(|&region| walkable(region));
+        groups[0] = 0x4000;
         let mut group = 0;
-        for first in open.into_iter().chain(blocked) {
+        for first in 1..groups.len() {
             group += u16::from(groups[first] == 0);
             let mut stack = vec![first];
             while let Some(region) = stack.pop() {
