@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use super::timing::Approach;
 use super::travel::Leg;
-use crate::{Observation, UnitId, Worker};
+use crate::{Observation, Order, UnitId, Worker};
 
 /// What is remembered of one worker.
 pub(super) struct Member {
@@ -16,6 +16,8 @@ pub(super) struct Member {
     /// It carries for the first frame since it was empty.
     pub picked_up: bool,
     carrying: bool,
+    /// Its mining timer has started. It holds the patch for a frame or a tick before that.
+    pub mines: bool,
     /// Its path trick is over for this trip.
     pub heads_straight: bool,
     pub approach: Approach,
@@ -31,6 +33,7 @@ impl Member {
             delivered: false,
             picked_up: false,
             carrying: worker.carrying,
+            mines: false,
             // A worker that is handed over at a patch is not to be pulled off it for a trick.
             heads_straight: worker.order.is_at_work_on_patch(),
             approach: Approach::default(),
@@ -73,6 +76,8 @@ impl Crew {
             member.delivered = member.carrying && !worker.carrying;
             member.picked_up = !member.carrying && worker.carrying;
             member.carrying = worker.carrying;
+            member.mines =
+                worker.order == Order::MINING_MINERALS && (member.mines || worker.mining_timer > 0);
             if member.delivered {
                 member.heads_straight = false;
                 member.approach.clear();

@@ -3,14 +3,20 @@
 //! After each delivery a worker joins the queue of the patch with the least
 //! `max(travel there, wait in the queue) + mining + travel back`.
 
-use super::crew::Crew;
+use super::crew::{Crew, Member};
 use super::travel::{Leg, TravelTimes, flat_out};
-use crate::{Observation, Order, Patch, UnitId};
+use crate::{Observation, Order, Patch, UnitId, Worker};
 
 /// Frames for which one load holds a patch.
 const MINING: f32 = 81.0;
 /// A miner lets go of its patch this many frames after its timer has run out.
 const AFTER_TIMER: f32 = 6.0;
+
+/// What a wait costs beyond its length: the game turns an early worker away from a busy patch, and
+/// it has to be sent back.
+const HAND_OVER: f32 = 15.0;
+/// Frames for a worker that is nearly there to brake and start.
+const SETTLING: f32 = 10.0;
 
 #[derive(Default)]
 pub(super) struct Queues {
@@ -65,7 +71,8 @@ impl Queues {
             return None;
         }
         let cost = |patch: &Patch| {
-            let start = self.free_in(patch, crew, seen).max(self.times.out(worker.position, patch));
+            let start = (self.free_in(patch, crew, seen) + HAND_OVER)
+                .max(self.times.out(worker.position, patch));
             start + MINING + self.times.back(patch, seen.depot.bounds())
         };
         let costs = seen.patches.iter().map(|patch| (cost(patch), patch.id));
@@ -81,16 +88,16 @@ impl Queues {
         let queue = self.entries.iter().filter(|entry| entry.1 == patch.id).filter_map(|entry| {
             crew.iter().zip(&seen.workers).find(|(member, _)| member.id == entry.0)
         });
-        let mines = |worker: &crate::Worker| {
-            worker.order == Order::MINING_MINERALS && worker.order_target == Some(patch.id)
+        let mines = |(member, worker): &(&Member, &Worker)| {
+            member.mines && worker.order_target == Some(patch.id)
         };
-        let miner = queue.clone().find(|(_, worker)| mines(worker));
+        let miner = queue.clone().find(mines);
         let mut free = miner.map_or(0.0, |(_, miner)| f32::from(miner.mining_timer) + AFTER_TIMER);
-        for (member, worker) in queue.filter(|(_, worker)| !mines(worker)) {
+        for (member, worker) in queue.filter(|entry| !mines(entry)) {
             let due = member.leg.map_or(0.0, |leg| {
                 self.times.out(leg.from, patch) - seen.frame.wrapping_sub(leg.since) as f32
             });
-            free = free.max(due).max(flat_out(worker.bounds(), patch.bounds())) + MINING;
+            free = free.max(due).max(flat_out(worker.bounds(), patch.bounds()) + SETTLING) + MINING;
         }
         free
     }

@@ -23,11 +23,18 @@ pub(super) struct Leg {
     pub clean: bool,
 }
 
-/// A mean that follows change: past a few samples, old ones fade.
-#[derive(Clone, Copy, Default)]
+/// A mean that starts from the estimate, as if that were one sample, so that one bad trip does not
+/// rule a patch out. It follows change: past a few samples, old ones fade.
+#[derive(Clone, Copy)]
 struct Mean {
     value: f32,
     samples: u8,
+}
+
+impl Default for Mean {
+    fn default() -> Self {
+        Self { value: OVERHEAD, samples: 1 }
+    }
 }
 
 impl Mean {
@@ -59,8 +66,10 @@ impl TravelTimes {
 
     /// Frames from picking up at `patch` to delivering.
     pub fn back(&self, patch: &Patch, depot: Rect) -> f32 {
-        let known = self.back.get(&patch.id);
-        flat_out(patch.bounds(), depot) + known.map_or(OVERHEAD, |mean| mean.value)
+        // The way back depends on the pixel where the worker will stand, which is not yet known.
+        // So the mean of past returns counts for no more than the estimate does.
+        let known = self.back.get(&patch.id).map_or(OVERHEAD, |mean| mean.value);
+        flat_out(patch.bounds(), depot) + known.midpoint(OVERHEAD)
     }
 
     pub fn record_out(&mut self, from: Point, patch: &Patch, frames: u32) {

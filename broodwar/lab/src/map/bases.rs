@@ -56,6 +56,8 @@ impl MapFile {
                 base.obstacles.push(Obstacle::new(unit.kind, unit.position, bounds, amount));
             }
         }
+        // Newest first, as the game lists them.
+        base.obstacles.reverse();
         // Nearest first, so that the layout does not depend on the order in which units were placed.
         let footprint = extents(site.depot, FOOTPRINT);
         base.patches.sort_by_key(|patch| {
