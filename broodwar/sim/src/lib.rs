@@ -53,6 +53,8 @@ pub use worker::{Command, Event, Order, Patches, Worker};
 pub const LOAD: u32 = 8;
 /// What the mining timer counts down from. Mining ends on the first tick after it runs out.
 pub const MINING_TIMER: u8 = 75;
+/// Within this gap, in pixels, a worker that finds its patch taken on a tick leaves for a free one.
+pub const NEAR_PATCH: i32 = 10;
 /// Frames from one run of a worker's order, a *tick*, to the next.
 pub const TICK: u32 = 9;
 /// Frames between *resets*, on which the game overwrites every unit's order timer.

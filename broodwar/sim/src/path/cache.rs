@@ -13,6 +13,8 @@ const WAYS: usize = 4;
 /// A table of fixed size, so that it never pauses to grow. What it forgets is planned again.
 pub(crate) struct PathCache {
     capacity: usize,
+    /// Part of every hash, so that legs from before a change of the field are never found.
+    generation: u64,
     /// Sets of [`WAYS`] slots, each with its hash, the newest first. Empty until it is used.
     slots: Mutex<Vec<Slot>>,
     nodes_searched: AtomicU64,
@@ -23,11 +25,17 @@ type Slot = Option<(u64, Arc<Leg>)>;
 impl PathCache {
     pub fn new(paths: usize) -> Self {
         let capacity = paths.clamp(WAYS, MAX_PATHS).next_power_of_two();
-        Self { capacity, slots: Mutex::default(), nodes_searched: AtomicU64::default() }
+        Self {
+            capacity,
+            generation: 0,
+            slots: Mutex::default(),
+            nodes_searched: AtomicU64::default(),
+        }
     }
 
+    /// Forgets all paths at once. Their memory is reused bit by bit.
     pub fn clear(&mut self) {
-        self.slots().clear();
+        self.generation += 1;
     }
 
     pub fn get_or_plan(
@@ -37,7 +45,7 @@ impl PathCache {
     ) -> Option<Arc<Leg>> {
         let mut slots = self.slots();
         slots.resize(self.capacity, None);
-        let hash = hash(query);
+        let hash = hash(query).wrapping_add(self.generation);
         let first = (hash >> 32) as usize & (self.capacity - WAYS);
         let set = &mut slots[first..first + WAYS];
         if let Some((_, leg)) =

@@ -10,11 +10,9 @@ use super::Worker;
 use super::orders::{Order, Stage};
 use crate::collision::Body;
 use crate::patch_search::PatchSearch;
-use crate::{Field, LOAD, MINING_TIMER, Point, SolidId, worker_box};
+use crate::{Field, LOAD, MINING_TIMER, NEAR_PATCH, Point, SolidId, worker_box};
 
-/// The gap at which a worker checks whether its patch is taken.
-const NEAR_PATCH: i32 = 10;
-/// How far it then looks for a free one.
+/// How far a worker whose patch is taken looks for a free one.
 const FREE_PATCH_RANGE: i32 = 256;
 /// How far it looks for any patch when its own is gone or out of reach.
 const ANY_PATCH_RANGE: i32 = 384;
@@ -239,7 +237,7 @@ impl Worker {
         }
     }
 
-    fn claim(&mut self) {
+    pub(super) fn claim(&mut self) {
         self.orders.queue_first(Order::LeavePatch);
         self.orders.switch_to(Order::MiningMinerals, self.engaged_at);
     }

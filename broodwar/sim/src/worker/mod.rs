@@ -74,6 +74,25 @@ impl Worker {
         }
     }
 
+    /// A worker that is mining `patch` from `position`, with `mining_timer` left and a tick on
+    /// the next frame. A miner's hidden state is just that tick and the fraction of its pixel, so
+    /// this is where a bot can take up a worker that it has lost track of. `None` if the patch
+    /// does not exist.
+    pub fn mining(field: &Field, patch: SolidId, position: Fine, mining_timer: u8) -> Option<Self> {
+        let center = field.solid(patch)?.position;
+        let heading = position.pixel().bearing_to(center);
+        let (home, home_position, engaged_at) = (Some(patch), Some(center), Some(patch));
+        let idle = Self::new(position.pixel(), heading);
+        let mut worker =
+            Self { mining_timer, is_ghost: true, home, home_position, engaged_at, ..idle };
+        (worker.motion.position, worker.motion.wish, worker.motion.flags.turning) =
+            (position, heading, false);
+        worker.orders.queue_first(Order::ResetHarvestCollision);
+        worker.claim();
+        worker.orders.stage = Stage::Mining;
+        Some(worker)
+    }
+
     /// The pixel of its centre.
     #[inline]
     pub fn position(&self) -> Point {
@@ -142,6 +161,30 @@ impl Worker {
     #[inline]
     pub fn fine_position(&self) -> Fine {
         self.motion.position
+    }
+
+    /// Sets where in its pixel it is, in 1/256 pixel from the top left corner.
+    pub fn set_fraction(&mut self, x: u8, y: u8) {
+        self.motion.position = Fine::from(self.position()) + Fine::new(x.into(), y.into());
+    }
+
+    /// Its speed in 1/256 pixel a frame.
+    #[inline]
+    pub fn speed(&self) -> i32 {
+        self.motion.speed
+    }
+
+    /// Where it travels, which lags behind its heading in a turn.
+    #[inline]
+    pub fn course(&self) -> Direction {
+        self.motion.course
+    }
+
+    /// Whether it is so near its patch that it will queue there rather than look for a free one.
+    /// Hidden from bots.
+    #[inline]
+    pub fn is_committed(&self) -> bool {
+        self.orders.stage == Stage::Committed
     }
 
     /// The pixel that it is bound for.
