@@ -25,13 +25,14 @@ mod command;
 mod gatherer;
 mod map;
 mod observation;
+mod planner;
 mod published;
 mod statistics;
 mod technique;
 
 pub use tempi_sim::{Direction, Fine, Point, Race, Rect};
 
-pub use crate::budget::Budget;
+pub use crate::budget::{Budget, Ingredients};
 pub use crate::command::{Action, Command};
 pub use crate::gatherer::Gatherer;
 pub use crate::map::{Map, MapError};

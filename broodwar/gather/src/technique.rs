@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use crate::Map;
 use crate::gatherer::Policy;
+use crate::planner::Planner;
 use crate::published::Published;
 
 /// A way to gather minerals.
@@ -23,12 +24,21 @@ pub enum Technique {
     CoopQueue,
     /// Mineral Lock with commands timed so that mining starts on arrival.
     Timed,
+    /// The planner: it tries commands ahead in a simulator, and sends those that deliver soonest.
+    Tempi,
 }
 
 impl Technique {
     /// Every technique, oldest first.
-    pub const ALL: &[Self] =
-        &[Self::Builtin, Self::Lock, Self::Queue, Self::Coop, Self::CoopQueue, Self::Timed];
+    pub const ALL: &[Self] = &[
+        Self::Builtin,
+        Self::Lock,
+        Self::Queue,
+        Self::Coop,
+        Self::CoopQueue,
+        Self::Timed,
+        Self::Tempi,
+    ];
 
     /// Its name on the command line and in the C interface.
     pub fn name(self) -> &'static str {
@@ -39,6 +49,7 @@ impl Technique {
             Self::Coop => "coop",
             Self::CoopQueue => "coop-queue",
             Self::Timed => "timed",
+            Self::Tempi => "tempi",
         }
     }
 
@@ -50,6 +61,7 @@ impl Technique {
             Self::Coop => Box::new(Published::lock().with_tricks(map)),
             Self::CoopQueue => Box::new(Published::lock().with_queues().with_tricks(map)),
             Self::Timed => Box::new(Published::lock().with_timing()),
+            Self::Tempi => Box::new(Planner::new(map)),
         }
     }
 }
