@@ -1,4 +1,4 @@
-//! Maps and replays from the files and names that users give.
+//! Maps, bots and replays from the files and names that users give.
 
 use std::fs::File;
 use std::io::Read;
@@ -6,8 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use tempi_bots::{BotSpec, SpecError};
 use tempi_rules::{Map, Replay};
 use walkdir::WalkDir;
+
+use crate::output::WrongCall;
 
 /// Reads one byte past `limit` at most, which is enough for a parser to refuse the file.
 fn read(path: &Path, limit: usize) -> std::io::Result<Vec<u8>> {
@@ -57,6 +60,14 @@ pub fn map_paths(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         ensure!(files.len() > before, "{}: the folder has no .json or .xml file", path.display());
     }
     Ok(files)
+}
+
+/// `BOT`: a built-in name or a personality file. A wrong name is a wrong call; a bad file is not.
+pub fn bot(name: &str) -> Result<BotSpec> {
+    BotSpec::load(name).map_err(|error| match error {
+        SpecError::File { .. } => error.into(),
+        _ => WrongCall(error.to_string()).into(),
+    })
 }
 
 /// A replay file, played through the rules.

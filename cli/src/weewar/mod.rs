@@ -1,13 +1,19 @@
 //! `tempi weewar`.
 
 mod arena;
+mod board;
+mod game;
 #[cfg(feature = "online")]
 mod host;
 mod load;
+mod maps;
+mod odds;
+mod picture;
 #[cfg(feature = "online")]
 mod play;
 #[cfg(feature = "online")]
 mod run;
+mod travel;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -16,6 +22,14 @@ use crate::output::Output;
 
 #[derive(Subcommand)]
 pub enum Command {
+    Match(game::MatchArgs),
+    Replay(game::ReplayArgs),
+    Route(travel::RouteArgs),
+    Reach(travel::ReachArgs),
+    Odds(odds::Args),
+    /// Check, generate, list and show maps
+    #[command(subcommand, after_help = "Example:\n  tempi weewar maps list")]
+    Maps(maps::Command),
     #[cfg(feature = "online")]
     Play(play::Args),
     #[cfg(feature = "online")]
@@ -30,6 +44,12 @@ pub enum Command {
 impl Command {
     pub fn run(self, out: &Output) -> Result<()> {
         match self {
+            Self::Match(args) => args.run(out),
+            Self::Replay(args) => args.run(out),
+            Self::Route(args) => args.run(out),
+            Self::Reach(args) => args.run(out),
+            Self::Odds(args) => args.run(out),
+            Self::Maps(command) => command.run(out),
             #[cfg(feature = "online")]
             Self::Play(args) => args.run(out),
             #[cfg(feature = "online")]

@@ -141,10 +141,15 @@ impl<'a> Draft<'a> {
         // One Base is near home, so that every opening has a first goal.
         let near: Vec<_> = sites.iter().copied().filter(|at| at.distance(home) <= 3).collect();
         self.scatter(Terrain::Base, 1, &near)?;
+        // Another lies midway between two homes, to be fought over.
+        let homes: Vec<_> = self.symmetry.copies(home).take(2).collect();
+        let mut midway = sites.clone();
+        midway.sort_by_key(|at| homes.iter().map(|&home| at.distance(home) / 2).max());
+        self.scatter(Terrain::Base, 1, &midway);
         if self.theme.has_air() {
             self.scatter(Terrain::Airfield, ports, &sites)?;
         }
-        self.scatter(Terrain::Base, bases.saturating_sub(1), &sites);
+        self.scatter(Terrain::Base, bases.saturating_sub(2), &sites);
         self.scatter(Terrain::Repairshop, shops, &sites);
         Some(())
     }
