@@ -66,7 +66,7 @@ pub(crate) async fn serve(mut listener: TcpListener, host: Host) {
     let routes = health.merge(eliza::router(host.clone())).merge(site::router(host.clone()));
     let mut protocol = http1::Builder::new();
     protocol.timer(TokioTimer::new()).header_read_timeout(HEAD_TIME).max_buf_size(MAX_HEAD_BYTES);
-    // Some old clients compare the names of headers exactly.
+    // `Content-Type`, not `content-type`, for hand-written clients that mind the case.
     protocol.title_case_headers(true);
     let (places, connections) =
         (Arc::new(Semaphore::new(MAX_CONNECTIONS)), GracefulShutdown::new());

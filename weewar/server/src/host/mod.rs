@@ -13,6 +13,8 @@ mod games;
 mod house;
 mod live;
 mod maps;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

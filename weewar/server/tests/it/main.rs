@@ -1,0 +1,10 @@
+//! The server as bots and its owner see it.
+
+mod client;
+mod commands;
+mod games;
+mod harness;
+mod historic;
+mod routes;
+mod storage;
+mod xml;
