@@ -13,5 +13,7 @@
 //! ```
 
 mod play;
+mod tune;
 
 pub use play::{Match, MatchError, play};
+pub use tune::Tuner;

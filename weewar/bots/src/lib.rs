@@ -24,6 +24,7 @@ mod level;
 mod personality;
 mod random;
 mod script;
+mod search;
 mod sense;
 mod spec;
 mod weights;

@@ -50,7 +50,7 @@ pub struct BotSpec {
     /// Set only where it was asked for.
     level: Option<Level>,
     time_limit: Option<Duration>,
-    weights: Arc<Weights>,
+    weights: Option<Arc<Weights>>,
 }
 
 /// A built-in bot, for a menu.
@@ -102,13 +102,7 @@ impl BotSpec {
     }
 
     fn new(name: impl Into<String>, kind: Kind) -> Self {
-        Self {
-            name: name.into(),
-            kind,
-            level: None,
-            time_limit: None,
-            weights: Weights::shipped().clone(),
-        }
+        Self { name: name.into(), kind, level: None, time_limit: None, weights: None }
     }
 
     /// A built-in name or the path of a personality file, with an optional `:LEVEL`.
@@ -170,18 +164,26 @@ impl BotSpec {
         self
     }
 
-    /// Gives the search bot other weights than those that ship. Other bots ignore them.
+    /// Gives the bot other weights than its own. `chuckbot` and `random` have none.
     #[must_use]
     pub fn with_weights(mut self, weights: Weights) -> Self {
-        self.weights = Arc::new(weights);
+        self.weights = Some(Arc::new(weights));
         self
     }
 
     /// A player for one seat of one game. The same seed gives the same play.
     pub fn build(&self, seed: u64) -> Box<dyn Bot> {
-        let scripted = |metric| Box::new(Scripted::new(Arc::new(Weights::SCRIPTED), metric));
+        let scripted = |metric| {
+            Box::new(Scripted::new(
+                self.weights.clone().unwrap_or_else(|| Arc::new(Weights::SCRIPTED)),
+                metric,
+            ))
+        };
         match &self.kind {
-            Kind::Search(_) => Box::new(Scripted::new(self.weights.clone(), Metric::Turns)),
+            Kind::Search(_) => Box::new(crate::search::Search::new(
+                self.weights.as_ref().unwrap_or(Weights::shipped()).clone(),
+                seed,
+            )),
             Kind::Scripted | Kind::Chuckbot => scripted(Metric::Turns),
             Kind::Vacuum => scripted(Metric::Straight),
             Kind::Random => Box::new(Random::new(seed)),

@@ -86,18 +86,26 @@ weights! {
     patience = 0.78, 0.5..0.95, 0.04;
     /// How much of a building's appeal is left where the enemy has the upper hand.
     daring = 0.25, 0.0..1.0, 0.1;
+    /// How much more a building appeals when both sides can get it.
+    contest = 0.0, -0.5..2.0, 0.2;
+    /// How much less a building appeals when a new capturer would soon get there anyway.
+    stretch = 0.0, 0.0..0.95, 0.2;
+    /// How much a fighter is drawn to the buildings where it would tip the balance.
+    presence = 0.0, 0.0..3.0, 0.2;
     /// The turns that a fighter goes out of its way to stop a capture.
     alarm = 1.5, 0.0..5.0, 0.6;
     /// The turns that a unit goes out of its way to get round its own army.
     detour = 2.0, 0.0..6.0, 0.8;
     /// How much the enemy's next turn counts beside our own.
-    caution = 0.6, 0.05..2.0, 0.12;
+    caution = 0.8, 0.05..2.0, 0.12;
     /// How fast caution falls where we are the stronger.
     courage = 1.5, 0.0..5.0, 0.4;
     /// How fast the pace rises with our lead over the whole board.
     urge = 1.0, 0.0..4.0, 0.35;
     /// How much the pace has risen by round 50.
     impatience = 1.0, 0.0..6.0, 0.5;
+    /// How fast caution falls with each unit that is stuck in the queue.
+    restlessness = 0.05, 0.0..0.5, 0.03;
     /// How much damage dealt counts beside damage taken.
     zeal = 1.1, 0.4..3.0, 0.12;
     /// The gain from each friend that can follow an attack up, as a share of the target.
@@ -115,21 +123,45 @@ weights! {
     /// Building: how much firepower counts.
     offence = 0.75, 0.2..1.5, 0.08;
     /// Building: how much toughness counts.
-    defence = 0.7, 0.0..1.5, 0.1;
+    defence = 0.9, 0.0..1.5, 0.1;
     /// Building: how much less a target counts for each turn on the way to it.
     haste = 0.2, 0.0..1.5, 0.08;
     /// Building: how much more a target counts when our army has no answer to it.
     need = 0.5, 0.0..2.0, 0.2;
+    /// Building: what killing a capturer adds while buildings are unowned, in a Base's pay.
+    harass = 0.0, 0.0..8.0, 0.8;
+    /// Building: how much cheaper a unit seems for each turn of income that lies idle.
+    splurge = 0.0, 0.0..200.0, 25.0;
     /// Building: how much less a kind appeals when the army is made of it.
     variety = 1.0, 0.0..5.0, 0.4;
     /// Building: the share of enemy fire that reaches artillery behind a full screen.
-    shelter = 0.35, 0.05..1.0, 0.1;
-    /// Building: how much dear units gain as the board fills up.
-    crowding = 1.0, 0.0..5.0, 0.4;
+    shelter = 0.5, 0.05..1.0, 0.1;
+    /// Building: what a new unit costs in room, for each one that is stuck in the queue.
+    crowding = 25.0, 0.0..150.0, 10.0;
+    /// Building: how much a hex of range counts in a full queue.
+    range = 0.3, 0.0..1.5, 0.12;
     /// Building: what a saved credit is worth beside one well spent.
     thrift = 0.7, 0.0..1.0, 0.08;
     /// Building: how much of an unclaimed building's appeal goes to a new capturer.
     recruit = 0.7, 0.0..3.0, 0.2;
+    /// Search: how much the enemy's reply counts, relative to `caution`.
+    wariness = 1.0, 0.2..3.0, 0.2;
+    /// Search: how much damage dealt counts beside damage taken.
+    plan_zeal = 1.1, 0.4..3.0, 0.12;
+    /// Search: how much of what a ranged unit threatens counts as gained.
+    overwatch = 0.2, 0.0..1.5, 0.1;
+    /// Search: the cost of letting a capturer step onto a building, as a share of it.
+    deny = 0.2, 0.0..1.0, 0.1;
+    /// Search: how much the reply to a new capture counts, relative to that to other orders.
+    capture_risk = 0.6, 0.0..2.0, 0.25;
+    /// x
+    effort = 10.0, 0.0..100000.0, 0.0;
+    /// x
+    heat = 0.08, 0.0..1.0, 0.0;
+    /// x
+    reheat = 0.5, 0.0..1.0, 0.0;
+    /// x
+    first = 0.5, 0.0..1.0, 0.0;
     by kind:
     /// Building: a liking for the kind, as a logarithm.
     taste = [0.0; KINDS], -2.0..2.0, 0.18;

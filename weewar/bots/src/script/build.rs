@@ -4,6 +4,7 @@ use libm::{expf, powf};
 use tempi_rules::{Action, Class, Game, Hex, Terrain, Unit, UnitKind};
 
 use super::front::bite;
+use super::traffic::domain;
 use super::{Outlook, Threats};
 use crate::sense::{KINDS, Row};
 
@@ -28,6 +29,8 @@ struct Offer {
     bargain: f32,
     /// What it would lose before its first turn.
     risk: f32,
+    /// What the room that it takes is worth.
+    room: f32,
 }
 
 /// The builds of one turn.
@@ -62,7 +65,7 @@ pub(crate) fn plan(game: &Game, outlook: &mut Outlook, threats: &Threats) -> Vec
         let within_reach = shops
             .iter()
             .flat_map(|shop| &shop.1)
-            .filter(|offer| price(offer) <= credits + 2.0 * income);
+            .filter(|offer| price(offer) <= credits + market.patience * income);
         let Some(best) = within_reach.max_by(|a, b| bargain(a).total_cmp(&bargain(b))) else {
             break;
         };
@@ -74,7 +77,10 @@ pub(crate) fn plan(game: &Game, outlook: &mut Outlook, threats: &Threats) -> Vec
         for (shop, (site, offers)) in shops.iter().enumerate() {
             for offer in offers.iter().filter(|offer| price(offer) <= credits) {
                 let errand = recruit(game, outlook, offer.kind, outlook.sites[*site].hex);
-                let fighting = price(offer) * bargain(offer) / par * if jammed { 0.0 } else { 1.0 };
+                let spare = (jammed && domain(offer.kind) == 0)
+                    || (outlook.lead > 6.0 && offer.room > 0.0 && market.unopposed);
+                let fighting = (price(offer) + offer.room) * bargain(offer) / par - offer.room;
+                let fighting = if spare { 0.0 } else { fighting.max(0.0) };
                 let capturing = errand.map_or(0.0, |errand| weights.recruit * errand.1);
                 let value = fighting.max(capturing + 0.4 * fighting) - offer.risk;
                 choices.push((shop, offer.kind, value, errand.map(|errand| errand.0)));
@@ -130,7 +136,7 @@ fn recruit(game: &Game, outlook: &Outlook, kind: UnitKind, at: Hex) -> Option<(u
         return None;
     }
     // When the war is won, the last buildings are worth any walk.
-    let mopping_up = (outlook.lead - 2.0).clamp(0.0, 1.0) * 2.0 * kind.cost().0 as f32;
+    let mopping_up = (outlook.lead - 2.0).clamp(0.0, 1.0) * 200.0;
     let appeal = |(site, turns): (usize, f32)| {
         (
             site,
@@ -152,6 +158,10 @@ struct Market {
     /// The hexes of land, and the share of them that our army fills.
     room: f32,
     crowd: f32,
+    /// The turns for which it may save up.
+    patience: f32,
+    /// Whether no enemy has a unit left.
+    unopposed: bool,
 }
 
 impl Market {
@@ -164,6 +174,7 @@ impl Market {
             count: f32::from(unit.quantity) / 10.0,
         };
         let mut foes: Vec<_> = enemies.map(foe).collect();
+        let unopposed = foes.is_empty();
         for &hex in board.buildings() {
             if game.owner(hex).is_some_and(|owner| owner != outlook.me && game.is_playing(owner)) {
                 let expected: &[_] = match board.terrain(hex) {
@@ -192,12 +203,16 @@ impl Market {
         let fire = |target: UnitKind| -> f32 {
             ours().map(|kind| army[kind.index()] / kind.cost().0 as f32 * bite(kind, target)).sum()
         };
+        let unowned = board.buildings().iter().filter(|&&hex| game.owner(hex).is_none()).count();
+        let unowned = unowned as f32 / board.buildings().len() as f32;
         let usual_fire = 0.5 + fire(UnitKind::Tank);
         let bounty = UnitKind::ALL.map(|kind| {
             if theirs[kind.index()] == 0.0 {
                 return 0.0;
             }
-            weights.worth_of(kind).at(10)
+            let prize =
+                if kind.can_capture() { weights.harass * outlook.pay * unowned } else { 0.0 };
+            (weights.worth_of(kind).at(10) + prize)
                 * powf(usual_fire / (0.15 * usual_fire + fire(kind)), weights.need)
         });
         let screen: f32 =
@@ -217,19 +232,21 @@ impl Market {
             .filter(|&&hex| board.terrain(hex) != Terrain::Water)
             .count()
             .max(1) as f32;
-        Self { foes, army, bounty, frailty, room, crowd: on_land / room }
+        let patience = 2.0 + (0.5 * outlook.hemmed_in[0]).min(4.0);
+        Self { foes, army, bounty, frailty, room, crowd: on_land / room, patience, unopposed }
     }
 
     fn offers(&self, game: &Game, outlook: &Outlook, threats: &Threats, site: usize) -> Vec<Offer> {
         let (weights, hex) = (&outlook.weights, outlook.sites[site].hex);
         let near = threats.near(game, hex, 0);
         let most =
-            game.credits(outlook.me).0.saturating_add(game.income(outlook.me).0.saturating_mul(2));
+            game.credits(outlook.me).0 as f32 + self.patience * game.income(outlook.me).0 as f32;
         let possible = |&kind: &UnitKind| {
             game.board().terrain(hex).builds(kind)
                 && !game.is_disabled(kind)
-                && kind.cost().0 <= most
+                && kind.cost().0 as f32 <= most
         };
+        let idle = (outlook.budget / outlook.pay - 1.0).clamp(0.0, 4.0);
         let offer = |kind: UnitKind| {
             let row = outlook.atlas.fire(kind, site);
             let setting_up = if kind.attacks_after_move() { 0.0 } else { 1.0 };
@@ -241,8 +258,11 @@ impl Market {
             let price = kind.cost().0 as f32;
             let power = powf(offence.sum(), weights.offence)
                 / powf(self.frailty[kind.index()] + 0.12, weights.defence);
+            let queue = outlook.queue(kind);
+            let range = f32::from(kind.range(Class::Boat).map_or(0, |range| range.end() - 1));
             let liking = expf(weights.taste[kind.index()])
-                * powf(price, weights.crowding * self.crowd.min(0.4));
+                * (1.0 + weights.range * range * (queue / 8.0).min(1.0));
+            let room = weights.crowding * (queue - 2.0).clamp(0.0, 25.0);
             let danger = threats.danger(
                 game,
                 &near,
@@ -251,7 +271,8 @@ impl Market {
             );
             Offer {
                 kind,
-                bargain: liking * power / (price + weights.slot),
+                room,
+                bargain: liking * power / (price + weights.slot + room + weights.splurge * idle),
                 risk: (0.4 * danger.cost).min(0.4 * price),
             }
         };

@@ -8,13 +8,14 @@ mod front;
 mod orders;
 mod outlook;
 mod threats;
+pub(crate) mod traffic;
 
 use std::sync::Arc;
 
 pub(crate) use orders::{Deed, Mover, Order};
 pub(crate) use outlook::Outlook;
-use tempi_rules::{Action, Game, Hex, Seat, Unit};
-pub(crate) use threats::Threats;
+use tempi_rules::{Action, Fight, Game, Hex, Seat, Stage, Unit};
+pub(crate) use threats::{GANG_UP, Threats};
 
 use crate::sense::{Metric, stride, striking_distance};
 use crate::{Bot, Weights};
@@ -37,7 +38,7 @@ impl Bot for Scripted {
         self.turn.take_if(|turn| turn.when != (game.round(), game.current()));
         let outlook = || Outlook::new(game, self.weights.clone(), self.metric);
         let action =
-            self.turn.get_or_insert_with(|| Box::new(Turn::new(game, outlook()))).next(game);
+            self.turn.get_or_insert_with(|| Box::new(Turn::new(game, outlook(), &[]))).next(game);
         if action == Action::EndTurn {
             self.turn = None;
         }
@@ -65,15 +66,23 @@ pub(crate) struct Turn {
     outlook: Outlook,
     threats: Threats,
     phase: Phase,
+    staying: Vec<Hex>,
     /// Units that chose to stay, and may yet find a hex vacated.
     waiting: Vec<Hex>,
     last: Option<Order>,
+    /// Moves that clear a hex, the next one last, and then the unit that takes it with its order.
+    clearing: (Vec<Action>, Option<(Hex, Order)>),
+    /// How many more units may ask others to make way. Asking is slow in a big crowd.
+    shoves: u32,
 }
 
 impl Turn {
-    pub fn new(game: &Game, outlook: Outlook) -> Self {
+    /// The units on `staying` get no orders.
+    pub fn new(game: &Game, outlook: Outlook, staying: &[Hex]) -> Self {
         let in_reach = |unit: &&Unit| {
-            unit.can_attack() && game.units().iter().any(|other| threatens(game, unit, other))
+            unit.can_attack()
+                && !staying.contains(&unit.hex)
+                && game.units().iter().any(|other| threatens(game, unit, other))
         };
         let attackers = game
             .units_of(outlook.me)
@@ -83,11 +92,14 @@ impl Turn {
         attackers.sort_by_key(|attacker| attacker.hex);
         Self {
             when: (game.round(), game.current()),
-            threats: Threats::new(game, &outlook),
+            threats: Threats::new(game, &outlook, staying),
+            staying: staying.to_vec(),
             outlook,
             phase: Phase::Attack(attackers),
             waiting: Vec::new(),
             last: None,
+            clearing: (Vec::new(), None),
+            shoves: 12,
         }
     }
 
@@ -96,6 +108,9 @@ impl Turn {
             return action;
         }
         loop {
+            if let Some(action) = self.clear_the_way(game) {
+                return action;
+            }
             let action = match &mut self.phase {
                 Phase::Attack(_) => self.attack(game),
                 Phase::Move(queue, again) => match queue.pop() {
@@ -119,6 +134,29 @@ impl Turn {
                 return action;
             }
         }
+    }
+
+    /// The orders that it would give if every battle went as expected, each with its unit's hex.
+    pub fn rehearse(mut self, game: &Game) -> Vec<(Hex, Order)> {
+        let (mut game, mut orders) = (game.clone(), Vec::new());
+        while game.ending().is_none() && game.current() == self.when.1 {
+            let action = self.next(&game);
+            let (from, to, deed) = match action {
+                Action::Move { from, to } => (from, to, Deed::Wait),
+                Action::Attack { from, to, target } => (from, to, Deed::Attack(target)),
+                Action::Capture { from, to } => (from, to, Deed::Capture),
+                Action::Repair { at } => (at, at, Deed::Repair),
+                Action::Build { .. } | Action::EndTurn => break,
+            };
+            if game.unit(from).is_some_and(|unit| unit.stage == Stage::Ready) {
+                orders.push((from, Order { to, deed, place: 0.0, battle: 0.0, risk: 0.0 }));
+            }
+            game.play_unchecked(
+                action,
+                fight(&game, action).map(Fight::typical).unwrap_or_default(),
+            );
+        }
+        orders
     }
 
     /// Takes in the result of the last order, and gives that unit's second action if it has one.
@@ -147,6 +185,19 @@ impl Turn {
         action
     }
 
+    fn clear_the_way(&mut self, game: &Game) -> Option<Action> {
+        let action = self.clearing.0.pop().or_else(|| {
+            let (from, order) = self.clearing.1.take()?;
+            self.last = Some(order);
+            order.action(from)
+        })?;
+        if game.check(action).is_err() {
+            (self.clearing, self.last) = ((Vec::new(), None), None);
+            return None;
+        }
+        Some(action)
+    }
+
     fn give(&mut self, unit: &Unit, order: Order) -> Option<Action> {
         let action = order.action(unit.hex)?;
         self.last = Some(order);
@@ -154,16 +205,8 @@ impl Turn {
     }
 
     fn best_order(&self, game: &Game, unit: &Unit) -> Order {
-        let mut best: Option<Order> = None;
-        Mover::new(game, &self.outlook, &self.threats, unit).orders(
-            &game.reach(unit),
-            |_| 0,
-            |order| {
-                best.take_if(|best| order.score() > best.score());
-                best.get_or_insert(order).score()
-            },
-        );
-        best.expect("a unit can always stay")
+        let mover = Mover::new(game, &self.outlook, &self.threats, unit);
+        mover.best(&game.reach(unit), false).expect("a unit can always stay")
     }
 
     /// The attack that gains most over what its unit would otherwise do.
@@ -223,14 +266,10 @@ impl Turn {
         self.give(unit, order)
     }
 
-    /// Those in a capturer's way, then capturers, then the army from its front, then the guns.
+    /// Capturers, then the army from its front, then the guns.
     fn marching_order(&self, game: &Game) -> Vec<Hex> {
         let outlook = &self.outlook;
         let rank = |unit: &Unit| {
-            let in_the_way = outlook
-                .errands
-                .iter()
-                .any(|errand| errand.stop == unit.hex && errand.unit != unit.hex);
             let (group, turns) = match outlook.errand(unit.hex).filter(|_| unit.kind.can_capture())
             {
                 Some(errand) => (1, outlook.atlas.march(unit.kind, errand.site).turns(unit.hex)),
@@ -239,14 +278,13 @@ impl Turn {
                     outlook.front(game, unit).turns(unit.hex),
                 ),
             };
-            (
-                if in_the_way { 0 } else { group },
-                (turns * 10.0) as u32 * stride(unit.kind),
-                unit.hex,
-            )
+            (group, (turns * 10.0) as u32 * stride(unit.kind), unit.hex)
         };
-        let mut ranks: Vec<_> =
-            game.units_of(outlook.me).filter(|unit| unit.points().0 > 0).map(rank).collect();
+        let mut ranks: Vec<_> = game
+            .units_of(outlook.me)
+            .filter(|unit| unit.points().0 > 0 && !self.staying.contains(&unit.hex))
+            .map(rank)
+            .collect();
         ranks.sort_unstable();
         ranks.into_iter().rev().map(|rank| rank.2).collect()
     }
@@ -254,19 +292,39 @@ impl Turn {
     fn advance(&mut self, game: &Game, hex: Hex) -> Option<Action> {
         let unit =
             game.unit(hex).filter(|unit| unit.owner == self.outlook.me && unit.points().0 > 0)?;
-        let action = self.give(unit, self.best_order(game, unit));
+        let order = self.best_order(game, unit);
+        let held_up = match self.outlook.errand(hex).filter(|_| unit.kind.can_capture()) {
+            Some(errand) => errand.stop != hex && game.unit(errand.stop).is_some(),
+            None => {
+                order.deed == Deed::Wait
+                    && unit.kind.cost().0 >= 450
+                    && self.outlook.hemmed_in[0] > 2.0
+            }
+        };
+        if held_up && self.shoves > 0 {
+            self.shoves -= 1;
+            if let Some((moves, order)) =
+                traffic::shove(game, &self.outlook, &self.threats, unit, &order)
+            {
+                self.clearing = (moves, Some((hex, order)));
+                return None;
+            }
+        }
+        let action = self.give(unit, order);
         if action.is_none() {
             self.waiting.push(hex);
-            if unit.kind.stats().range_min == 1
-                && game.owner(hex) != Some(unit.owner)
-                && !self.threats.near(game, hex, 0).is_empty()
-            {
-                self.waiting.pop();
+            if unit.kind.attacks_after_move() {
                 self.threats.settle(game, unit, self.outlook.worth(game, unit));
             }
         }
         action
     }
+}
+
+/// The fight that an action starts, if it is an attack.
+pub(crate) fn fight(game: &Game, action: Action) -> Option<Fight> {
+    let Action::Attack { from, to, target } = action else { return None };
+    game.fight(game.unit(from)?, to, game.unit(target)?)
 }
 
 /// Whether `unit` is near enough to `other` that it might attack it in this turn.

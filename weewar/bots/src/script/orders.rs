@@ -2,11 +2,14 @@
 
 use tempi_rules::{Action, Class, Game, Hex, MAX_QUANTITY, Stage, Terrain, Unit};
 
-use super::outlook::Errand;
-use super::{Outlook, Threats};
+use super::outlook::{Errand, nearness};
+use super::{Outlook, Threats, threatens};
 use crate::sense::{
     Axial, Odds, Row, Worth, chance, guard, punch, stride, striking_distance, whole,
 };
+
+/// The buildings that one unit keeps in mind.
+const POSTS: usize = 4;
 
 /// What a unit does where its move ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,27 +60,24 @@ pub(crate) struct Mover<'a> {
     errand: Option<&'a Errand>,
     way: &'a Row,
     /// What a turn nearer to its goal is worth.
-    pace: f32,
+    pub pace: f32,
     pub caution: f32,
     near: Vec<usize>,
     /// Hexes with a gain or a cost of their own: beside capturers, and in the way of others.
     marks: Vec<(Hex, f32)>,
+    /// The ways to the buildings where it matters most, and what it is worth on each.
+    posts: Vec<(&'a Row, f32)>,
 }
 
 impl<'a> Mover<'a> {
     pub fn new(game: &'a Game, outlook: &'a Outlook, threats: &'a Threats, unit: &Unit) -> Self {
-        let weights = &outlook.weights;
         let worth = outlook.worth(game, unit);
         let errand = outlook.errand(unit.hex).filter(|_| unit.kind.can_capture());
-        let (way, pace) = match errand {
-            Some(errand) => (outlook.atlas.march(unit.kind, errand.site), errand.pace),
-            None => {
-                let health = f32::from(unit.quantity) / 10.0;
-                let gun = if unit.kind.attacks_after_move() { 1.0 } else { weights.gun_pace };
-                let pace = weights.pace * outlook.urge * gun * worth.at(unit.quantity) * health;
-                (outlook.front(game, unit), pace)
-            }
+        let way = match errand {
+            Some(errand) => outlook.atlas.march(unit.kind, errand.site),
+            None => outlook.front(game, unit),
         };
+        let pace = outlook.pace(game, unit);
         let near = threats.near(game, unit.hex, stride(unit.kind) + 1);
         let caution = if near.is_empty() { 0.0 } else { outlook.caution(game, unit) };
         let mut mover = Self {
@@ -92,9 +92,27 @@ impl<'a> Mover<'a> {
             caution,
             near,
             marks: Vec::new(),
+            posts: Vec::new(),
         };
         mover.mark();
+        if outlook.weights.presence > 0.0 && errand.is_none() {
+            mover.find_posts();
+        }
         mover
+    }
+
+    fn find_posts(&mut self) {
+        let Self { outlook, unit, .. } = *self;
+        let force = 4.0 * outlook.weights.presence * self.worth.at(unit.quantity);
+        let pull = |post: &(&Row, f32)| post.1 * nearness(0.6 * post.0.turns(unit.hex));
+        for (index, site) in outlook.sites.iter().enumerate() {
+            let post = (outlook.atlas.rough_march(unit.kind, index), force * site.leverage);
+            let place = self.posts.partition_point(|better| pull(better) >= pull(&post));
+            if place < POSTS {
+                self.posts.truncate(POSTS - 1);
+                self.posts.insert(place, post);
+            }
+        }
     }
 
     fn mark(&mut self) {
@@ -147,6 +165,11 @@ impl<'a> Mover<'a> {
         let mut place =
             if here < Row::NEVER { self.pace * (rounded(here) - rounded(turns)) } else { 0.0 };
         place += self.marks.iter().filter(|mark| mark.0 == hex).map(|mark| mark.1).sum::<f32>();
+        place += self
+            .posts
+            .iter()
+            .map(|(way, worth)| worth * nearness(way.turns(hex).max(0.7)))
+            .sum::<f32>();
         place += 0.002 * self.worth.point * f32::from(terrain.defence_bonus(unit.class()));
         if unit.quantity < MAX_QUANTITY
             && (terrain == Terrain::Repairshop || unit.class() == Class::Air)
@@ -228,6 +251,23 @@ impl<'a> Mover<'a> {
             * self.threats.danger_after(self.game, &self.near, &unit, self.worth, wounded).cost
     }
 
+    /// The best order that ends on one of `hexes` or, unless it `must_move`, where the unit is.
+    pub fn best(&self, hexes: &[Hex], must_move: bool) -> Option<Order> {
+        let mut best: Option<Order> = None;
+        self.orders(
+            hexes,
+            |_| 0,
+            |order| {
+                if must_move && order.to == self.unit.hex {
+                    return f32::MIN;
+                }
+                best.take_if(|best| order.score() > best.score());
+                best.get_or_insert(order).score()
+            },
+        );
+        best
+    }
+
     /// Offers each order to `visit`, which answers with the score below which it wants no more.
     ///
     /// `hexes` are where the unit may end its move, and `helpers` counts the friends that could
@@ -240,11 +280,7 @@ impl<'a> Mover<'a> {
     ) {
         let Self { game, outlook, unit, .. } = *self;
         let (board, weights, odds) = (game.board(), &outlook.weights, Odds::get());
-        let in_range = |other: &&Unit| {
-            other.owner != unit.owner
-                && board.distance(unit.hex, other.hex) <= striking_distance(unit.kind)
-                && unit.kind.attack(other.class()) > 0
-        };
+        let in_range = |other: &&Unit| threatens(game, &unit, other);
         let targets = game.units().iter().filter(|_| unit.can_attack()).filter(in_range);
         let targets: Vec<_> = targets.map(|enemy| (enemy, outlook.worth(game, enemy))).collect();
         let mut bar = f32::MIN;

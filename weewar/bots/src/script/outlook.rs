@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use tempi_rules::{Game, Ground, Hex, Seat, Terrain, Unit, UnitKind};
 
+use super::traffic;
 use crate::Weights;
 use crate::sense::{Atlas, KINDS, Metric, Row, Worth, stride};
 
@@ -19,6 +20,8 @@ pub(crate) struct Site {
     pub stake: f32,
     /// Our share of the force that can get there soon.
     pub control: f32,
+    /// What one more credit of force on the spot would be worth.
+    pub leverage: f32,
     /// Whether it is another's, and no capturer of ours is on it or on its way.
     pub open: bool,
 }
@@ -36,6 +39,7 @@ pub(crate) struct Errand {
 }
 
 /// One player's view of the board, which holds for a turn.
+#[derive(Clone)]
 pub(crate) struct Outlook {
     pub me: Seat,
     pub weights: Arc<Weights>,
@@ -51,9 +55,17 @@ pub(crate) struct Outlook {
     pub pay: f32,
     /// What we can spend on each of our buildings.
     pub budget: f32,
+    /// By domain, how many of our units are hemmed in by their own army.
+    pub hemmed_in: [f32; 4],
     /// Where each kind is headed; see `front.rs`.
     pub(super) fronts: [OnceCell<Row>; KINDS],
     pub(super) airfields: OnceCell<Row>,
+}
+
+/// How much of its force a unit brings to bear on a place that is so many turns away.
+#[inline]
+pub(crate) fn nearness(turns: f32) -> f32 {
+    1.0 / (1.0 + 0.3 * turns * turns)
 }
 
 impl Weights {
@@ -87,6 +99,7 @@ impl Outlook {
                 * (1.0 + weights.impatience * lateness),
             pay,
             budget: game.credits(me).0 as f32 / game.buildings_of(me).count().max(1) as f32,
+            hemmed_in: traffic::hemmed_in(game),
             fronts: Default::default(),
             airfields: OnceCell::new(),
             weights,
@@ -100,6 +113,12 @@ impl Outlook {
     #[inline]
     pub fn is_hostile(&self, game: &Game, unit: &Unit) -> bool {
         unit.owner != self.me && game.is_playing(unit.owner)
+    }
+
+    /// How many units are stuck in the queue that a kind would join.
+    pub fn queue(&self, kind: UnitKind) -> f32 {
+        let on_land = if kind == UnitKind::Hovercraft { 0.7 * self.hemmed_in[0] } else { 0.0 };
+        self.hemmed_in[traffic::domain(kind)] + on_land
     }
 
     /// The building on a hex.
@@ -149,12 +168,14 @@ impl Outlook {
             }
             for &(unit, worth) in &fighters {
                 let turns = self.atlas.rough_march(unit.kind, index).turns(unit.hex);
-                force[usize::from(unit.owner != self.me)] += worth / (1.0 + 0.3 * turns * turns);
+                force[usize::from(unit.owner != self.me)] += worth * nearness(turns);
             }
             let taking =
                 game.unit(hex).is_some_and(|unit| unit.owner == self.me && unit.is_capturing());
             let open = owner != Some(self.me) && !taking;
-            self.sites.push(Site { hex, stake, control: force[0] / (force[0] + force[1]), open });
+            let total = force[0] + force[1];
+            let leverage = stake * force[0] * force[1] / (total * total * (total + 200.0));
+            self.sites.push(Site { hex, stake, control: force[0] / total, leverage, open });
         }
     }
 
@@ -163,7 +184,9 @@ impl Outlook {
         let weights = &self.weights;
         let safety = weights.daring + (1.0 - weights.daring) * (site.control * 1.8).min(1.0);
         let held = game.unit(site.hex).is_some_and(|unit| unit.owner != self.me);
-        let discount = libm::powf(weights.patience, turns.ceil().min(12.0)) / (1.0 + 0.02 * turns);
+        let wait = (0..(turns.ceil() as u32).min(12)).fold(1.0, |left, _| left * weights.patience);
+        let contest = 1.0 + weights.contest * 4.0 * site.control * (1.0 - site.control);
+        let discount = wait * contest / (1.0 + 0.02 * turns);
         site.stake * safety * safety * discount * if held { 0.4 } else { 1.0 }
     }
 
@@ -192,13 +215,22 @@ impl Outlook {
     /// Gives each building to the capturer that wants it most.
     fn share_out(&mut self, game: &Game) {
         let mut bids = Vec::new();
+        let is_base = |&hex: &Hex| game.board().terrain(hex) == Terrain::Base;
+        let homes: Vec<_> = game.buildings_of(self.me).filter(is_base).collect();
         for unit in
             game.units_of(self.me).filter(|unit| unit.kind.can_capture() && unit.points().0 > 0)
         {
             let worth = self.weights.worth_of(unit.kind).at(unit.quantity);
             for (site, turns) in self.prospects(game, unit.kind, unit.hex) {
                 // The capturer is used up, so of two that are equally near the weaker goes.
-                let appeal = self.appeal(game, &self.sites[site], turns.max(0.1));
+                let mut appeal = self.appeal(game, &self.sites[site], turns.max(0.1));
+                if self.weights.stretch > 0.0 {
+                    let row = self.atlas.march(unit.kind, site);
+                    let recruit =
+                        homes.iter().map(|&home| row.turns(home)).fold(Row::NEVER, f32::min);
+                    appeal -= self.weights.stretch
+                        * self.appeal(game, &self.sites[site], recruit + 1.0).min(appeal);
+                }
                 bids.push((
                     appeal * (1.0 - 0.2 * worth / (worth + self.sites[site].stake)),
                     unit,
@@ -212,7 +244,11 @@ impl Outlook {
                 continue;
             }
             self.sites[site].open = false;
-            let pace = self.weights.errand * self.appeal(game, &self.sites[site], 0.0);
+            // Once the war is won, nothing matters but the captures.
+            let last_job =
+                (self.lead - 2.0).clamp(0.0, 1.0) * 400.0 * self.weights.pace * self.urge;
+            let pace =
+                self.weights.errand * self.appeal(game, &self.sites[site], 0.0) + 4.0 * last_job;
             let stop = self.book(game, unit, site);
             self.errands.push(Errand { unit: unit.hex, site, stop, pace });
         }
@@ -239,6 +275,16 @@ impl Outlook {
         self.errands.iter().find(|errand| errand.unit == unit)
     }
 
+    /// What a turn nearer to its goal is worth to a unit.
+    pub fn pace(&self, game: &Game, unit: &Unit) -> f32 {
+        if let Some(errand) = self.errand(unit.hex).filter(|_| unit.kind.can_capture()) {
+            return errand.pace;
+        }
+        let gun = if unit.kind.attacks_after_move() { 1.0 } else { self.weights.gun_pace };
+        let fitness = self.worth(game, unit).at(unit.quantity) * f32::from(unit.quantity) / 10.0;
+        self.weights.pace * self.urge * gun * fitness
+    }
+
     /// How much the enemy's next turn counts for a unit, given the forces around it.
     pub fn caution(&self, game: &Game, unit: &Unit) -> f32 {
         let mut force = [1.0, 1.0];
@@ -253,6 +299,7 @@ impl Outlook {
             }
         }
         let odds = 0.5 * (2.0 * force[1] / (force[0] + force[1])) + 0.5 * (2.0 / (1.0 + self.lead));
-        self.weights.caution * libm::powf(odds.min(1.25), self.weights.courage)
+        let queue = 1.0 + self.weights.restlessness * self.queue(unit.kind).min(20.0);
+        self.weights.caution * libm::powf(odds.min(1.25), self.weights.courage) / queue
     }
 }

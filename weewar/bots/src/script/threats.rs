@@ -29,7 +29,8 @@ pub(crate) struct Danger {
 }
 
 impl Threats {
-    pub fn new(game: &Game, outlook: &Outlook) -> Self {
+    /// Our units that cannot move, and those on `staying`, have taken their places.
+    pub fn new(game: &Game, outlook: &Outlook, staying: &[Hex]) -> Self {
         let active = game
             .units()
             .iter()
@@ -43,7 +44,10 @@ impl Threats {
             (kind.stats().range_max == 1, u32::MAX - kind.cost().0 * u32::from(quantity), hex)
         });
         let mut threats = Self { offered: vec![0.0; menaces.len()], menaces };
-        for unit in game.units_of(outlook.me).filter(|unit| unit.points().0 == 0) {
+        for unit in game
+            .units_of(outlook.me)
+            .filter(|unit| unit.points().0 == 0 || staying.contains(&unit.hex))
+        {
             threats.settle(game, unit, outlook.worth(game, unit));
         }
         threats

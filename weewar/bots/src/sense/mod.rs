@@ -6,8 +6,8 @@ mod odds;
 mod window;
 
 pub(crate) use atlas::{Atlas, Metric, Row};
-pub(crate) use menace::Menace;
-pub(crate) use odds::{Odds, Worth, chance, guard, punch, whole};
+pub(crate) use menace::{Approach, Menace};
+pub(crate) use odds::{Harm, Odds, Worth, chance, guard, punch, whole};
 pub(crate) use window::{Axial, Patch};
 
 use tempi_rules::UnitKind;

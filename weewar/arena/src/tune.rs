@@ -1,0 +1,116 @@
+//! Tuning a bot's weights by self-play, with simultaneous perturbation (SPSA).
+//!
+//! Every weight is nudged up or down at random, the two opposite sets play a map from both seats,
+//! and all weights move a little towards the set that did better.
+
+use std::sync::Arc;
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+use rayon::prelude::*;
+use tempi_bots::{BotSpec, Tunable, Weights};
+use tempi_rules::{Game, Map, Seat, Settings};
+
+use crate::{Match, MatchError};
+
+/// The pairs of games between two changes of the weights.
+const BATCH: u32 = 8;
+
+/// A game is judged after this round, or once one side is so many times as strong.
+const ROUNDS: u32 = 32;
+const DECIDED: f32 = 2.6;
+
+/// How far the two sets lie from the weights, in each weight's steps.
+const SPREAD: f32 = 1.5;
+
+/// A tuning run. It gives the same weights for a seed on any number of threads.
+pub struct Tuner {
+    bot: BotSpec,
+    maps: Vec<Arc<Map>>,
+    weights: Weights,
+    tunables: Vec<Tunable>,
+    rng: Pcg64,
+    pairs: u32,
+    played: u32,
+}
+
+impl Tuner {
+    /// Prepares to improve `start` for `bot` over about so many games.
+    pub fn new(bot: BotSpec, maps: Vec<Arc<Map>>, start: Weights, games: u32, seed: u64) -> Self {
+        let pairs = if maps.is_empty() { 0 } else { games.div_ceil(2) };
+        let (tunables, rng) = (Weights::tunables(), Pcg64::seed_from_u64(seed));
+        Self { bot, maps, weights: start, tunables, rng, pairs, played: 0 }
+    }
+
+    /// The weights so far.
+    pub fn weights(&self) -> &Weights {
+        &self.weights
+    }
+
+    /// The games so far.
+    pub fn games_played(&self) -> u32 {
+        2 * self.played
+    }
+
+    /// Plays a few games and changes the weights. Returns false, having done nothing, at the end.
+    ///
+    /// # Errors
+    /// If a map cannot make a game for two.
+    pub fn step(&mut self) -> Result<bool, MatchError> {
+        let count = BATCH.min(self.pairs - self.played);
+        let map = &self.maps.get((self.played / BATCH) as usize % self.maps.len().max(1));
+        let Some(map) = map.filter(|_| count > 0) else { return Ok(false) };
+        let mut draw = |_| {
+            let signs = self.tunables.iter().map(|_| if self.rng.random() { 1.0 } else { -1.0 });
+            (signs.collect::<Vec<f32>>(), self.rng.random::<u64>())
+        };
+        let trials: Vec<_> = (0..count).map(&mut draw).collect();
+        let edge = |(signs, seed): &(Vec<f32>, u64)| {
+            let bot = |by| self.bot.clone().with_weights(self.moved(signs, by));
+            let (up, down) = (bot(SPREAD), bot(-SPREAD));
+            Ok((duel(map, [up.clone(), down.clone()], *seed)? - duel(map, [down, up], *seed)?)
+                / 2.0)
+        };
+        let edges = trials.par_iter().map(edge).collect::<Result<Vec<f32>, MatchError>>()?;
+        // Short runs take long strides, and every run slows down so as to settle.
+        let rate = 4.0 / (self.pairs as f32).sqrt().max(20.0)
+            * (1.1 - self.played as f32 / self.pairs as f32);
+        for ((signs, _), edge) in trials.iter().zip(edges) {
+            self.weights = self.moved(signs, rate * edge);
+        }
+        self.played += count;
+        Ok(true)
+    }
+
+    fn moved(&self, signs: &[f32], steps: f32) -> Weights {
+        let mut weights = self.weights.clone();
+        for ((weight, tunable), sign) in weights.values_mut().zip(&self.tunables).zip(signs) {
+            *weight = (*weight + sign * steps * tunable.step).clamp(tunable.least, tunable.most);
+        }
+        weights
+    }
+}
+
+/// How the first bot fares, from -1 to 1. A narrow lead counts for less than a rout.
+fn duel(map: &Arc<Map>, bots: [BotSpec; 2], seed: u64) -> Result<f32, MatchError> {
+    let mut settings = Settings::for_players(map, 2)?;
+    settings.round_limit = Some(ROUNDS);
+    let seats: Vec<_> = settings.seats.iter().copied().collect();
+    let mut game = Match::new(map.clone(), settings, &bots, seed)?;
+    let mut lead = 0.0_f32;
+    while lead.abs() < 1.0 && game.play_turn()? {
+        let now = game.replay().game();
+        lead = (strength(now, seats[0]) / strength(now, seats[1])).log(DECIDED);
+    }
+    // Of two routs, the quicker is the better.
+    let slowness = game.replay().game().round() as f32 / ROUNDS as f32;
+    Ok(lead.clamp(-1.0, 1.0) * (1.3 - 0.5 * slowness))
+}
+
+/// A seat's army and a few turns of its income, in credits.
+pub(crate) fn strength(game: &Game, seat: Seat) -> f32 {
+    let army: u32 =
+        game.units_of(seat).map(|unit| unit.kind.cost().0 * u32::from(unit.quantity) / 10).sum();
+    let income = game.income(seat).0 as f32;
+    500.0 + army as f32 + 4.0 * income + 0.5 * (game.credits(seat).0 as f32).min(3.0 * income)
+}
