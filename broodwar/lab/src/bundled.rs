@@ -14,7 +14,7 @@ const LAYOUTS: [(&str, &str); 6] = layouts![
     "fighting_spirit_start3",
     "circuit_breaker_start1",
     "destination_start1",
-    "tau_cross_exp1",
+    "tau_cross_exp4",
     "astral_mineral_start1"
 ];
 

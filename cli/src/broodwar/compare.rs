@@ -235,7 +235,7 @@ fn table(rows: &[Row], per_base: bool) -> String {
     }
     columns.extend::<[Column; _]>([
         ("commands", |row| format!("{:.0}", row.commands)),
-        ("a trip", |row| row.commands_per_trip.map_or("-".into(), |n| format!("{n:.2}"))),
+        ("per trip", |row| row.commands_per_trip.map_or("-".into(), |n| format!("{n:.2}"))),
     ]);
     if rows.iter().any(|row| row.prediction_rate.is_some()) {
         columns.push(("predicted", |row| {

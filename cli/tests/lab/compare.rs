@@ -51,7 +51,7 @@ fn tables_csv_and_reports_are_written() {
 #[test]
 fn a_folder_gives_means_and_names_stay_text() {
     let folder = tempfile::tempdir().unwrap();
-    for (file, name) in [("a.json", "python_start1"), ("b.JSON", "tau_cross_exp1")] {
+    for (file, name) in [("a.json", "python_start1"), ("b.JSON", "tau_cross_exp4")] {
         let mut base = tempi_lab::bundled_base(name).unwrap();
         base.name = format!("={name}");
         std::fs::write(folder.path().join(file), base.to_json()).unwrap();

@@ -17,6 +17,8 @@ const SWITCH_GAP: i32 = 40;
 const WAYPOINT_REACHED: i32 = 20;
 /// A waypoint lies this far behind the centre of its patch, and this far to one side.
 const WAYPOINT_OFFSET: i32 = 32;
+/// A detour that has taken this many frames, twice a whole way out, is blocked and is given up.
+const PATIENCE: u32 = 90;
 /// This many workers keep a patch with a decoy busy.
 const DECOY_LOAD: usize = 2;
 
@@ -77,22 +79,23 @@ impl Tricks {
 
     /// Where to aim worker `index`, which is empty, unless it is time for its own patch.
     pub fn detour(&self, index: usize, member: &mut Member, seen: &Observation) -> Option<Detour> {
-        if member.heads_straight {
-            return None;
-        }
+        let since = member.detour_since?;
         let worker = &seen.workers[index];
         let patch = seen.patch(member.patch?)?;
         let detour = self.of(patch.id).filter(|&detour| {
             worker.bounds().gap(patch.bounds()) >= SWITCH_GAP
+                && seen.frame.wrapping_sub(since) < PATIENCE
                 && match detour {
-                    Detour::Decoy(_) => worker.order != Order::MINING_MINERALS,
+                    Detour::Decoy(_) => {
+                        !matches!(worker.order, Order::WAIT_FOR_MINERALS | Order::MINING_MINERALS)
+                    }
                     Detour::Waypoint(point) => {
                         worker.position.distance(point) >= WAYPOINT_REACHED
                             && !is_crowded(index, &seen.workers)
                     }
                 }
         });
-        member.heads_straight = detour.is_none();
+        member.detour_since = detour.and(Some(since));
         detour
     }
 }

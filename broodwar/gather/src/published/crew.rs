@@ -18,14 +18,14 @@ pub(super) struct Member {
     carrying: bool,
     /// Its mining timer has started. It holds the patch for a frame or a tick before that.
     pub mines: bool,
-    /// Its path trick is over for this trip.
-    pub heads_straight: bool,
+    /// The frame on which it set off, for as long as it may still take a detour.
+    pub detour_since: Option<u32>,
     pub approach: Approach,
     pub leg: Option<Leg>,
 }
 
 impl Member {
-    fn new(worker: &Worker) -> Self {
+    fn new(worker: &Worker, frame: u32) -> Self {
         Self {
             id: worker.id,
             patch: None,
@@ -35,7 +35,7 @@ impl Member {
             carrying: worker.carrying,
             mines: false,
             // A worker that is handed over at a patch is not to be pulled off it for a trick.
-            heads_straight: worker.order.is_at_work_on_patch(),
+            detour_since: (!worker.order.is_at_work_on_patch()).then_some(frame),
             approach: Approach::default(),
             leg: None,
         }
@@ -79,7 +79,7 @@ impl Crew {
             member.mines =
                 worker.order == Order::MINING_MINERALS && (member.mines || worker.mining_timer > 0);
             if member.delivered {
-                member.heads_straight = false;
+                member.detour_since = Some(seen.frame);
                 member.approach.clear();
             }
         }
@@ -90,7 +90,7 @@ impl Crew {
         for worker in &seen.workers {
             self.members.push(match before.iter().position(|member| member.id == worker.id) {
                 Some(place) => before.swap_remove(place),
-                None => Member::new(worker),
+                None => Member::new(worker, seen.frame),
             });
         }
     }

@@ -10,7 +10,7 @@ use crate::{Patch, Point, Rect, UnitId};
 const SPEED: f32 = 5.0;
 /// What setting off, braking and waiting for a tick add to a walk, until it has been measured.
 const OVERHEAD: f32 = 20.0;
-/// A walk that took this many frames more than its distance needs was held up by something else.
+/// No walk counts as more than this many frames over its distance: something else held it up.
 const HELD_UP: f32 = 60.0;
 
 /// The part of a trip that a worker is on.
@@ -73,11 +73,9 @@ impl TravelTimes {
     }
 
     pub fn record_out(&mut self, from: Point, patch: &Patch, frames: u32) {
-        let overhead = frames as f32 - walk(from, patch.bounds());
-        if overhead < HELD_UP {
-            self.out_from_pixel.entry((patch.id, from)).or_default().add(overhead);
-            self.out.entry(patch.id).or_default().add(overhead);
-        }
+        let overhead = (frames as f32 - walk(from, patch.bounds())).min(HELD_UP);
+        self.out_from_pixel.entry((patch.id, from)).or_default().add(overhead);
+        self.out.entry(patch.id).or_default().add(overhead);
     }
 
     pub fn record_back(&mut self, patch: &Patch, depot: Rect, frames: u32) {

@@ -26,7 +26,7 @@ pub(crate) use self::units::extents;
 pub(crate) const TILE: i32 = 32;
 /// The largest protected scenario that we know has 4 MB.
 const MAX_SCENARIO_BYTES: usize = 32 << 20;
-/// The game cannot hold more units than this.
+/// Twice the number of units that the classic game can hold.
 const MAX_SOLIDS: usize = 3400;
 
 /// A map's terrain and the neutral units on it. No file of the game is needed to read one.

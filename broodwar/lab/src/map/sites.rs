@@ -1,10 +1,14 @@
 //! Where depots go, and which resources each serves.
 //!
-//! Starts are marked on the map, and take the mineral line beside them. The other patches are
-//! grouped into lines, and each line gets the legal site from which its resources are nearest.
+//! Starts are marked on the map, and take the mineral line beside them. Then the legal site
+//! with the most resources nearest becomes an expansion and takes them, until none is left.
 
-use tempi_sim::{BaseKind, Point, Race, Rect};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
+use tempi_sim::{BaseKind, Point, Race, Rect, Terrain};
+
+use super::chk::Unit;
 use super::units::extents;
 use super::{MapFile, TILE};
 
@@ -30,28 +34,42 @@ pub(super) struct Site {
 
 /// The starts in the order of their players, then the expansions in reading order.
 pub(super) fn find(map: &MapFile) -> Vec<Site> {
-    let worth = |&index: &usize| {
-        let (unit, _) = map.solids[index];
-        unit.is_resource() && (unit.resources >= WORTH_MINING || !unit.is_patch())
-    };
+    let worth = |&index: &usize| is_worth_having(&map.solids[index].0);
     let mut finder = Finder { map, free: (0..map.solids.len()).filter(worth).collect() };
     let mut sites: Vec<Site> = Vec::new();
     for &start in &map.starts {
-        // The game puts the first depot on the tile grid, wherever the mark is.
-        let snap = |centre: i32, half: i32| (centre - half).div_euclid(TILE) * TILE + half;
-        let depot = Point::new(snap(start.x, FOOTPRINT[0]), snap(start.y, FOOTPRINT[1]));
+        // The first depot stands on the tile grid and within the map, wherever the mark is.
+        let snap = |centre: i32, half: i32, tiles: u32| {
+            ((centre - half) & -TILE).min(tiles as i32 * TILE - 2 * half).max(0) + half
+        };
+        let (width, height) = map.terrain.map_size_tiles();
+        let depot =
+            Point::new(snap(start.x, FOOTPRINT[0], width), snap(start.y, FOOTPRINT[1], height));
         sites.push(finder.claim(BaseKind::Start, depot));
     }
     let starts = sites.len();
-    let mut candidates = finder.legal_depots();
-    loop {
-        let taken = |depot| sites.iter().any(|site| site.depot.distance(depot) < 4 * TILE);
-        candidates.retain(|&depot| !taken(depot));
-        let Some(depot) = finder.best(&mut candidates) else { break };
-        sites.push(finder.claim(BaseKind::Expansion, depot));
+    // A site's worth only falls as others take its resources. So it is enough to look again at the
+    // one on top, and to take it if its worth has not changed.
+    let mut candidates: BinaryHeap<_> = finder
+        .legal_depots()
+        .into_iter()
+        .map(|depot| (i32::MAX, Reverse((depot.y, depot.x))))
+        .collect();
+    while let Some((known, place @ Reverse((y, x)))) = candidates.pop() {
+        let depot = Point::new(x, y);
+        let is_free = |_: &i32| sites.iter().all(|site| site.depot.distance(depot) >= 4 * TILE);
+        match finder.worth(depot).filter(is_free) {
+            Some(worth) if worth == known => sites.push(finder.claim(BaseKind::Expansion, depot)),
+            Some(worth) => candidates.push((worth, place)),
+            None => {}
+        }
     }
     sites[starts..].sort_by_key(|site| (site.depot.y, site.depot.x));
     sites
+}
+
+fn is_worth_having(unit: &Unit) -> bool {
+    if unit.is_patch() { unit.resources >= WORTH_MINING } else { unit.is_resource() }
 }
 
 struct Finder<'a> {
@@ -79,24 +97,16 @@ impl Finder<'_> {
         Site { kind, depot, resources }
     }
 
-    /// The candidate with the most resources nearest. Those that serve too little are dropped.
-    fn best(&self, candidates: &mut Vec<Point>) -> Option<Point> {
-        let mut best = None;
-        candidates.retain(|&depot| {
-            let (mut patches, mut geysers, mut worth) = (0, 0, 0);
-            for (index, gap) in self.served(depot) {
-                let is_patch = self.map.solids[index].0.is_patch();
-                *(if is_patch { &mut patches } else { &mut geysers }) += 1;
-                // Three workers go to a geyser and about two to a patch.
-                worth += (2 * REACH - gap) * if is_patch { 2 } else { 3 };
-            }
-            let enough = patches >= FEWEST_PATCHES || patches > 0 && geysers > 0;
-            if enough && best.is_none_or(|(most, _)| worth > most) {
-                best = Some((worth, depot));
-            }
-            enough
-        });
-        best.map(|(_, depot)| depot)
+    /// Higher for more resources and for nearer ones; nothing if they are too few for a depot.
+    fn worth(&self, depot: Point) -> Option<i32> {
+        let (mut patches, mut geysers, mut worth) = (0, 0, 0);
+        for (index, gap) in self.served(depot) {
+            let is_patch = self.map.solids[index].0.is_patch();
+            *(if is_patch { &mut patches } else { &mut geysers }) += 1;
+            // Three workers go to a geyser and about two to a patch.
+            worth += (2 * REACH - gap) * if is_patch { 2 } else { 3 };
+        }
+        (patches >= FEWEST_PATCHES || patches > 0 && geysers > 0).then_some(worth)
     }
 
     /// Every centre near a free patch at which the game would let a depot be built.
@@ -115,7 +125,7 @@ impl Finder<'_> {
         }
         // Small patches and neutral buildings on a site are cleared before it is taken.
         for (unit, bounds) in &self.map.solids {
-            if unit.is_resource() && (unit.resources >= WORTH_MINING || !unit.is_patch()) {
+            if is_worth_having(unit) {
                 tiles(bounds.grown(CLEARANCE)).for_each(|tile| open[tile] = false);
             }
         }
@@ -133,7 +143,7 @@ impl Finder<'_> {
 }
 
 /// Whether no cliff or water lies on the line from a depot to the nearest edge of a resource.
-fn is_walk_straight(terrain: &tempi_sim::Terrain, depot: Point, resource: Rect) -> bool {
+fn is_walk_straight(terrain: &Terrain, depot: Point, resource: Rect) -> bool {
     /// A stray rock of up to this many steps is walked round.
     const ROCK: usize = 3;
     let edge = Point::new(

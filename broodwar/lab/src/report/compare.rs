@@ -103,7 +103,7 @@ impl Comparison {
             .cards {
                 (card(format!("Best with {crew}"), best.technique.name(), &format!("{:.0} minerals", best.minerals)))
                 (card("Over builtin", &signed(best.gain_over_builtin), "the game's own behaviour"))
-                (card("Over lock", &signed(best.gain_over_lock), "each worker held to one patch"))
+                (card("Over lock", &signed(best.gain_over_lock), "one patch for each worker"))
                 (card("Of the ceiling", &of_ceiling, "if no patch ever stood free"))
             }
             section { h2 { "Minerals delivered" } (table(&rows)) }
@@ -135,12 +135,11 @@ impl Comparison {
                 (time_use(&main))
             }
         };
-        Ok(page(
-            "Gathering techniques compared",
-            &place(&experiment.bases),
-            &experiment.to_string(),
-            body,
-        ))
+        let title = match &experiment.bases[..] {
+            [base] if !base.map.is_empty() => base.map.clone(),
+            bases => place(bases),
+        };
+        Ok(page("Gathering techniques compared", &title, &experiment.to_string(), body))
     }
 
     fn income_over_time(&self, workers: u32, rows: &[&Row]) -> Markup {
@@ -202,7 +201,7 @@ fn table(rows: &[Row]) -> Markup {
         .scroll { table {
             thead { tr {
                 th.text { "Technique" } th { "Workers" } th.wide {} th { "Minerals" } th { "Spread" }
-                th { "Over builtin" } th { "Over lock" } th { "Commands" } th { "A trip" }
+                th { "Over builtin" } th { "Over lock" } th { "Commands" } th { "Per trip" }
                 @if plans { th { "Predictions held" } }
             } }
             @for group in rows.chunk_by(|a, b| a.workers == b.workers) { tbody {

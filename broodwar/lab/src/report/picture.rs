@@ -51,13 +51,14 @@ pub(super) fn picture(base: &Base, race: Race, size: Point, mine: Markup) -> Mar
         svg.base viewBox=(format!("{left} {top} {} {}", size.x, size.y)) role="img" aria-label=(base.name) {
             path.cliff d=(unwalkable(&base.terrain, view)) {}
             @for geyser in &base.geysers {
-                (rect("geyser", geyser_box(geyser.position), html! { title { "geyser" } }))
+                (rect("geyser", geyser_box(geyser.position), html! {}))
+                text.name x=(geyser.position.x) y=(geyser.position.y + 4) { "Geyser" }
             }
             @for obstacle in &base.obstacles {
                 (rect("obstacle", obstacle.bounds, html! {}))
             }
             (rect("depot", race.depot_box(base.depot), html! {}))
-            text.depot x=(base.depot.x) y=(base.depot.y + 4) { (depot) }
+            text.name x=(base.depot.x) y=(base.depot.y + 4) { (depot) }
             (mine)
         }
     }

@@ -31,7 +31,7 @@ fn a_row_is_the_mean_and_spread_of_its_games() {
 #[test]
 fn several_bases_give_a_mean_and_the_worst() {
     let mut experiment = experiment(python(), &[Queue], 2000, 1);
-    experiment.bases.push(bundled_base("TAU_cross_exp1").unwrap());
+    experiment.bases.push(bundled_base("TAU_cross_exp4").unwrap());
     let comparison = experiment.run(|| ()).unwrap();
     let (mean, each) = (&comparison.rows()[0], comparison.rows_by_base());
     assert_eq!(mean.minerals, (each[0].minerals + each[1].minerals) / 2.0);

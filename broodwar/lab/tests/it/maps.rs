@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use tempi_lab::MapFile;
-use tempi_sim::{Base, BaseKind, Race};
+use tempi_sim::{Base, BaseKind};
 
 use crate::{shared, shared_bases};
 
@@ -15,36 +15,19 @@ fn read(name: &str) -> MapFile {
 #[ignore = "needs ../shared"]
 fn every_reference_base_is_found() {
     let mut maps = BTreeMap::new();
-    let mut moved = Vec::new();
     for known in shared_bases() {
         let name = &known.name;
-        let (map, bases) = maps.entry(known.map.clone()).or_insert_with(|| {
-            let map = read(&known.map);
-            let bases = map.bases().unwrap();
-            (map, bases)
-        });
+        let bases =
+            maps.entry(known.map.clone()).or_insert_with(|| read(&known.map).bases().unwrap());
         let found = bases.iter().min_by_key(|base| base.depot.distance(known.depot)).unwrap();
-        let off = found.depot - known.depot;
-        let allowed = if known.kind == BaseKind::Start { 0 } else { 32 };
-        assert!(off.x.abs().max(off.y.abs()) <= allowed, "{name} is off by {off:?}");
-        assert_eq!((found.kind, &found.patches), (known.kind, &known.patches), "{name}");
-        assert_eq!((&found.geysers, &found.tileset), (&known.geysers, &known.tileset), "{name}");
-        assert!(map.terrain().window(known.terrain.area()) == *known.terrain, "{name}'s terrain");
-        if found.depot != known.depot {
-            moved.push((name.clone(), off));
-            continue;
+        // Expansions are numbered differently there. All else is the same, to the last field.
+        let mut found = found.clone();
+        if known.kind == BaseKind::Expansion {
+            found.name.clone_from(name);
         }
-        assert!(found.terrain == known.terrain, "{name}'s window");
-        assert_eq!(found.obstacles, known.obstacles, "{name}");
-        for race in Race::ALL {
-            assert_eq!(
-                found.worker_positions(race),
-                known.worker_positions(race),
-                "{name}, {race}"
-            );
-        }
+        let (found, known) = (found.to_json(), known.to_json());
+        assert_eq!(found.lines().zip(known.lines()).find(|(a, b)| a != b), None, "{name}");
     }
-    println!("depots that are a tile off: {moved:?}");
 }
 
 #[test]

@@ -17,7 +17,7 @@ const PAPER: [(Technique, [u32; 8]); 5] = [
 
 #[test]
 fn growing_follows_the_paper() {
-    const SEEDS: u32 = 10;
+    const SEEDS: u32 = 20;
     let base = bundled_base("astral_mineral_start1").unwrap();
     let totals = PAPER.map(|(technique, paper)| {
         let mut ours = [50.0; 8];
