@@ -16,6 +16,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! A bot that plays whole games wants a [`Manager`], which runs all of its bases.
+//!
 //! A [`Gatherer`] runs one [`Technique`] on one base. It sees only an [`Observation`], which holds
 //! nothing that BWAPI hides, so the same code runs in the lab and in the game. The crate reads no
 //! file, clock or source of randomness: the same observations always give the same commands.
@@ -23,6 +25,7 @@
 mod budget;
 mod command;
 mod gatherer;
+mod manager;
 mod map;
 mod observation;
 mod planner;
@@ -35,6 +38,7 @@ pub use tempi_sim::{Direction, Fine, Point, Race, Rect};
 pub use crate::budget::{Budget, Ingredients};
 pub use crate::command::{Action, Command};
 pub use crate::gatherer::Gatherer;
+pub use crate::manager::{BaseStatus, Manager, Snapshot};
 pub use crate::map::{Map, MapError};
 pub use crate::observation::{Depot, Observation, Obstacle, Order, Patch, UnitId, Worker};
 pub use crate::statistics::Statistics;

@@ -1,0 +1,58 @@
+//! What each further worker adds to a base, estimated from where its patches lie.
+//!
+//! The constants are fitted to the lab's runs on tournament maps.
+
+use super::route;
+use crate::{Observation, Technique};
+
+/// Frames for which one load keeps a patch occupied.
+pub(super) const MINING: f32 = 81.0;
+/// What braking, turning and waiting for ticks add to one walk under Mineral Lock.
+pub(super) const WALK_OVERHEAD: f32 = 21.0;
+/// Two workers that share a patch get in each other's way by this factor.
+const SHARING: f32 = 1.06;
+/// A worker is of use if it adds this share of what one adds on a patch of its own.
+const OF_USE: f32 = 0.15;
+
+/// Loads a frame that the first, second, third... worker adds.
+#[derive(Default)]
+pub(super) struct Rates(Vec<f32>);
+
+impl Rates {
+    pub fn new(seen: &Observation, technique: Technique) -> Self {
+        let mut gains = Vec::with_capacity(3 * seen.patches.len());
+        for patch in &seen.patches {
+            let walk = route::frames(patch.bounds().gap(seen.depot.bounds())) + WALK_OVERHEAD;
+            let trip = (MINING + 2.0 * walk) / pace(technique);
+            let with = |workers: f32| (workers / (trip * SHARING)).min(1.0 / MINING);
+            gains.extend([1.0 / trip, with(2.0) - 1.0 / trip, with(3.0) - with(2.0)]);
+        }
+        gains.sort_by(|a, b| b.total_cmp(a));
+        Self(gains)
+    }
+
+    /// What one more worker adds to a crew of `crew`.
+    pub fn next(&self, crew: usize) -> f32 {
+        self.0.get(crew).copied().unwrap_or(0.0)
+    }
+
+    /// Frames from one of a worker's deliveries to its next, in a crew of `crew`.
+    pub fn trip(&self, crew: usize) -> Option<f32> {
+        let total: f32 = self.0.iter().take(crew).sum();
+        (total > 0.0).then(|| crew as f32 / total)
+    }
+
+    /// The largest crew in which every worker is of use.
+    pub fn room(&self) -> usize {
+        self.0.iter().take_while(|&&gain| gain >= OF_USE * self.next(0)).count()
+    }
+}
+
+/// A technique's trips for each of Mineral Lock's, on a patch that is free.
+fn pace(technique: Technique) -> f32 {
+    match technique.name() {
+        "builtin" => 0.96,
+        "tempi" => 1.13,
+        _ => 1.0,
+    }
+}
