@@ -54,10 +54,9 @@ impl Args {
         let balance = survey.run(|| bar.inc(1));
         bar.finish_and_clear();
         let balance = balance?;
-        if let Some(path) = &self.report {
-            output::save(path, balance.report())?;
-        }
-        out.result(&balance.rows(), || text(&balance))
+        let saved = self.report.map_or(Ok(()), |path| output::save(&path, balance.report()));
+        out.result(&balance.rows(), || text(&balance))?;
+        saved
     }
 }
 

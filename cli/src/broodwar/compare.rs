@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use tempi_gather::{Budget, Technique};
-use tempi_lab::{Experiment, Row, Setup};
+use tempi_lab::{Comparison, Experiment, Row, Setup};
 use tempi_sim::{Base, Race};
 
 use super::load::{self, MAP_EXTENSIONS};
@@ -120,17 +120,15 @@ impl Args {
         let comparison = experiment.run(|| bar.inc(1));
         bar.finish_and_clear();
         let comparison = comparison?;
-        if let Some(path) = &self.report {
-            let bar = output::progress(comparison.report_games(), "games for the report");
-            let page = comparison.report(|| bar.inc(1));
-            bar.finish_and_clear();
-            output::save(path, page?)?;
-        }
+        // The results are printed even if the report cannot be written.
+        let saved = self.report.as_deref().map_or(Ok(()), |path| save_report(&comparison, path));
         let rows = if self.per_base { comparison.rows_by_base() } else { comparison.rows() };
         if self.csv {
-            return output::line(csv_text(&rows)?.trim_end());
+            output::line(csv_text(&rows)?.trim_end())?;
+        } else {
+            out.result(&rows, || format!("{experiment}\n\n{}", table(&rows, &self)))?;
         }
-        out.result(&rows, || format!("{experiment}\n\n{}", table(&rows, self.per_base)))
+        saved
     }
 
     fn experiment(&self) -> Result<Experiment> {
@@ -213,12 +211,19 @@ impl Args {
     }
 }
 
+fn save_report(comparison: &Comparison, path: &Path) -> Result<()> {
+    let bar = output::progress(comparison.report_games(), "games for the report");
+    let page = comparison.report(|| bar.inc(1));
+    bar.finish_and_clear();
+    output::save(path, page?)
+}
+
 /// A heading, and the cell that a row has under it.
 type Column = (&'static str, fn(&Row) -> String);
 
-fn table(rows: &[Row], per_base: bool) -> String {
+fn table(rows: &[Row], args: &Args) -> String {
     let mut columns: Vec<Column> = Vec::new();
-    if per_base {
+    if args.per_base {
         columns.push(("base", |row| row.base.clone().unwrap_or_default()));
     }
     columns.push(("technique", |row| row.technique.to_string()));
@@ -226,7 +231,10 @@ fn table(rows: &[Row], per_base: bool) -> String {
     columns.extend::<[Column; _]>([
         ("workers", |row| row.workers.to_string()),
         ("minerals", |row| format!("{:.0}", row.minerals)),
-        ("sd", |row| format!("{:.1}", row.minerals_sd)),
+        (
+            "sd",
+            if args.seeds > 1 { |row| format!("{:.1}", row.minerals_sd) } else { |_| "-".into() },
+        ),
         ("vs builtin", |row| gain(row.gain_over_builtin)),
         ("vs lock", |row| gain(row.gain_over_lock)),
     ]);

@@ -43,7 +43,8 @@ fn tables_csv_and_reports_are_written() {
     assert_eq!((table.matches("coop-queue").count(), errors.as_str()), (2, ""));
     assert!(table.starts_with("python_start1 (9 patches)") && table.contains("vs builtin"));
     assert!(std::fs::read_to_string(folder.path().join("out.html")).unwrap().contains("ceiling"));
-    let (csv, _) = run(here(), &format!("{QUICK} --csv"), 0);
+    let (csv, errors) = run(folder.path(), &format!("{QUICK} --csv --report no/out.html"), 1);
+    assert!(errors.contains("cannot write no/out.html"));
     assert!(csv.starts_with("base,technique,workers,minerals,minerals_sd,"));
     assert_eq!(csv.lines().count(), 3);
 }

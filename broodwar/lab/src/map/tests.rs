@@ -51,7 +51,9 @@ fn implode(data: &[u8]) -> Vec<u8> {
     while at < data.len() {
         if at >= 2 && data[at..].starts_with(&data[at - 2..=at]) {
             // A match, length 3, then distance 2 in a high code and four low bits.
-            put(0b0001_11_11_1, 9);
+            [(1, 1), (0b11, 2), (0b11, 2), (1, 4)]
+                .into_iter()
+                .for_each(|(code, bits)| put(code, bits));
             at += 3;
         } else {
             put(u32::from(data[at]) << 1, 9);

@@ -120,3 +120,5 @@ for (const screen of screens) screen.addEventListener("change", draw);
 setPlaying(!matchMedia("(prefers-reduced-motion: reduce)").matches);
 draw();
 requestAnimationFrame(tick);
+
+export {};

@@ -10,7 +10,7 @@ use super::{card, key, page, signed};
 use crate::compare::distinct;
 use crate::describe::{count, place};
 use crate::run::{FRAMES_PER_MINUTE, SAMPLES};
-use crate::{Comparison, Experiment, Row, Setup, SetupError};
+use crate::{Comparison, Experiment, Game, Row, Setup, SetupError};
 
 /// A patch whose queue never empties yields a load this often, on average over the resets.
 const FRAMES_PER_LOAD: f64 = 80.3;
@@ -36,10 +36,18 @@ impl Experiment {
     }
 
     /// What the patches would yield if they never stood free.
-    fn ceiling(&self) -> f64 {
+    fn ceiling(&self) -> Result<f64, SetupError> {
         let most = f64::from(LOAD * self.setup.frames) / FRAMES_PER_LOAD;
-        let patches = self.bases.iter().flat_map(|base| &base.patches);
-        patches.map(|patch| most.min(patch.amount.into())).sum::<f64>() / self.bases.len() as f64
+        let mut sum = 0.0;
+        for base in &self.bases {
+            // The seed decides how much is left in patches that are to run out.
+            for seed in self.seeds.clone() {
+                let game = Game::new(base, &self.setup, 1, seed)?;
+                let patches = game.observation().patches.iter();
+                sum += patches.map(|patch| most.min(patch.amount.into())).sum::<f64>();
+            }
+        }
+        Ok(sum / self.bases.len() as f64 / f64::from(self.seed_count()))
     }
 
     /// The further games that a curve over the number of workers needs, with one seed.
@@ -98,7 +106,8 @@ impl Comparison {
                 @if main.iter().any(|row| share(row) >= 0.005) { (key(class, label)) }
             }
         };
-        let of_ceiling = format!("{:.0}%", 100.0 * best.minerals / experiment.ceiling().max(1.0));
+        let ceiling = experiment.ceiling()?;
+        let of_ceiling = format!("{:.0}%", 100.0 * best.minerals / ceiling.max(1.0));
         let body = html! {
             .cards {
                 (card(format!("Best with {crew}"), best.technique.name(), &format!("{:.0} minerals", best.minerals)))
@@ -106,7 +115,7 @@ impl Comparison {
                 (card("Over lock", &signed(best.gain_over_lock), "one patch for each worker"))
                 (card("Of the ceiling", &of_ceiling, "if no patch ever stood free"))
             }
-            section { h2 { "Minerals delivered" } (table(&rows)) }
+            section { h2 { "Minerals delivered" } (table(&rows, experiment.seed_count() > 1)) }
             section {
                 h2 { "Side by side" }
                 p.note { (crew) " on " (experiment.bases[0].name) ". A dim patch stands free, and a worker with a blue rim carries minerals." }
@@ -122,11 +131,11 @@ impl Comparison {
             section {
                 h2 { "Income against the number of workers" }
                 p.note {
-                    "The ceiling is a load every " (FRAMES_PER_LOAD) " frames from every patch, from the first frame on."
+                    "The ceiling is a load every " (FRAMES_PER_LOAD) " frames from every patch, from the first frame until it runs out."
                     @if sweep.is_some() { " Numbers of workers that are not in the table were played with one seed." }
                 }
                 (legend)
-                .pair { (income_by_workers(experiment, [rows.clone(), sweep.map(|s| s.rows()).unwrap_or_default()].concat())) }
+                .pair { (income_by_workers(experiment, ceiling, [rows.clone(), sweep.map(|s| s.rows()).unwrap_or_default()].concat())) }
             }
             section {
                 h2 { "Where workers' frames go" }
@@ -177,7 +186,7 @@ fn technique_key(row: &Row) -> Markup {
     key(row.technique.name(), row.technique.name())
 }
 
-fn income_by_workers(experiment: &Experiment, mut rows: Vec<Row>) -> Markup {
+fn income_by_workers(experiment: &Experiment, ceiling: f64, mut rows: Vec<Row>) -> Markup {
     rows.sort_by_key(|row| row.workers);
     let chart = |title, y_label, ceiling, value: fn(&Row) -> Option<f64>| {
         let line = |technique: Technique| {
@@ -189,18 +198,18 @@ fn income_by_workers(experiment: &Experiment, mut rows: Vec<Row>) -> Markup {
         Chart { title, x_label: "workers", y_label, lines, dots: true, ceiling }.render()
     };
     html! {
-        (chart("Delivered in the game", "minerals", Some(experiment.ceiling()), |row| Some(row.minerals)))
+        (chart("Delivered in the game", "minerals", Some(ceiling), |row| Some(row.minerals)))
         (chart("Gain over builtin", "percent", None, |row| Some(100.0 * row.gain_over_builtin?)))
     }
 }
 
-fn table(rows: &[Row]) -> Markup {
+fn table(rows: &[Row], has_spread: bool) -> Markup {
     let most = rows.iter().map(|row| row.minerals).fold(1.0, f64::max);
     let plans = rows.iter().any(|row| row.prediction_rate.is_some());
     html! {
         .scroll { table {
             thead { tr {
-                th.text { "Technique" } th { "Workers" } th.wide {} th { "Minerals" } th { "Spread" }
+                th.text { "Technique" } th { "Workers" } th.wide {} th { "Minerals" } @if has_spread { th { "Spread" } }
                 th { "Over builtin" } th { "Over lock" } th { "Commands" } th { "Per trip" }
                 @if plans { th { "Predictions held" } }
             } }
@@ -210,7 +219,7 @@ fn table(rows: &[Row]) -> Markup {
                     td { (row.workers) }
                     td.wide { div class={ "fill " (row.technique) } style=(width(row.minerals / most)) {} }
                     td.strong { (format!("{:.0}", row.minerals)) }
-                    td.note { (format!("± {:.0}", row.minerals_sd)) }
+                    @if has_spread { td.note { (format!("± {:.0}", row.minerals_sd)) } }
                     td { (signed(row.gain_over_builtin)) }
                     td { (signed(row.gain_over_lock)) }
                     td { (format!("{:.0}", row.commands)) }

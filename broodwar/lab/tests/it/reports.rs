@@ -46,3 +46,15 @@ fn the_animation_draws_the_workers() {
     let shown = String::from_utf8(browser.unwrap().stdout).unwrap();
     assert_eq!(shown.matches("<circle").count() - page.matches("<circle").count(), 2 * 18);
 }
+
+#[test]
+fn the_ceiling_counts_only_minerals_that_are_there() {
+    let ceiling = |depletion| {
+        let mut experiment = experiment(python(), &[Lock], 803, 1);
+        experiment.setup.disturbances.depletion = depletion;
+        let page = experiment.run(|| ()).unwrap().report(|| ()).unwrap();
+        page.split(">ceiling ").nth(1).unwrap()[..3].parse::<u32>().unwrap()
+    };
+    assert_eq!(ceiling(false), 9 * 10 * 8);
+    assert!((4 * 80..4 * 80 + 5 * 35).contains(&ceiling(true)));
+}
