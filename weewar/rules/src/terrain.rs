@@ -75,11 +75,10 @@ const DEFENCE: [[i8; 7]; 11] = [
 const REPAIRSHOP_GAIN: u8 = 6;
 
 impl Class {
-    /// What the cheapest terrain costs this class.
+    /// What the cheapest terrain costs this class: vehicles are quick on buildings.
     #[inline]
     pub(crate) fn least_move_cost(self) -> Points {
-        let costs = MOVE_COST.iter().map(|row| row[self.index()]);
-        Points(costs.filter(|&cost| cost > 0).min().unwrap_or(u8::MAX))
+        Points(if self == Self::Hard { 2 } else { 3 })
     }
 }
 

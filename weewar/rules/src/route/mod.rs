@@ -109,14 +109,21 @@ impl<'a> Ground<'a> {
     }
 
     /// The hexes one turn from `from`, without `from` itself.
+    #[inline]
     pub fn reach(&self, from: Hex) -> Reach {
+        if self.second_move.0 == 0 {
+            self.one_move(from, self.mobility).reach()
+        } else {
+            self.two_moves(from)
+        }
+    }
+
+    fn two_moves(&self, from: Hex) -> Reach {
         let mut reach = self.one_move(from, self.mobility).reach();
-        if self.second_move.0 > 0 {
-            for first in reach.clone() {
-                for second in self.one_move(first, self.second_move).reach() {
-                    if second != from && !reach.contains(&second) {
-                        reach.push(second);
-                    }
+        for first in reach.clone() {
+            for second in self.one_move(first, self.second_move).reach() {
+                if second != from && !reach.contains(&second) {
+                    reach.push(second);
                 }
             }
         }

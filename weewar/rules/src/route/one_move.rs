@@ -11,7 +11,7 @@ use wide::u8x16;
 
 use super::step::StepRow;
 use crate::board::offsets;
-use crate::{Board, Class, Coord, Hex, Points};
+use crate::{Board, Class, Hex, Points};
 
 /// A Jet's two moves cover 8 rings of hexes.
 const MOST_HEXES: usize = 3 * 8 * 9;
@@ -27,6 +27,7 @@ const START: usize = MIDDLE * SIDE + MIDDLE;
 pub struct Reach(ArrayVec<Hex, MOST_HEXES>);
 
 impl Reach {
+    #[inline]
     pub(super) fn push(&mut self, hex: Hex) {
         self.0.push(hex);
     }
@@ -55,7 +56,6 @@ impl IntoIterator for Reach {
 pub(super) struct Window<'a> {
     board: &'a Board,
     from: Hex,
-    centre: Coord,
     points: Points,
     /// The most hexes that the points can pay for.
     radius: usize,
@@ -76,8 +76,7 @@ impl<'a> Window<'a> {
         points: Points,
     ) -> Self {
         let radius = usize::from(points.0 / class.least_move_cost().0);
-        let mut window =
-            Self { board, from, centre: board.coord(from), points, radius, steps: [0; PLACES] };
+        let mut window = Self { board, from, points, radius, steps: [0; PLACES] };
         for row in MIDDLE - radius..=MIDDLE + radius {
             // A row that runs off the board wraps round, but only beyond closed slots.
             let first = window.hex(row * SIDE).index();
@@ -104,10 +103,9 @@ impl<'a> Window<'a> {
     /// Where a hex lies in the window, if the move could get that far.
     #[inline]
     pub(super) fn place(&self, hex: Hex) -> Option<usize> {
-        let at = self.board.coord(hex);
-        let by =
-            i32::from(at.y - self.centre.y) * SIDE as i32 + at.diagonal() - self.centre.diagonal();
-        (at.distance(self.centre) as usize <= self.radius)
+        let (at, centre) = (self.board.coord(hex), self.board.coord(self.from));
+        let by = i32::from(at.y - centre.y) * SIDE as i32 + at.diagonal() - centre.diagonal();
+        (at.distance(centre) as usize <= self.radius)
             .then(|| START.wrapping_add_signed(by as isize))
     }
 
@@ -119,20 +117,19 @@ impl<'a> Window<'a> {
     /// For each place that the move can go on from, one more than the points left there; else 0.
     ///
     /// Each round allows one more step. The last step of a move leads nowhere, so it needs none.
-    #[inline]
-    fn spread(&self) -> [u8; PLACES] {
+    #[inline(always)]
+    fn spread(&self, radius: usize) -> [u8; PLACES] {
         let mut onward = [0; PLACES];
         onward[START] = self.points.0 + 1;
         let start = load(&onward, MIDDLE * SIDE);
-        let mut rows = [u8x16::splat(0); SIDE];
-        for round in 1..self.radius {
-            for (row, left) in
-                rows.iter_mut().enumerate().take(MIDDLE + round + 1).skip(MIDDLE - round)
-            {
-                *left = self.enter(row, &onward) & self.row(row).can_cross();
+        for round in 1..radius {
+            let mut rows = [u8x16::splat(0); SIDE];
+            let near = MIDDLE - round..MIDDLE + round + 1;
+            for row in near.clone() {
+                rows[row] = self.enter(row, &onward) & self.row(row).can_cross();
             }
             rows[MIDDLE] = rows[MIDDLE].max(start);
-            for row in MIDDLE - round..MIDDLE + round + 1 {
+            for row in near {
                 onward[row * SIDE..][..SIDE].copy_from_slice(&rows[row].to_array());
             }
         }
@@ -158,26 +155,43 @@ impl<'a> Window<'a> {
     /// The hexes that the move can end on, row by row, without its start.
     #[inline]
     pub(super) fn reach(&self) -> Reach {
-        let onward = self.spread();
-        // Four rows to a word, for fewer loops whose length cannot be predicted.
-        let mut stops = [0_u64; SIDE / 4];
-        for row in MIDDLE - self.radius..MIDDLE + self.radius + 1 {
-            stops[row / 4] |= u64::from(self.stops(row, &onward)) << (row % 4 * SIDE);
+        // With the radius known, every loop unrolls and no index needs a check.
+        match self.radius {
+            0 => Reach::default(),
+            1 | 2 => self.reach_within::<2>(),
+            3 => self.reach_within::<3>(),
+            4 => self.reach_within::<4>(),
+            5 => self.reach_within::<5>(),
+            _ => self.reach_within::<6>(),
         }
+    }
+
+    fn reach_within<const RADIUS: usize>(&self) -> Reach {
+        let onward = self.spread(RADIUS);
+        // As many rows to a word as fit, for fewer loops whose length cannot be predicted.
+        let (corner, width) = (MIDDLE - RADIUS, 2 * RADIUS + 1);
+        let rows_per_word = 64 / width;
+        let mut words = [0_u64; 4];
+        for row in 0..width {
+            let stops = u64::from(self.stops(corner + row, &onward) >> corner);
+            words[row / rows_per_word] |= stops << (row % rows_per_word * width);
+        }
+        let skip = self.board.stride() - width as i16;
         let mut reach = Reach::default();
-        for (word, mut bits) in stops.into_iter().enumerate() {
-            reach.0.extend((0..bits.count_ones()).map(|_| {
-                let place = word * 64 + bits.trailing_zeros() as usize;
+        for (word, mut bits) in words.into_iter().enumerate() {
+            let first = self.hex((corner + word * rows_per_word) * SIDE + corner);
+            while bits != 0 {
+                let bit = bits.trailing_zeros() as u8;
+                reach.push(first.shifted(i16::from(bit / width as u8) * skip + i16::from(bit)));
                 bits &= bits - 1;
-                self.hex(place)
-            }));
+            }
         }
         reach
     }
 
     /// The hexes entered on a cheapest way to `to`, if the move can end there.
     pub(super) fn path(&self, to: Hex) -> Option<Vec<Hex>> {
-        let onward = self.spread();
+        let onward = self.spread(self.radius);
         let last = self
             .place(to)
             .filter(|place| self.stops(place / SIDE, &onward) >> (place % SIDE) & 1 == 1)?;

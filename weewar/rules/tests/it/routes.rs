@@ -88,7 +88,8 @@ fn no_move_outgrows_the_search_window() {
         let costs =
             || Terrain::ALL.into_iter().filter_map(|terrain| terrain.move_cost(kind.class()));
         let (cheapest, stats) = (costs().min().unwrap().0, kind.stats());
-        assert!(cheapest >= 2 && stats.mobility.0 / cheapest <= 6, "{kind}");
+        assert!(cheapest >= if kind.class() == Class::Hard { 2 } else { 3 }, "{kind}");
+        assert!(stats.mobility.0 / cheapest <= 6, "{kind}");
         assert!((stats.mobility.0 + stats.second_move.0) / cheapest <= 8, "{kind}");
         assert!(costs().all(|cost| cost <= stats.mobility), "{kind} can always take a step");
     }
