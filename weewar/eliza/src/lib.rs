@@ -1,3 +1,53 @@
-//! ELIZA, Weewar's bot protocol.
+//! ELIZA, Weewar's bot protocol: its [messages](wire), a [`Client`], and an [`Army`] that plays on
+//! many accounts at once.
+//!
+//! To put a bot of your own on a server, give it an account in an army. The army answers
+//! invitations, reads each game, asks the bot for orders and deals with whatever the network does.
+//!
+//! ```
+//! use tempi_bots::Bot;
+//! use tempi_eliza::{Account, Army, Login, Server, Until};
+//! use tempi_rules::{Action, Game};
+//!
+//! /// Attacks whenever it can.
+//! struct Brawler;
+//!
+//! impl Bot for Brawler {
+//!     fn act(&mut self, game: &Game) -> Action {
+//!         let attack = |action: &Action| matches!(action, Action::Attack { .. });
+//!         game.actions().into_iter().find(attack).unwrap_or(Action::EndTurn)
+//!     }
+//! }
+//!
+//! let login = Login::new("ai_brawler", "TOKEN")?;
+//! let army = Army::new(Server::new("http://127.0.0.1:8151")?)
+//!     .with_account(Account::with_own_bot(login, "brawler", || Brawler).with_max_games(5))?
+//!     .until(Until::Idle);
+//! # if false {
+//! let status = army.start()?.wait();
+//! println!("{} wins", status.accounts[0].wins);
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! What happens is logged through `tracing`. Tokens never are.
 
+mod army;
+mod client;
+mod config;
 pub mod wire;
+
+pub use army::{Account, AccountStatus, Army, GameStatus, Running, Status, Until};
+pub use client::{Client, ClientError, Login, Server};
+pub use config::ConfigError;
+
+/// A setting that cannot be used. The text says what to write instead.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct SettingError(String);
+
+impl SettingError {
+    fn new(text: impl Into<String>) -> Self {
+        Self(text.into())
+    }
+}

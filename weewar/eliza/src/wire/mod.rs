@@ -11,9 +11,14 @@
 
 mod command;
 pub mod errors;
+mod headquarters;
 mod reply;
+mod state;
 mod xml;
 
 pub use command::{Command, Deed, Request};
+pub use headquarters::{Listing, Phase, Verdict};
 pub use reply::{AttackReport, Reply};
+pub(crate) use state::{CAPTURE_BEGUN, CAPTURE_DUE};
+pub use state::{Faction, GameState};
 pub use xml::{MAX_DEPTH, WireError};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use tempi_rules::{Battle, Coord};
 
-use super::xml::{Element, WireError, escape, xy};
+use super::xml::{Element, WireError, escape, plain, xy};
 
 /// The answer to a command. `to_string` gives its XML, without a declaration.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,7 +64,7 @@ impl Reply {
     pub fn parse(body: &[u8]) -> Result<Self, WireError> {
         let root = Element::parse(body)?;
         if root.name == "error" {
-            return Ok(Self::error(WireError::new(root.text.trim())));
+            return Ok(Self::Error(plain(root.text.trim())));
         }
         // The name of the root around a list of options is not known.
         let options: Vec<_> =

@@ -18,9 +18,8 @@ const MAX_ATTRIBUTES: usize = 64;
 pub struct WireError(String);
 
 impl WireError {
-    /// The text may quote the message, so it is cut short and cleared of control characters.
     pub(crate) fn new(text: impl Display) -> Self {
-        Self(text.to_string().chars().filter(|c| !c.is_control()).take(400).collect())
+        Self(plain(&text.to_string()))
     }
 
     fn malformed(cause: impl Display) -> Self {
@@ -126,9 +125,18 @@ impl Element {
             .ok_or_else(|| WireError::new(format!("<{}> has no {name}.", self.name)))
     }
 
+    pub fn flag(&self, name: &str) -> bool {
+        self.get(name).is_some_and(|value| value.eq_ignore_ascii_case("true"))
+    }
+
     pub fn coord(&self) -> Result<Coord, WireError> {
         Ok(Coord::new(self.required("x")?, self.required("y")?))
     }
+}
+
+/// The other side's text, made safe for a log or a terminal: short, with no control characters.
+pub(crate) fn plain(text: &str) -> String {
+    text.chars().filter(|c| !c.is_control()).take(400).collect()
 }
 
 /// Text for an element. Characters that XML cannot hold are left out.

@@ -1,0 +1,84 @@
+//! What every job of a running army shares.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, Weak};
+
+use tempi_rules::Map;
+use tracing::{debug, info, warn};
+
+use super::Account;
+use super::store::Store;
+use crate::{Client, ClientError};
+
+/// So many replies lost in a row are an outage, and worth a line in the log.
+const OUTAGE: u32 = 8;
+
+pub(super) struct Member {
+    pub account: Account,
+    pub client: Client,
+    pub store: Store,
+    pub counts: Counts,
+}
+
+#[derive(Default)]
+pub(super) struct Counts {
+    pub turns: AtomicU32,
+    pub refused: AtomicU32,
+    pub lost: AtomicU32,
+}
+
+pub(super) struct Crew {
+    pub members: Vec<Member>,
+    /// Indices into `members`, by name in lower case.
+    pub names: HashMap<String, usize>,
+    /// Bots think here and nowhere else, which bounds the cores in use however many turns are open.
+    pub thinkers: rayon::ThreadPool,
+    pub stopping: AtomicBool,
+    pub warned_of_disk: AtomicBool,
+    /// Replies lost since the last that came.
+    pub silence: AtomicU32,
+    /// Each map lives as long as a game on it does.
+    pub maps: Mutex<HashMap<u32, Weak<Map>>>,
+}
+
+impl Crew {
+    pub fn member_named(&self, name: &str) -> Option<usize> {
+        self.names.get(&name.to_ascii_lowercase()).copied()
+    }
+
+    /// Makes a request, and keeps count of how it went.
+    pub fn ask<T>(
+        &self,
+        member: &Member,
+        request: impl FnOnce(&Client) -> Result<T, ClientError>,
+    ) -> Result<T, ClientError> {
+        let result = request(&member.client);
+        if let Err(error @ ClientError::Lost(_)) = &result {
+            member.counts.lost.fetch_add(1, Relaxed);
+            debug!("{}: {error}", member.client.name());
+            if self.silence.fetch_add(1, Relaxed) + 1 == OUTAGE {
+                warn!("{error}; still trying");
+            }
+        } else if self.silence.swap(0, Relaxed) >= OUTAGE {
+            info!("the server answers again");
+        }
+        result
+    }
+
+    pub fn map(&self, member: &Member, id: u32) -> Result<Arc<Map>, ClientError> {
+        let maps = || self.maps.lock().expect("nothing panics under this lock");
+        if let Some(map) = maps().get(&id).and_then(Weak::upgrade) {
+            return Ok(map);
+        }
+        let map = Arc::new(self.ask(member, |client| client.map(id))?);
+        let mut maps = maps();
+        maps.retain(|_, map| map.strong_count() > 0);
+        Ok(maps.entry(id).or_insert_with(|| Arc::downgrade(&map)).upgrade().unwrap_or(map))
+    }
+
+    /// Has a map read again, in case it is not the one that the server now means by this id.
+    pub fn doubt_map(&self, id: u32) {
+        self.maps.lock().expect("nothing panics under this lock").remove(&id);
+    }
+}

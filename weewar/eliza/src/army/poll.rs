@@ -1,0 +1,89 @@
+//! Reading one account's list of games, and answering its invitations.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use tracing::info;
+
+use super::crew::{Crew, Member};
+use crate::ClientError;
+use crate::wire::{Command, Listing};
+
+pub(super) struct Poll {
+    /// As the list was before any invitation was answered.
+    pub games: Vec<Listing>,
+    /// The invitations to which an answer was sent, or could not be.
+    pub answers: Vec<(u32, Result<(), ClientError>)>,
+}
+
+/// Invitations to the games in `resting` failed not long ago, and are left alone.
+pub(super) fn poll(crew: &Crew, member: &Member, resting: &[u32]) -> Result<Poll, ClientError> {
+    let mut games = crew.ask(member, |client| client.headquarters())?;
+    // Oldest first on every account, or two that have room for one game each could pick different
+    // ones and wait for each other for ever.
+    games.sort_by_key(|game| game.id);
+    games.dedup_by_key(|game| game.id);
+    let joined = games.iter().filter(|game| game.is_live() && !game.invited).count();
+    let mut room = member.account.max_games.saturating_sub(joined);
+    let mut answers = Vec::new();
+    for game in games.iter().filter(|game| game.invited) {
+        if crew.stopping.load(Relaxed) {
+            break;
+        }
+        let answer = if resting.contains(&game.id) {
+            Ok(Answer::Later)
+        } else {
+            answer(crew, member, game, room > 0)
+        };
+        // An invitation that is still open keeps its place, for the same reason.
+        if !matches!(answer, Ok(Answer::Declined)) {
+            room = room.saturating_sub(1);
+        }
+        if !matches!(answer, Ok(Answer::Later)) {
+            answers.push((game.id, answer.map(drop)));
+        }
+    }
+    Ok(Poll { games, answers })
+}
+
+enum Answer {
+    Accepted,
+    Declined,
+    Later,
+}
+
+fn answer(crew: &Crew, member: &Member, game: &Listing, room: bool) -> Result<Answer, ClientError> {
+    let (account, name) = (&member.account, member.client.name());
+    let wrong_map = |id| {
+        let wrong = account.maps.as_ref().is_some_and(|maps| !maps.contains(&id));
+        wrong.then(|| format!("map {id} is not in `maps`"))
+    };
+    let mut objection = game.map.and_then(wrong_map);
+    if objection.is_none() && !room {
+        return Ok(Answer::Later);
+    }
+    let needs_state = account.friends.is_some() || (account.maps.is_some() && game.map.is_none());
+    if objection.is_none() && needs_state {
+        let state = crew.ask(member, |client| client.game_state(game.id))?;
+        let others = state.factions.iter().filter(|faction| !faction.is_played_by(name));
+        let others: Vec<_> = others.filter_map(|faction| faction.player.as_deref()).collect();
+        objection = wrong_map(state.map).or_else(|| {
+            let friends = account.friends.as_ref()?;
+            let friend = |player: &str| friends.contains(&player.to_ascii_lowercase());
+            match others.iter().find(|it| !friend(it) && crew.member_named(it).is_none()) {
+                Some(stranger) => Some(format!("{stranger} is not in `accept_from`")),
+                None if others.iter().any(|it| friend(it)) => None,
+                None => Some("nobody in `accept_from` plays in it".to_owned()),
+            }
+        });
+    }
+    let command =
+        if objection.is_some() { Command::DeclineInvitation } else { Command::AcceptInvitation };
+    crew.ask(member, |client| client.send(game.id, command))?;
+    Ok(if let Some(objection) = objection {
+        info!("{name} declines game {}: {objection}", game.id);
+        Answer::Declined
+    } else {
+        info!("{name} joins game {}", game.id);
+        Answer::Accepted
+    })
+}

@@ -1,0 +1,141 @@
+//! The threads of an army: one that hands out jobs, and one for each job under way.
+
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::Status;
+use super::crew::Crew;
+use super::poll::poll;
+use super::schedule::{Job, Schedule};
+use super::turn::Turn;
+use crate::ClientError;
+
+const UNPOISONED: &str = "nothing panics under this lock";
+/// Patience runs out with no job to announce it, so the schedule is looked at this often anyway.
+const LONGEST_NAP: Duration = Duration::from_secs(1);
+
+/// An army at work. It goes on when this is dropped; clones control the same army.
+#[derive(Clone)]
+pub struct Running(Arc<Shared>);
+
+struct Shared {
+    server: String,
+    crew: Crew,
+    schedule: Mutex<Schedule>,
+    job_ended: Condvar,
+    over: Mutex<bool>,
+    army_ended: Condvar,
+}
+
+impl Running {
+    pub(super) fn start(server: String, crew: Crew, schedule: Schedule) -> io::Result<Self> {
+        let shared = Arc::new(Shared {
+            server,
+            crew,
+            schedule: Mutex::new(schedule),
+            job_ended: Condvar::new(),
+            over: Mutex::new(false),
+            army_ended: Condvar::new(),
+        });
+        let running = Self(shared.clone());
+        thread::Builder::new().name("army".into()).spawn(move || {
+            shared.hand_out_jobs();
+            // A poll that is still under way must not take on a game.
+            shared.crew.stopping.store(true, Relaxed);
+            *shared.over.lock().expect(UNPOISONED) = true;
+            shared.army_ended.notify_all();
+        })?;
+        Ok(running)
+    }
+
+    /// Has the army finish the turns in hand and begin no other. Returns at once.
+    pub fn stop(&self) {
+        self.0.schedule().stopped = true;
+        self.0.crew.stopping.store(true, Relaxed);
+        self.0.job_ended.notify_one();
+    }
+
+    /// Waits for the army to end, and gives its last status.
+    pub fn wait(&self) -> Status {
+        while !self.wait_for(Duration::from_secs(3600)) {}
+        self.status()
+    }
+
+    /// Waits for the army to end, but no longer than this. True if it has ended.
+    pub fn wait_for(&self, limit: Duration) -> bool {
+        let over = self.0.over.lock().expect(UNPOISONED);
+        *self.0.army_ended.wait_timeout_while(over, limit, |over| !*over).expect(UNPOISONED).0
+    }
+
+    /// How things stand now.
+    pub fn status(&self) -> Status {
+        let (schedule, crew) = (self.0.schedule(), &self.0.crew);
+        let accounts = schedule.desks.iter().zip(&crew.members);
+        Status {
+            server: self.0.server.clone(),
+            stopped: schedule.stopped,
+            accounts: accounts.map(|(desk, member)| desk.status(member)).collect(),
+        }
+    }
+}
+
+impl std::fmt::Debug for Running {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Running").field("server", &self.0.server).finish_non_exhaustive()
+    }
+}
+
+impl Shared {
+    fn schedule(&self) -> MutexGuard<'_, Schedule> {
+        self.schedule.lock().expect(UNPOISONED)
+    }
+
+    fn hand_out_jobs(self: &Arc<Self>) {
+        let mut schedule = self.schedule();
+        loop {
+            let (now, mut nap) = (Instant::now(), LONGEST_NAP);
+            if schedule.stopped {
+                if schedule.turns == 0 {
+                    return;
+                }
+            } else if schedule.is_over(now) {
+                return;
+            } else {
+                while let Some(job) = schedule.next_job(now) {
+                    let shared = self.clone();
+                    thread::spawn(move || shared.work(job));
+                }
+                nap = schedule
+                    .next_due()
+                    .map_or(nap, |due| nap.min(due.saturating_duration_since(now)));
+            }
+            schedule = self.job_ended.wait_timeout(schedule, nap).expect(UNPOISONED).0;
+        }
+    }
+
+    fn work(&self, job: Job) {
+        let crew = &self.crew;
+        match job {
+            Job::Poll { account, changes, resting } => {
+                let poll = guarded(|| poll(crew, &crew.members[account], &resting));
+                self.schedule().polled(crew, account, changes, poll);
+            }
+            Job::Turn { account, game, mut kit, last_chance } => {
+                let turn = Turn { crew, member: &crew.members[account], id: game, kit: &mut kit };
+                let outcome = guarded(|| turn.play(last_chance));
+                self.schedule().played(crew, (account, game), kit, outcome);
+            }
+        }
+        self.job_ended.notify_one();
+    }
+}
+
+/// A reply strange enough to cause a panic must cost one job, not the army.
+fn guarded<T>(job: impl FnOnce() -> Result<T, ClientError>) -> Result<T, ClientError> {
+    let panicked = |_| Err(ClientError::unreadable("it caused a fault in Tempi"));
+    catch_unwind(AssertUnwindSafe(job)).unwrap_or_else(panicked)
+}

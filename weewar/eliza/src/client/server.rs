@@ -1,0 +1,202 @@
+//! One server: its address, the connections to it and their pace.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use ureq::Agent;
+use ureq::http::{HeaderValue, Response, Uri, header};
+use ureq::tls::{PemItem, RootCerts, TlsConfig};
+
+use super::ClientError;
+use super::pacer::Pacer;
+use crate::SettingError;
+
+const MAX_REPLY_BYTES: u64 = tempi_rules::Map::MAX_BYTES as u64;
+const BUFFER_BYTES: usize = 32 * 1024;
+const IDLE_CONNECTIONS: usize = 64;
+
+/// An ELIZA server. Clones share their connections and their request rate.
+#[derive(Clone, Debug)]
+pub struct Server {
+    address: String,
+    local: bool,
+    timeout: Duration,
+    roots: RootCerts,
+    agent: Agent,
+    pacer: Arc<Pacer>,
+}
+
+impl Server {
+    /// Where `tempi weewar serve` listens unless told otherwise.
+    pub const DEFAULT_ADDRESS: &str = "http://127.0.0.1:8151";
+
+    /// The server at an address such as `https://example.org`, with or without `/api1`.
+    ///
+    /// Requests are kept to 1,000 a second for a server on this machine and 20 for any other.
+    /// Nothing is sent yet.
+    ///
+    /// # Errors
+    /// If the text is no such address. The error does not quote it, as it may hold a token.
+    pub fn new(address: &str) -> Result<Self, SettingError> {
+        let wrong = || SettingError::new(format!("write the address as {}", Self::DEFAULT_ADDRESS));
+        let uri: Uri = address.trim().parse().map_err(|_| wrong())?;
+        let authority = uri.authority().ok_or_else(wrong)?;
+        if authority.as_str().contains('@') || uri.query().is_some() {
+            return Err(SettingError::new("the address takes no name, token or ? part"));
+        }
+        let host = authority.host();
+        if host.is_empty() || (authority.as_str() != host && authority.port().is_none()) {
+            return Err(wrong());
+        }
+        let ip = host.trim_matches(['[', ']']).parse::<IpAddr>();
+        let local = host.eq_ignore_ascii_case("localhost") || ip.is_ok_and(|ip| ip.is_loopback());
+        let scheme = match uri.scheme_str() {
+            Some(scheme @ ("http" | "https")) => scheme,
+            None if local => "http",
+            _ => return Err(SettingError::new("begin the address with https:// or http://")),
+        };
+        let path = uri.path().trim_end_matches('/').trim_end_matches("/api1");
+        let address = format!("{scheme}://{}{path}", authority.as_str().to_ascii_lowercase());
+        let (timeout, roots) = (Duration::from_secs(10), RootCerts::PlatformVerifier);
+        let pacer = Arc::new(Pacer::new(Duration::from_millis(if local { 1 } else { 50 })));
+        Ok(Self { agent: agent(local, timeout, &roots), address, local, timeout, roots, pacer })
+    }
+
+    /// Keeps to this many requests a second, over all accounts.
+    ///
+    /// # Errors
+    /// If it is not from 0.01 to 100,000.
+    pub fn with_rate(mut self, per_second: f64) -> Result<Self, SettingError> {
+        if !(0.01..=100_000.0).contains(&per_second) {
+            return Err(SettingError::new("the rate is from 0.01 to 100000 requests a second"));
+        }
+        self.pacer = Arc::new(Pacer::new(Duration::from_secs_f64(1.0 / per_second)));
+        Ok(self)
+    }
+
+    /// Takes a reply as lost after this much silence, at most an hour. The default is 10 seconds.
+    #[must_use]
+    pub fn with_timeout(mut self, timeout: Duration) -> Self {
+        self.timeout = timeout.min(Duration::from_secs(3600));
+        self.agent = agent(self.local, self.timeout, &self.roots);
+        self
+    }
+
+    /// Trusts the certificates of a PEM file in place of the system's.
+    ///
+    /// # Errors
+    /// If it holds none.
+    pub fn with_certificates(mut self, pem: &[u8]) -> Result<Self, SettingError> {
+        let certificate = |item| match item {
+            Ok(PemItem::Certificate(certificate)) => Some(certificate),
+            _ => None,
+        };
+        let certificates: Vec<_> = ureq::tls::parse_pem(pem).filter_map(certificate).collect();
+        if certificates.is_empty() {
+            return Err(SettingError::new("the file holds no certificate in PEM form"));
+        }
+        self.roots = RootCerts::new_with_certs(&certificates);
+        self.agent = agent(self.local, self.timeout, &self.roots);
+        Ok(self)
+    }
+
+    /// The address, without `/api1`.
+    pub fn address(&self) -> &str {
+        &self.address
+    }
+
+    /// Requests a second.
+    pub fn rate(&self) -> f64 {
+        1.0 / self.pacer.gap().as_secs_f64()
+    }
+
+    /// Whether tokens would cross a network unencrypted.
+    pub(crate) fn is_exposed(&self) -> bool {
+        !self.local && self.address.starts_with("http:")
+    }
+
+    /// One request, sent once: a POST if it has a body.
+    pub(super) fn call(
+        &self,
+        route: &str,
+        login: HeaderValue,
+        body: Option<String>,
+    ) -> Result<Vec<u8>, ClientError> {
+        let url = format!("{}/api1/{route}", self.address);
+        self.pacer.wait();
+        let mut reply = match body {
+            None => self.agent.get(url).header(header::AUTHORIZATION, login).call(),
+            Some(body) => {
+                let request = self.agent.post(url).header(header::AUTHORIZATION, login);
+                request.content_type("application/xml").send(body)
+            }
+        }
+        .map_err(transport)?;
+        let (status, retry_after) = (reply.status().as_u16(), retry_after(&reply));
+        if status == 429 || (status == 503 && retry_after.is_some()) {
+            let pause = self.pacer.pause(retry_after);
+            tracing::debug!("the server asks for a pause of {:.1} s", pause.as_secs_f64());
+        } else {
+            self.pacer.served();
+        }
+        let body = reply.body_mut().with_config().limit(MAX_REPLY_BYTES).read_to_vec();
+        match status {
+            200..=299 => body.map_err(transport),
+            429 => Err(ClientError::Throttled),
+            401 | 403 => Err(ClientError::Unauthorized),
+            408 | 502..=504 => Err(ClientError::Lost(format!("HTTP status {status}"))),
+            _ => Err(ClientError::Status(status)),
+        }
+    }
+}
+
+fn agent(local: bool, timeout: Duration, roots: &RootCerts) -> Agent {
+    #[allow(deprecated, reason = "ring lacks post-quantum keys, but AWS-LC takes minutes to build")]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let tls = TlsConfig::builder()
+        .unversioned_rustls_crypto_provider(provider)
+        .root_certs(roots.clone());
+    Agent::config_builder()
+        .user_agent(concat!("tempi/", env!("CARGO_PKG_VERSION")))
+        .tls_config(tls.build())
+        .proxy(if local { None } else { ureq::Proxy::try_from_env() })
+        // A redirect would repeat an order, or lose its body.
+        .max_redirects(0)
+        .http_status_as_error(false)
+        .timeout_connect(Some(timeout))
+        .timeout_per_read(Some(timeout))
+        .timeout_per_write(Some(timeout))
+        .timeout_global(Some(timeout * 12))
+        .max_response_header_size(BUFFER_BYTES / 2)
+        .input_buffer_size(BUFFER_BYTES)
+        .output_buffer_size(BUFFER_BYTES)
+        .max_idle_connections(IDLE_CONNECTIONS)
+        .max_idle_connections_per_host(IDLE_CONNECTIONS)
+        .build()
+        .new_agent()
+}
+
+fn retry_after<B>(reply: &Response<B>) -> Option<Duration> {
+    let value = reply.headers().get(header::RETRY_AFTER)?.to_str().ok()?.trim();
+    let date = || httpdate::parse_http_date(value).ok()?.duration_since(SystemTime::now()).ok();
+    value.parse().map(Duration::from_secs).ok().or_else(date)
+}
+
+fn transport(error: ureq::Error) -> ClientError {
+    let tls = match &error {
+        ureq::Error::Rustls(tls) => Some(tls),
+        ureq::Error::Io(io) => io.get_ref().and_then(|inner| inner.downcast_ref()),
+        _ => None,
+    };
+    match (tls, &error) {
+        (Some(tls @ rustls::Error::InvalidCertificate(_)), _) => {
+            ClientError::Untrusted(tls.to_string())
+        }
+        (_, ureq::Error::BodyExceedsLimit(limit)) => {
+            ClientError::Unreadable(format!("it is over {limit} bytes"))
+        }
+        (_, ureq::Error::Io(io)) => ClientError::Lost(io.to_string()),
+        _ => ClientError::Lost(error.to_string()),
+    }
+}

@@ -1,0 +1,276 @@
+//! An army read from a TOML file.
+//!
+//! A mistake is reported by its line, and the line is never quoted: it may hold a token.
+
+mod template;
+
+use std::fmt::{self, Display};
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::{Range, RangeInclusive};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::Deserialize;
+use tempi_bots::BotSpec;
+use toml::{Spanned, Value};
+
+use crate::{Account, Army, Login, Server};
+
+const VERSION: u32 = 1;
+const MAX_BYTES: u64 = 4_000_000;
+
+/// A mistake in a config, or a config that cannot be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub struct ConfigError {
+    /// The file.
+    pub path: PathBuf,
+    /// The line, from 1, if the mistake is on one.
+    pub line: Option<usize>,
+    /// What is wrong.
+    pub problem: String,
+}
+
+impl Display for ConfigError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = self.line.map(|line| format!(", line {line}")).unwrap_or_default();
+        write!(f, "{}{line}: {}", self.path.display(), self.problem)
+    }
+}
+
+/// Values are taken as they come and checked by hand, since serde's own errors would quote them.
+type Setting = Option<Spanned<Value>>;
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: Setting,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Config {
+    #[serde(rename = "version")]
+    _version: Setting,
+    server: Setting,
+    threads: Setting,
+    requests_per_second: Setting,
+    poll_seconds: Setting,
+    timeout_seconds: Setting,
+    certificate: Setting,
+    data: Setting,
+    #[serde(default)]
+    account: Vec<Spanned<Entry>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    name: Setting,
+    token: Setting,
+    token_env: Setting,
+    bot: Setting,
+    accept_from: Setting,
+    maps: Setting,
+    max_games: Setting,
+}
+
+/// What is wrong, and at which bytes of the text.
+struct Mistake(Option<Range<usize>>, String);
+
+fn at<T>(place: &Spanned<T>, problem: impl Display) -> Mistake {
+    Mistake(Some(place.span()), problem.to_string())
+}
+
+impl Army {
+    /// Reads a config. Paths in it start from its own folder.
+    ///
+    /// # Errors
+    /// The first mistake, with its line.
+    pub fn from_config(path: &Path) -> Result<Self, ConfigError> {
+        let error = |line, problem| ConfigError { path: path.to_owned(), line, problem };
+        let bytes = read(path).map_err(|cause| error(None, cause.to_string()))?;
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        if malformed {
+            return Err(error(None, "this is not UTF-8 text; save it as UTF-8".into()));
+        }
+        parse(&text, path.parent().unwrap_or(path)).map_err(|Mistake(span, problem)| {
+            let line = |span: Range<usize>| {
+                1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count()
+            };
+            error(span.map(line), problem)
+        })
+    }
+}
+
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
+        return Err(io::Error::other(format!("the file is over {} MB", MAX_BYTES / 1_000_000)));
+    }
+    Ok(bytes)
+}
+
+fn parse(text: &str, folder: &Path) -> Result<Army, Mistake> {
+    // First, since a newer file may have settings that would otherwise be called mistakes.
+    let Versioned { version } = toml::from_str(text).map_err(|error| syntax(&error, text))?;
+    if let Some(version) = &version
+        && whole(version, "version", 1..=u32::MAX)? > VERSION
+    {
+        return Err(at(version, "this version of the config needs a newer Tempi"));
+    }
+    let config: Config = toml::from_str(text).map_err(|error| syntax(&error, text))?;
+    let mut army = Army::new(server(&config, folder)?);
+    if let Some(threads) = &config.threads {
+        let threads = whole(threads, "threads", 1..=Army::MAX_THREADS as u32)? as usize;
+        army = army.with_threads(threads.try_into().expect("the range starts at 1"));
+    }
+    if let Some(gap) = &config.poll_seconds {
+        army = army.with_poll_gap(Duration::from_secs_f64(number(
+            gap,
+            "poll_seconds",
+            0.01..=86_400.0,
+        )?));
+    }
+    if let Some(data) = &config.data {
+        army = army.with_data(folder.join(string(data, "data")?));
+    }
+    if config.account.is_empty() {
+        return Err(Mistake(None, "there is no [[account]] with a name and a token".into()));
+    }
+    for entry in &config.account {
+        let name =
+            entry.get_ref().name.as_ref().ok_or_else(|| at(entry, "this account has no `name`"))?;
+        army = army.with_account(account(entry, name, folder)?).map_err(|error| at(name, error))?;
+    }
+    Ok(army)
+}
+
+fn server(config: &Config, folder: &Path) -> Result<Server, Mistake> {
+    let mut server = match &config.server {
+        Some(address) => {
+            Server::new(string(address, "server")?).map_err(|error| at(address, error))?
+        }
+        None => Server::new(Server::DEFAULT_ADDRESS).expect("the default is an address"),
+    };
+    if let Some(rate) = &config.requests_per_second {
+        let per_second = number(rate, "requests_per_second", 0.01..=100_000.0)?;
+        server = server.with_rate(per_second).map_err(|error| at(rate, error))?;
+    }
+    if let Some(timeout) = &config.timeout_seconds {
+        let seconds = number(timeout, "timeout_seconds", 0.01..=3600.0)?;
+        server = server.with_timeout(Duration::from_secs_f64(seconds));
+    }
+    if let Some(file) = &config.certificate {
+        let path = folder.join(string(file, "certificate")?);
+        let pem = read(&path).map_err(|error| at(file, format!("{}: {error}", path.display())))?;
+        server = server.with_certificates(&pem).map_err(|error| at(file, error))?;
+    }
+    Ok(server)
+}
+
+fn account(
+    entry: &Spanned<Entry>,
+    name: &Spanned<Value>,
+    folder: &Path,
+) -> Result<Account, Mistake> {
+    let Entry { token, token_env, bot, accept_from, maps, max_games, .. } = entry.get_ref();
+    let name = Login::check_name(string(name, "name")?).map_err(|error| at(name, error))?;
+    let (place, token) = match (token, token_env) {
+        (Some(token), None) => (token, string(token, "token")?.to_owned()),
+        (None, Some(variable)) => {
+            let unset = |_| at(variable, "the environment variable named here is not set");
+            (variable, std::env::var(string(variable, "token_env")?).map_err(unset)?)
+        }
+        (Some(_), Some(second)) => return Err(at(second, "give `token` or `token_env`, not both")),
+        (None, None) => return Err(at(entry, "this account has no `token` or `token_env`")),
+    };
+    let login = Login::new(name, &token).map_err(|error| at(place, error))?;
+    let bot = match bot {
+        Some(bot) => {
+            BotSpec::load_in(folder, string(bot, "bot")?).map_err(|error| at(bot, error))?
+        }
+        None => BotSpec::default(),
+    };
+    let mut account = Account::new(login, bot);
+    if let Some(players) = accept_from {
+        let wrong = || at(players, r#"write `accept_from` as a list of names: ["ann", "bob"]"#);
+        let name =
+            |item: &Value| Some(item.as_str().filter(|name| !name.contains(','))?.to_owned());
+        account = account.with_accept_from(list(players, name).ok_or_else(wrong)?);
+    }
+    if let Some(maps) = maps {
+        let wrong = || at(maps, "write `maps` as a list of the maps' numbers: [2, 8]");
+        account = account.with_maps(list(maps, as_whole).ok_or_else(wrong)?);
+    }
+    if let Some(games) = max_games {
+        account = account.with_max_games(whole(games, "max_games", 0..=1_000_000)? as usize);
+    }
+    Ok(account)
+}
+
+/// TOML's own error, reworded where it would puzzle a person or quote what they typed.
+fn syntax(error: &toml::de::Error, text: &str) -> Mistake {
+    let message = error.message();
+    let start = error.span().map_or(0, |span| span.start);
+    let line_start =
+        text.get(..start).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
+    let line = text[line_start..].lines().next().unwrap_or_default();
+    let problem = if let Some((_, known)) =
+        message.rsplit_once("expected one of `").filter(|_| message.starts_with("unknown field"))
+    {
+        let place = if known.contains("token") {
+            "in an [[account]]"
+        } else {
+            "above the first [[account]]"
+        };
+        format!("unknown setting; those {place} are `{known}")
+    } else if message.starts_with("invalid type") || message.starts_with("invalid length") {
+        "begin each account with a line that says [[account]]".to_owned()
+    } else if line.contains(['“', '”', '‘', '’', '„']) {
+        r#"use straight quotes ("), not curly ones"#.to_owned()
+    } else if message.contains("escape") || message.contains("unicode value") {
+        r"write a path with / in place of \".to_owned()
+    } else if message.starts_with("duplicate key") {
+        "this is given twice; does the account lack its own [[account]] line?".to_owned()
+    } else {
+        message.to_owned()
+    };
+    Mistake(error.span(), problem)
+}
+
+fn string<'a>(setting: &'a Spanned<Value>, key: &str) -> Result<&'a str, Mistake> {
+    let text = setting.get_ref().as_str().map(str::trim);
+    text.ok_or_else(|| at(setting, format!("write `{key}` as text in quotes")))
+}
+
+/// A number may be in quotes, as people who have just typed several texts will write it.
+fn as_number(value: &Value) -> Option<f64> {
+    let whole = || value.as_integer().map(|whole| whole as f64);
+    value.as_float().or_else(whole).or_else(|| value.as_str()?.trim().parse().ok())
+}
+
+fn as_whole(value: &Value) -> Option<u32> {
+    as_number(value)
+        .filter(|&number| f64::from(number as u32) == number)
+        .map(|number| number as u32)
+}
+
+fn number(setting: &Spanned<Value>, key: &str, range: RangeInclusive<f64>) -> Result<f64, Mistake> {
+    let wrong =
+        || at(setting, format!("`{key}` is a number from {} to {}", range.start(), range.end()));
+    as_number(setting.get_ref()).filter(|number| range.contains(number)).ok_or_else(wrong)
+}
+
+fn whole(setting: &Spanned<Value>, key: &str, range: RangeInclusive<u32>) -> Result<u32, Mistake> {
+    let wrong = || {
+        at(setting, format!("`{key}` is a whole number from {} to {}", range.start(), range.end()))
+    };
+    as_whole(setting.get_ref()).filter(|number| range.contains(number)).ok_or_else(wrong)
+}
+
+/// The items of a list. One item may stand without its brackets.
+fn list<T>(setting: &Spanned<Value>, item: impl Fn(&Value) -> Option<T>) -> Option<Vec<T>> {
+    let value = setting.get_ref();
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(item).collect()
+}
