@@ -151,6 +151,3 @@ impl Sent {
         })
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -49,7 +49,16 @@ pub(super) struct Schedule {
 impl Schedule {
     pub fn new(accounts: usize, policy: Policy) -> Self {
         let desks = (0..accounts).map(|_| Desk::new(policy.poll_gap)).collect();
-        Self { desks, stopped: false, policy, polls: 0, turns: 0, rotation: 0, changes: 0, reached_server: false }
+        Self {
+            desks,
+            stopped: false,
+            policy,
+            polls: 0,
+            turns: 0,
+            rotation: 0,
+            changes: 0,
+            reached_server: false,
+        }
     }
 
     pub fn next_job(&mut self, now: Instant) -> Option<Job> {

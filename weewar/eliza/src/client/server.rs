@@ -154,9 +154,8 @@ impl Server {
 fn agent(local: bool, timeout: Duration, roots: &RootCerts) -> Agent {
     #[allow(deprecated, reason = "ring lacks post-quantum keys, but AWS-LC takes minutes to build")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let tls = TlsConfig::builder()
-        .unversioned_rustls_crypto_provider(provider)
-        .root_certs(roots.clone());
+    let tls =
+        TlsConfig::builder().unversioned_rustls_crypto_provider(provider).root_certs(roots.clone());
     Agent::config_builder()
         .user_agent(concat!("tempi/", env!("CARGO_PKG_VERSION")))
         .tls_config(tls.build())

@@ -1,3 +1,11 @@
-//! Tests of the wire format, the client and the runner.
+//! Tests of the wire format, the client and the army.
 
+mod client;
 mod commands;
+mod config;
+mod faults;
+mod invitations;
+mod memory;
+mod mock;
+mod samples;
+mod schedule;

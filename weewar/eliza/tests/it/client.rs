@@ -1,0 +1,119 @@
+//! Addresses, pace and HTTPS. Times are checked only from below, which a busy machine cannot upset.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
+use rustls::pki_types::PrivateKeyDer;
+use tempi_eliza::wire::Command;
+use tempi_eliza::{Client, ClientError, Login, Server};
+
+use crate::mock::{Fate, Mock, TOKEN, both, duel, finish};
+
+fn client(server: &Server, name: &str) -> Client {
+    Client::new(server.clone(), Login::new(name, TOKEN).unwrap())
+}
+
+#[test]
+fn an_address_may_be_written_in_the_usual_ways() {
+    for (written, meant, rate) in [
+        (" localhost:8151 ", "http://localhost:8151", 1000.0),
+        ("http://[::1]:80/api1/", "http://[::1]:80", 1000.0),
+        ("HTTPS://Example.test/weewar/", "https://example.test/weewar", 20.0),
+    ] {
+        let server = Server::new(written).unwrap();
+        assert_eq!((server.address(), server.rate().round()), (meant, rate));
+    }
+    for wrong in
+        ["", "example.test", "ftp://a.test", "http://a.test:99999", "http://me:secret@a.test"]
+    {
+        assert!(!Server::new(wrong).unwrap_err().to_string().contains("secret"));
+    }
+}
+
+#[test]
+fn accounts_share_one_rate() {
+    let (mock, start) = (Mock::new([]), Instant::now());
+    let server = mock.server().with_rate(50.0).unwrap();
+    std::thread::scope(|scope| {
+        for name in ["a", "b", "c", "d"] {
+            let client = client(&server, name);
+            scope.spawn(move || (0..4).for_each(|_| drop(client.headquarters().unwrap())));
+        }
+    });
+    assert!(start.elapsed() >= Duration::from_millis(15 * 20));
+}
+
+#[test]
+fn a_429_pauses_every_account() {
+    for (status, least) in [("429 Slow\r\nretry-after: 1", 1000), ("429 Slow", 400)] {
+        let mock = Mock::new([]);
+        mock.spoil(move |heard| match heard.account.as_str() {
+            "a" => Fate::Answered(status, String::new()),
+            _ => Fate::Served,
+        });
+        let server = mock.server();
+        assert_eq!(client(&server, "a").headquarters(), Err(ClientError::Throttled));
+        client(&server, "b").headquarters().unwrap();
+        let world = mock.world();
+        assert!(world.heard[1].0 - world.heard[0].0 >= Duration::from_millis(least));
+    }
+}
+
+#[test]
+fn a_throttled_order_is_not_given_up() {
+    let (clean, mock) = (Mock::new([duel(1)]), Mock::new([duel(1)]));
+    let mut count = 0;
+    mock.spoil(move |heard| {
+        count += usize::from(heard.command().is_some());
+        match heard.command() {
+            Some(_) if count < 10 => Fate::Answered("429 Slow\r\nretry-after: 0", String::new()),
+            _ => Fate::Served,
+        }
+    });
+    clean.run(both());
+    mock.run(both());
+    assert_eq!(mock.world().games[0].played, clean.world().games[0].played);
+}
+
+#[test]
+fn a_redirect_is_not_followed_and_silence_is_a_lost_reply() {
+    let mock = Mock::new([]);
+    mock.spoil(|_| Fate::Answered("307 Moved\r\nlocation: /api1/eliza", String::new()));
+    let sent = client(&mock.server(), "a").send(0, Command::FinishTurn);
+    assert_eq!((sent, mock.world().heard.len()), (Err(ClientError::Status(307)), 1));
+
+    let mute = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let server = Server::new(&mute.local_addr().unwrap().to_string()).unwrap();
+    let silence = client(&server.with_timeout(Duration::from_millis(50)), "a").headquarters();
+    assert!(matches!(silence, Err(ClientError::Lost(_))), "{silence:?}");
+}
+
+#[test]
+fn a_game_is_played_over_https_and_an_unknown_certificate_gets_no_token() {
+    let authority = || {
+        let mut params = CertificateParams::default();
+        params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+        params.distinguished_name.push(rcgen::DnType::CommonName, "Test authority");
+        CertifiedIssuer::self_signed(params, KeyPair::generate().unwrap()).unwrap()
+    };
+    let (ours, other, key) = (authority(), authority(), KeyPair::generate().unwrap());
+    let params = CertificateParams::new(["127.0.0.1".to_owned()]).unwrap();
+    let chain = vec![params.signed_by(&key, &ours).unwrap().der().clone()];
+    let key = PrivateKeyDer::Pkcs8(key.serialize_der().into());
+    let tls = rustls::ServerConfig::builder().with_no_client_auth().with_single_cert(chain, key);
+    let mock = Mock::start([duel(2)], Some(Arc::new(tls.unwrap())));
+    let trusting = |host: &str, pem: String| {
+        let server = Server::new(&format!("https://{host}:{}", mock.port)).unwrap();
+        server.with_certificates(pem.as_bytes()).unwrap()
+    };
+
+    for wrong in [trusting("127.0.0.1", other.pem()), trusting("localhost", ours.pem())] {
+        let status = finish(mock.army(both()).with_server(wrong));
+        assert!(status.accounts[0].problem.as_ref().unwrap().contains("not trusted"));
+    }
+    assert!(mock.world().heard.is_empty());
+
+    finish(mock.army(both()).with_server(trusting("127.0.0.1", ours.pem())));
+    assert_eq!(mock.states(), ["finished"]);
+}

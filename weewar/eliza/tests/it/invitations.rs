@@ -1,0 +1,46 @@
+use tempi_eliza::wire::Command;
+
+use crate::mock::{Fate, Match, Mock, account, both, duel, eager, game};
+
+fn invitation(map: &str, players: &[&str]) -> Match {
+    Match::new(game(map, 1), players).inviting("a")
+}
+
+#[test]
+fn only_games_with_friends_and_the_army_are_accepted() {
+    let mock = Mock::new([
+        invitation("lake", &["ANN", "a"]),
+        invitation("lake", &["eve", "a"]),
+        invitation("triad", &["ann", "eve", "a"]),
+        invitation("triad", &["ann", "b", "a"]),
+        invitation("lake", &["b", "a"]),
+    ]);
+    mock.run([account("a", eager).with_accept_from(["Ann"]), account("b", eager)]);
+    assert_eq!(mock.states(), ["running", "finished", "finished", "running", "finished"]);
+}
+
+#[test]
+fn other_maps_are_declined_and_games_over_the_limit_wait() {
+    let mock = Mock::new([(); 5].map(|()| invitation("lake", &["eve", "a"])));
+    let status = mock.run([account("a", eager).with_maps([1, 2, 3]).with_max_games(2)]);
+    assert_eq!(mock.states(), ["finished", "running", "running", "lobby", "finished"]);
+    assert!(status.accounts[0].games[3].listing.invited);
+}
+
+#[test]
+fn accounts_with_room_for_one_game_play_theirs_in_order_though_answers_are_lost() {
+    let mock = Mock::new([(); 3].map(|()| duel(1).inviting("a").inviting("b")));
+    let mut count = 0;
+    mock.spoil(move |heard| {
+        count += i32::from(heard.command() == Some(&Command::AcceptInvitation));
+        match (heard.command(), count % 3) {
+            (Some(Command::AcceptInvitation), 1) => Fate::Unheard,
+            (Some(Command::AcceptInvitation), 2) => Fate::Unanswered,
+            _ => Fate::Served,
+        }
+    });
+    let status = mock.run(both().map(|account| account.with_max_games(1)));
+    assert_eq!((mock.states(), status.accounts[1].draws), (vec!["finished"; 3], 3));
+    let world = mock.world();
+    assert!(world.heard.iter().filter_map(|(_, it)| Some(it.request.as_ref()?.game)).is_sorted());
+}
