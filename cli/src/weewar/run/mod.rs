@@ -33,7 +33,7 @@ const TICK: Duration = Duration::from_millis(50);
   tempi weewar run --server http://127.0.0.1:8151 --account ai_one:TOKEN --bot turtle --until-idle")]
 pub struct Args {
     /// Write a commented config to fill in, and stop
-    #[arg(long, conflicts_with_all = ["until_idle", "until_finished", "rate", "data"])]
+    #[arg(long, conflicts_with_all = ["until_idle", "until_finished", "rate"])]
     init: bool,
     /// The army's config [default: army.toml]
     #[arg(long, value_name = "FILE")]
@@ -59,7 +59,7 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     rate: Option<f64>,
     /// Where the bots keep notes on their games [default: your user's data folder]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", env = "TEMPI_DATA")]
     data: Option<PathBuf>,
     /// Log every order and every lost reply
     #[arg(long, short)]

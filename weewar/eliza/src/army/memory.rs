@@ -48,8 +48,13 @@ struct Attack {
     traceless: bool,
 }
 
-pub(super) fn acts_twice(kind: UnitKind) -> bool {
+fn acts_twice(kind: UnitKind) -> bool {
     kind.attacks_twice() || kind.stats().second_move.0 > 0
+}
+
+/// Whether ELIZA would still show a unit as unfinished after its next action.
+pub(super) fn has_two_actions<At>(unit: &Unit<At>) -> bool {
+    unit.stage == Stage::Ready && acts_twice(unit.kind)
 }
 
 impl Memory {
@@ -102,7 +107,7 @@ impl Memory {
         for unit in &mut position.units {
             let acted =
                 memory.second.contains(&unit.hex) || played.is_some_and(|it| it.to == unit.hex);
-            if acted && unit.stage == Stage::Ready && acts_twice(unit.kind) {
+            if acted && has_two_actions(unit) {
                 unit.stage = Stage::Second;
             }
         }
@@ -122,9 +127,9 @@ impl Memory {
 impl Sent {
     fn of(action: Action, game: &Game) -> Option<Self> {
         let coord = |hex| game.board().coord(hex);
-        let has_second = |unit: &Unit| unit.stage == Stage::Ready && acts_twice(unit.kind);
         match action {
-            Action::Move { from, to } if has_second(game.unit(from)?) => {
+            // Even a second move: if the unit is not finished after it, it was its first.
+            Action::Move { from, to } if acts_twice(game.unit(from)?.kind) => {
                 Some(Self { from: coord(from), to: coord(to), attack: None })
             }
             Action::Attack { from, to, target } => {
@@ -134,7 +139,7 @@ impl Sent {
                 let attack = Attack {
                     target: coord(target),
                     quantities: (attacker.quantity, defender.quantity),
-                    traceless: has_second(attacker) && harmless > 0.5,
+                    traceless: has_two_actions(attacker) && harmless > 0.5,
                 };
                 Some(Self { from: coord(from), to: coord(to), attack: Some(attack) })
             }

@@ -147,7 +147,7 @@ impl Army {
     /// If the data folder or the threads cannot be made.
     pub fn start(self) -> io::Result<Running> {
         let Self { server, accounts, names, until, threads, poll_gap, patience, data } = self;
-        let usual = || Some(directories::ProjectDirs::from("", "", "tempi")?.data_dir().to_owned());
+        let usual = || Some(directories::BaseDirs::new()?.data_local_dir().join("tempi"));
         let data = data
             .or_else(usual)
             .ok_or(io::Error::other("there is no home folder; name a data folder"))?;

@@ -5,7 +5,7 @@
 
 use tempi_rules::{Action, Coord, Game, Position, Settings, Stage, UnitKind};
 
-use super::memory::acts_twice;
+use super::memory::has_two_actions;
 use crate::ClientError;
 use crate::wire::errors;
 
@@ -37,9 +37,7 @@ impl Vetoes {
             | Action::Capture { from, .. }
             | Action::Repair { at: from } => {
                 // Perhaps it used its first action at a time that we have no memory of.
-                let fresh = game
-                    .unit(from)
-                    .is_some_and(|it| it.stage == Stage::Ready && acts_twice(it.kind));
+                let fresh = game.unit(from).is_some_and(has_two_actions);
                 if fresh { &mut self.second } else { &mut self.done }.push(coord(from));
             }
             Action::EndTurn => {}
@@ -52,10 +50,9 @@ impl Vetoes {
             building.built |= self.buildings.contains(&building.at);
         }
         for unit in &mut position.units {
-            let fresh = unit.stage == Stage::Ready && acts_twice(unit.kind);
             if self.done.contains(&unit.hex) {
                 unit.stage = Stage::Done;
-            } else if fresh && self.second.contains(&unit.hex) {
+            } else if has_two_actions(unit) && self.second.contains(&unit.hex) {
                 unit.stage = Stage::Second;
             }
         }

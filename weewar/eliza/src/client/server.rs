@@ -40,7 +40,8 @@ impl Server {
     /// If the text is no such address. The error does not quote it, as it may hold a token.
     pub fn new(address: &str) -> Result<Self, SettingError> {
         let wrong = || SettingError::new(format!("write the address as {}", Self::DEFAULT_ADDRESS));
-        let uri: Uri = address.trim().parse().map_err(|_| wrong())?;
+        let (scheme, rest) = address.trim().split_once("://").unwrap_or(("", address.trim()));
+        let uri: Uri = format!("http://{rest}").parse().map_err(|_| wrong())?;
         let authority = uri.authority().ok_or_else(wrong)?;
         if authority.as_str().contains('@') || uri.query().is_some() {
             return Err(SettingError::new("the address takes no name, token or ? part"));
@@ -51,9 +52,10 @@ impl Server {
         }
         let ip = host.trim_matches(['[', ']']).parse::<IpAddr>();
         let local = host.eq_ignore_ascii_case("localhost") || ip.is_ok_and(|ip| ip.is_loopback());
-        let scheme = match uri.scheme_str() {
-            Some(scheme @ ("http" | "https")) => scheme,
-            None if local => "http",
+        let scheme = match scheme.to_ascii_lowercase().as_str() {
+            "https" => "https",
+            "http" => "http",
+            "" if local => "http",
             _ => return Err(SettingError::new("begin the address with https:// or http://")),
         };
         let path = uri.path().trim_end_matches('/').trim_end_matches("/api1");

@@ -101,7 +101,10 @@ fn a_game_is_played_over_https_and_an_unknown_certificate_gets_no_token() {
     let params = CertificateParams::new(["127.0.0.1".to_owned()]).unwrap();
     let chain = vec![params.signed_by(&key, &ours).unwrap().der().clone()];
     let key = PrivateKeyDer::Pkcs8(key.serialize_der().into());
-    let tls = rustls::ServerConfig::builder().with_no_client_auth().with_single_cert(chain, key);
+    #[allow(deprecated, reason = "the provider that the client uses")]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let tls = rustls::ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
+    let tls = tls.unwrap().with_no_client_auth().with_single_cert(chain, key);
     let mock = Mock::start([duel(2)], Some(Arc::new(tls.unwrap())));
     let trusting = |host: &str, pem: String| {
         let server = Server::new(&format!("https://{host}:{}", mock.port)).unwrap();

@@ -10,7 +10,7 @@ use tempi_rules::{
     Action, Coord, Game, Map, MapInfo, Position, Seat, Settings, Stage, Terrain, Tile, UnitKind,
 };
 
-use crate::mock::{Fate, Match, Mock, account, eager, finish};
+use crate::mock::{Fate, Match, Mock, account, eager, finish, most_eager};
 
 /// Three armies within reach of each other, with aircraft, Battleships and Bases to take.
 fn melee(rounds: u32) -> Game {
@@ -45,7 +45,14 @@ fn witness(mock: &Mock, name: &str, views: &Views) -> Account {
     account(name, move |game| {
         let truth = mock.world().games[0].game.seen_by(game.current()).position();
         views.lock().unwrap().push((game.position(), truth));
-        eager(game)
+        // Whether an attack that harmed nobody was played is the one thing that cannot be known.
+        let leaves_a_trace = |action: &Action| match (*action, game.check(*action)) {
+            (Action::Attack { from, to, .. }, Ok(Some(fight))) if from == to => {
+                fight.dealt.chance_of(0) * fight.taken.chance_of(0) < 1e-6
+            }
+            _ => true,
+        };
+        most_eager(game.actions().into_iter().filter(leaves_a_trace))
     })
 }
 
@@ -83,8 +90,8 @@ fn the_hidden_state_survives_lost_requests_and_replies() {
 
 #[test]
 fn the_hidden_state_survives_a_restart_after_every_order() {
-    let (mock, views) = (Mock::new([Match::new(melee(4), &["a", "b", "c"])]), Views::default());
-    for life in 0.. {
+    let (mock, views) = (Mock::new([Match::new(melee(3), &["a", "b", "c"])]), Views::default());
+    for life in 0..1000 {
         // One order is sent, and carried out two times in three. The army never learns which: it is
         // turned away from then on, and the next one has only the disk to go by.
         let (died, death) = mpsc::channel();
@@ -104,7 +111,26 @@ fn the_hidden_state_survives_a_restart_after_every_order() {
             break;
         }
     }
+    assert_eq!(mock.states(), ["finished"]);
     assert_all_true(&views);
+}
+
+#[test]
+fn an_attack_that_leaves_no_trace_is_not_repeated_when_its_reply_is_lost() {
+    let start = melee(1);
+    let mut position = start.position();
+    position.units.iter_mut().for_each(|unit| unit.quantity = 1);
+    let weak = Game::at(start.map().clone(), &Settings::new(start.map()), &position).unwrap();
+    let (from, target) = (Coord::new(2, 1), Coord::new(3, 1));
+    let order = Action::Attack { from, to: from, target };
+    let attack = order.hexes(weak.board()).unwrap();
+    let mock = Mock::new([Match::new(weak, &["a", "b", "c"])]);
+    mock.spoil(|heard| if heard.command().is_some() { Fate::Unanswered } else { Fate::Served });
+    mock.run([account("a", move |game| game.check(attack).map_or(Action::EndTurn, |_| attack))]);
+    let world = mock.world();
+    assert_eq!(world.games[0].game.units().len(), position.units.len());
+    let sent: Vec<_> = world.heard.iter().filter_map(|(_, it)| it.command()?.action()).collect();
+    assert_eq!(sent, [order, Action::EndTurn]);
 }
 
 /// The folder of account `a`, in which game 0 is in the middle of blue's first turn.

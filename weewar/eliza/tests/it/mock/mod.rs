@@ -192,15 +192,17 @@ pub fn account(
 
 /// Does all that it can, attacks and captures first, and always the same in the same position.
 pub fn eager(game: &Game) -> Action {
+    most_eager(game.actions().into_iter())
+}
+
+pub fn most_eager(actions: impl Iterator<Item = Action>) -> Action {
     let rank = |action: &Action| match action {
         Action::Capture { .. } => 0,
         Action::Attack { .. } => 1,
         Action::EndTurn => 3,
         _ => 2,
     };
-    game.actions()
-        .into_iter()
-        .min_by_key(|action| (rank(action), *action))
+    actions.min_by_key(|action| (rank(action), *action))
         .unwrap_or(Action::EndTurn)
 }
 
