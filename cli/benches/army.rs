@@ -57,7 +57,16 @@ fn main() {
         match figure {
             Figure::Soak => {
                 let (accounts, games, timeout) = (20 * scale, 50 * scale, Duration::from_secs(1));
-                let soak = Soak { accounts, games, maps: &maps, rounds, pace: 120, kills: 20, bot: &bot, timeout };
+                let soak = Soak {
+                    accounts,
+                    games,
+                    maps: &maps,
+                    rounds,
+                    pace: 120,
+                    kills: 20,
+                    bot: &bot,
+                    timeout,
+                };
                 println!("{games} games ended by play and replay: {:#?}", soak.run());
             }
             Figure::Memory => memory(200 * scale, 500 * scale, &maps, rounds, &bot),

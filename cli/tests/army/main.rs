@@ -26,7 +26,16 @@ fn duel(rounds: u32) -> Rig {
 fn games_end_through_a_faulty_proxy_while_both_sides_are_killed() {
     let maps = ["lake", "isles", "triad"].map(|name| Map::bundled(name).unwrap());
     let timeout = Duration::from_millis(500);
-    let soak = Soak { accounts: 5, games: 6, maps: &maps, rounds: 6, pace: 600, kills: 3, bot: "scripted", timeout };
+    let soak = Soak {
+        accounts: 5,
+        games: 6,
+        maps: &maps,
+        rounds: 6,
+        pace: 600,
+        kills: 3,
+        bot: "scripted",
+        timeout,
+    };
     let traffic = soak.run().traffic;
     assert!(traffic.dropped > 0 && traffic.delayed > 0 && traffic.cut > 0, "{traffic:?}");
 }
@@ -45,7 +54,9 @@ fn accounts_from_the_command_line_play_and_no_token_is_shown() {
     assert_eq!(status["accounts"][1]["turns"], 3);
     assert_eq!(output.status.code(), Some(1));
     assert!(said.contains("error: nobody: the server does not accept"), "{said}");
-    assert!(said.contains("the end of the turn") && !said.contains(first) && !said.contains(second));
+    assert!(
+        said.contains("the end of the turn") && !said.contains(first) && !said.contains(second)
+    );
 }
 
 #[test]
@@ -61,9 +72,18 @@ fn init_writes_a_config_that_plays_once_it_is_filled_in() {
     let path = rig.folder.path().join("army.toml");
     let config = std::fs::read_to_string(&path).unwrap().replace("ai_one", "ai_0");
     let config = config.replace(r#"token = """#, &format!("token = '{}'", rig.accounts[0].1));
-    std::fs::write(&path, config + "[[account]]\nname = 'ai_1'\ntoken_env = 'SECOND'\nbot = 'random'").unwrap();
-    let output = rig.tempi("run --until-finished").env("SECOND", &rig.accounts[1].1).output().unwrap();
-    assert!(output.status.success() && text(&output).contains("ai_0, game 1: draw"), "{}", text(&output));
+    std::fs::write(
+        &path,
+        config + "[[account]]\nname = 'ai_1'\ntoken_env = 'SECOND'\nbot = 'random'",
+    )
+    .unwrap();
+    let output =
+        rig.tempi("run --until-finished").env("SECOND", &rig.accounts[1].1).output().unwrap();
+    assert!(
+        output.status.success() && text(&output).contains("ai_0, game 1: draw"),
+        "{}",
+        text(&output)
+    );
     #[cfg(unix)]
     assert_eq!(std::os::unix::fs::MetadataExt::mode(&path.metadata().unwrap()) & 0o077, 0);
 }
@@ -96,7 +116,11 @@ mod signals {
 
     fn wait_for(rig: &Rig, runner: &mut Process, line: &str) {
         while !rig.log().contains(line) {
-            assert!(runner.0.try_wait().unwrap().is_none() || rig.log().contains(line), "{}", rig.log());
+            assert!(
+                runner.0.try_wait().unwrap().is_none() || rig.log().contains(line),
+                "{}",
+                rig.log()
+            );
             std::thread::sleep(Duration::from_millis(5));
         }
     }

@@ -72,7 +72,8 @@ impl Rig {
     pub fn configure(&self, server: SocketAddr, bot: &str, settings: &str) {
         let mut config = format!("server = 'http://{server}'\n{settings}\n");
         for (name, token) in &self.accounts {
-            writeln!(config, "[[account]]\nname = '{name}'\ntoken = '{token}'\nbot = '{bot}'").unwrap();
+            writeln!(config, "[[account]]\nname = '{name}'\ntoken = '{token}'\nbot = '{bot}'")
+                .unwrap();
         }
         fs::write(self.folder.path().join("army.toml"), config).unwrap();
     }

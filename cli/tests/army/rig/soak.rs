@@ -40,7 +40,11 @@ impl Soak<'_> {
         rig.add_games(self.games, self.maps, self.rounds, self.pace);
         let (mut server, address) = rig.serve();
         let proxy = Proxy::start(address, self.timeout * 3 / 2);
-        rig.configure(proxy.address, self.bot, &format!("timeout_seconds = {}", self.timeout.as_secs_f64()));
+        rig.configure(
+            proxy.address,
+            self.bot,
+            &format!("timeout_seconds = {}", self.timeout.as_secs_f64()),
+        );
         let mut runner = rig.run("run --until-idle");
 
         // Spread over as many turns as the games have if each is decided at half time.
@@ -71,7 +75,10 @@ impl Soak<'_> {
             assert_eq!(game.state, State::Finished, "game {}:\n{}", game.id, rig.log());
             let saved = rig.data.replay(game.id).unwrap().to_text();
             let replay = Replay::parse(saved.as_bytes()).unwrap();
-            assert!(replay.events().iter().all(|event| matches!(event, Event::Act { .. })), "{saved}");
+            assert!(
+                replay.events().iter().all(|event| matches!(event, Event::Act { .. })),
+                "{saved}"
+            );
             won += usize::from(replay.game().ending().unwrap().winner().is_some());
             events += replay.events().len();
         }

@@ -7,14 +7,15 @@ use std::time::{Duration, Instant};
 use tracing::{info, warn};
 
 use super::crew::Member;
+use super::poll::Setbacks;
 use super::turn::Kit;
 use super::{AccountStatus, GameStatus};
 use crate::ClientError;
 use crate::client::backoff;
 use crate::wire::{Listing, Verdict};
 
-/// Bad answers in a row that are worth a line in the log. One alone may be a cut reply.
-const FAULTS_TO_REPORT: u32 = 3;
+/// So many bad answers in a row are no accident, as a single cut reply may be.
+const BROKEN: u32 = 3;
 
 /// A run of failures at one task.
 pub(super) struct Trouble {
@@ -35,7 +36,7 @@ impl Trouble {
             old.as_ref().map_or((now, 0, 0), |it| (it.since, it.failures, it.faults));
         let faults = faults + u32::from(error.is_fault());
         let newly_locked_out = error.is_lockout() && old.is_none_or(|old| old.error != error);
-        if newly_locked_out || (error.is_fault() && faults == FAULTS_TO_REPORT) {
+        if newly_locked_out || (error.is_fault() && faults == BROKEN) {
             warn!("{task}: {error}");
         }
         // A wrong token is tried again, since the account may yet be made, but at the slowest pace.
@@ -67,12 +68,6 @@ pub(super) struct Table {
     pub kit: Option<Box<Kit>>,
     pub round: Option<u32>,
     pub trouble: Option<Trouble>,
-}
-
-impl Table {
-    pub fn is_resting(&self, now: Instant) -> bool {
-        self.trouble.as_ref().is_some_and(|trouble| trouble.retry > now)
-    }
 }
 
 pub(super) struct Desk {
@@ -112,6 +107,14 @@ impl Desk {
         if self.trouble.is_none() {
             self.next_poll = self.next_poll.min(time);
         }
+    }
+
+    pub fn setbacks(&self, now: Instant) -> Setbacks {
+        let such = |test: &dyn Fn(&Trouble) -> bool| {
+            let tables = self.tables.iter().filter(|(_, it)| it.trouble.as_ref().is_some_and(test));
+            tables.map(|(&id, _)| id).collect()
+        };
+        Setbacks { resting: such(&|it| it.retry > now), broken: such(&|it| it.faults >= BROKEN) }
     }
 
     /// Takes in a list of games that is sorted by id.
@@ -158,7 +161,7 @@ impl Desk {
     /// Queues every turn that the list shows, and has those that must rest looked at afterwards.
     pub fn queue_turns(&mut self, now: Instant) {
         for (&id, table) in &mut self.tables {
-            if let Some(trouble) = table.trouble.as_ref().filter(|_| table.is_resting(now)) {
+            if let Some(trouble) = table.trouble.as_ref().filter(|trouble| trouble.retry > now) {
                 self.next_poll = self.next_poll.min(trouble.retry);
             } else if table.listing.my_turn && table.progress == Progress::Waiting {
                 table.progress = Progress::Queued;

@@ -15,8 +15,15 @@ pub(super) struct Poll {
     pub answers: Vec<(u32, Result<(), ClientError>)>,
 }
 
-/// Invitations to the games in `resting` failed not long ago, and are left alone.
-pub(super) fn poll(crew: &Crew, member: &Member, resting: &[u32]) -> Result<Poll, ClientError> {
+/// The games in which something has been failing.
+pub(super) struct Setbacks {
+    /// Those that are not due for another try.
+    pub resting: Vec<u32>,
+    /// Those of which the server keeps making a mess.
+    pub broken: Vec<u32>,
+}
+
+pub(super) fn poll(crew: &Crew, member: &Member, setbacks: &Setbacks) -> Result<Poll, ClientError> {
     let mut games = crew.ask(member, |client| client.headquarters())?;
     // Oldest first on every account, or two that have room for one game each could pick different
     // ones and wait for each other for ever.
@@ -29,13 +36,18 @@ pub(super) fn poll(crew: &Crew, member: &Member, resting: &[u32]) -> Result<Poll
         if crew.stopping.load(Relaxed) {
             break;
         }
-        let answer = if resting.contains(&game.id) {
+        let answer = if setbacks.resting.contains(&game.id) {
             Ok(Answer::Later)
         } else {
             answer(crew, member, game, room > 0)
         };
-        // An invitation that is still open keeps its place, for the same reason.
-        if !matches!(answer, Ok(Answer::Declined)) {
+        let takes_room = match answer {
+            Ok(Answer::Accepted) => true,
+            Ok(Answer::Declined) => false,
+            // One that is still open keeps its place, for the same reason.
+            _ => !setbacks.broken.contains(&game.id),
+        };
+        if takes_room {
             room = room.saturating_sub(1);
         }
         if !matches!(answer, Ok(Answer::Later)) {

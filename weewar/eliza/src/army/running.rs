@@ -120,8 +120,8 @@ impl Shared {
     fn work(&self, job: Job) {
         let crew = &self.crew;
         match job {
-            Job::Poll { account, changes, resting } => {
-                let poll = guarded(|| poll(crew, &crew.members[account], &resting));
+            Job::Poll { account, changes, setbacks } => {
+                let poll = guarded(|| poll(crew, &crew.members[account], &setbacks));
                 self.schedule().polled(crew, account, changes, poll);
             }
             Job::Turn { account, game, mut kit, last_chance } => {

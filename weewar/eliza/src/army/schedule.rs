@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::Until;
 use super::crew::Crew;
 use super::desk::{Desk, Progress, Trouble};
-use super::poll::Poll;
+use super::poll::{Poll, Setbacks};
 use super::turn::{Kit, Outcome};
 use crate::ClientError;
 
@@ -29,7 +29,7 @@ pub(super) struct Policy {
 }
 
 pub(super) enum Job {
-    Poll { account: usize, changes: u64, resting: Vec<u32> },
+    Poll { account: usize, changes: u64, setbacks: Setbacks },
     Turn { account: usize, game: u32, kit: Box<Kit>, last_chance: bool },
 }
 
@@ -99,9 +99,7 @@ impl Schedule {
         desk.polling = true;
         desk.next_poll = now + desk.poll_gap;
         desk.poll_gap = (desk.poll_gap * 2).min(self.policy.poll_gap);
-        let resting = desk.tables.iter().filter(|(_, table)| table.is_resting(now));
-        let resting = resting.map(|(&id, _)| id).collect();
-        Some(Job::Poll { account, changes: self.changes, resting })
+        Some(Job::Poll { account, changes: self.changes, setbacks: desk.setbacks(now) })
     }
 
     pub fn polled(

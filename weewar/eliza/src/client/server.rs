@@ -197,6 +197,7 @@ fn transport(error: ureq::Error) -> ClientError {
         (_, ureq::Error::BodyExceedsLimit(limit)) => {
             ClientError::Unreadable(format!("it is over {limit} bytes"))
         }
+        (_, ureq::Error::Timeout(_)) => ClientError::Lost("the timeout ran out".into()),
         (_, ureq::Error::Io(io)) => ClientError::Lost(io.to_string()),
         _ => ClientError::Lost(error.to_string()),
     }

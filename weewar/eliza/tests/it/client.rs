@@ -103,7 +103,8 @@ fn a_game_is_played_over_https_and_an_unknown_certificate_gets_no_token() {
     let key = PrivateKeyDer::Pkcs8(key.serialize_der().into());
     #[allow(deprecated, reason = "the provider that the client uses")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let tls = rustls::ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
+    let tls =
+        rustls::ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
     let tls = tls.unwrap().with_no_client_auth().with_single_cert(chain, key);
     let mock = Mock::start([duel(2)], Some(Arc::new(tls.unwrap())));
     let trusting = |host: &str, pem: String| {

@@ -1,3 +1,6 @@
+use std::time::Duration;
+
+use tempi_eliza::Until;
 use tempi_eliza::wire::Command;
 
 use crate::mock::{Fate, Match, Mock, account, both, duel, eager, game};
@@ -43,4 +46,21 @@ fn accounts_with_room_for_one_game_play_theirs_in_order_though_answers_are_lost(
     assert_eq!((mock.states(), status.accounts[1].draws), (vec!["finished"; 3], 3));
     let world = mock.world();
     assert!(world.heard.iter().filter_map(|(_, it)| Some(it.request.as_ref()?.game)).is_sorted());
+}
+
+#[test]
+fn an_invitation_that_cannot_be_accepted_gives_up_its_place() {
+    let mock = Mock::new([(); 2].map(|()| invitation("lake", &["eve", "a"])));
+    mock.spoil(|heard| match &heard.request {
+        Some(request) if request.game == 0 => Fate::refused("No."),
+        _ => Fate::Served,
+    });
+    let army = mock.army([account("a", eager).with_max_games(1)]);
+    let running = army.until(Until::Stopped).start().unwrap();
+    let joined = (0..6000).any(|_| {
+        running.wait_for(Duration::from_millis(10));
+        mock.states() == ["lobby", "running"]
+    });
+    running.stop();
+    assert!(joined);
 }

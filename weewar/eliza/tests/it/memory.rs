@@ -45,8 +45,11 @@ fn witness(mock: &Mock, name: &str, views: &Views) -> Account {
     account(name, move |game| {
         let truth = mock.world().games[0].game.seen_by(game.current()).position();
         views.lock().unwrap().push((game.position(), truth));
-        // Whether an attack that harmed nobody was played is the one thing that cannot be known.
+        // Two things cannot be known: whether an attack that harmed nobody was played, and whether
+        // a third player has killed a new capturer whose twin then took its place.
+        let just_begun = |hex| game.unit(hex).is_some_and(|unit| unit.capture_left == 2);
         let leaves_a_trace = |action: &Action| match (*action, game.check(*action)) {
+            (Action::Attack { target, .. }, _) if just_begun(target) => false,
             (Action::Attack { from, to, .. }, Ok(Some(fight))) if from == to => {
                 fight.dealt.chance_of(0) * fight.taken.chance_of(0) < 1e-6
             }

@@ -202,8 +202,7 @@ pub fn most_eager(actions: impl Iterator<Item = Action>) -> Action {
         Action::EndTurn => 3,
         _ => 2,
     };
-    actions.min_by_key(|action| (rank(action), *action))
-        .unwrap_or(Action::EndTurn)
+    actions.min_by_key(|action| (rank(action), *action)).unwrap_or(Action::EndTurn)
 }
 
 pub fn both() -> [Account; 2] {
