@@ -229,6 +229,8 @@ fn syntax(error: &toml::de::Error, text: &str) -> Mistake {
         "begin each account with a line that says [[account]]".to_owned()
     } else if line.contains(['“', '”', '‘', '’', '„']) {
         r#"use straight quotes ("), not curly ones"#.to_owned()
+    } else if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+        "this line has a special space, as pasting from a web page gives; type it again".to_owned()
     } else if message.contains("escape") || message.contains("unicode value") {
         r"write a path with / in place of \".to_owned()
     } else if message.starts_with("duplicate key") {

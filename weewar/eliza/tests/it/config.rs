@@ -61,6 +61,7 @@ fn a_mistake_names_its_line_and_never_the_token() {
         ("version = 2\nnews = 1", 1, "newer Tempi"),
         ("\nsever = 'x'", 2, "`server`"),
         ("\nserver = 'http://a:TOKEN@localhost'", 2, "no name, token"),
+        ("threads =\u{A0}2", 1, "special space"),
         ("threads = 0", 1, "from 1 to 256"),
         ("requests_per_second = nan", 1, "from 0.01"),
         ("poll_seconds = -1", 1, "from 0.01"),
