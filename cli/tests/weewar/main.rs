@@ -2,6 +2,8 @@
 #![cfg(feature = "weewar")]
 
 mod games;
+#[cfg(all(feature = "online", unix))]
+mod hosting;
 mod questions;
 
 use assert_cmd::cargo::cargo_bin_cmd;
