@@ -53,8 +53,9 @@ def distance(a, b):
 def order_for(server, game, unit, prizes, enemies):
     """Captures a building in reach, or else goes for the nearest goal and attacks from there."""
     at, kind = place(unit), unit.get("type")
-    prizes = prizes if kind in CAPTURERS else set()
     reach = [at] + server.options(game, "movementOptions", at, kind)
+    if kind not in CAPTURERS:  # stay out of the way of those that can
+        reach, prizes = [spot for spot in reach if spot not in prizes] or [at], set()
     goals = prizes or enemies or {at}
     to = min(reach, key=lambda spot: min(distance(spot, goal) for goal in goals))
     if to in prizes:
@@ -75,13 +76,13 @@ def play_turn(server, game):
     terrains = server.ask(f"map/{state.findtext('map')}").iter("terrain")
     prizes = {place(tile) for tile in terrains if tile.get("type") in BUILDINGS}
     prizes -= {place(it) for it in mine if it.tag == "terrain" or it.get("capturing")}
-    enemies = {place(piece) for side in factions if side is not mine for piece in side}
+    enemies = {place(it) for side in factions if side is not mine for it in side.iter("unit")}
 
     for unit in mine.findall("unit[@finished='false']"):
         order = order_for(server, game, unit, prizes, enemies)
         server.send(game, f"<unit {xy(place(unit))}>{order}</unit>")
 
-    few_troopers = len(mine.findall("unit[@type='Trooper']")) < 3
+    few_troopers = len(mine.findall("unit[@type='Trooper']")) < 5
     for base in mine.findall("terrain[@type='Base']"):
         server.send(game, f'<build {xy(place(base))} type="{"Trooper" if few_troopers else "Tank"}"/>')
     server.send(game, "<finishTurn/>")

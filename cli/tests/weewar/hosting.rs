@@ -21,12 +21,15 @@ struct Serving {
 impl Serving {
     /// `limit` is the size past which no file may grow, in blocks of 512 bytes.
     fn start(desk: &Desk, limit: &str) -> Self {
-        let script = format!(r#"ulimit -f {limit} && exec "$0" weewar serve --listen 0 --data data --json --log debug 2>log"#);
+        let script = format!(
+            r#"ulimit -f {limit} && exec "$0" weewar serve --listen 0 --data data --json --log debug 2>log"#
+        );
         let mut shell = Process::new("sh");
         shell.args(["-c", &script, env!("CARGO_BIN_EXE_tempi")]).current_dir(&desk.0);
         let (mut child, mut line) = (shell.stdout(Stdio::piped()).spawn().unwrap(), String::new());
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
-        let started: Value = serde_json::from_str(&line).unwrap_or_else(|_| panic!("{}", desk.read("log")));
+        let started: Value =
+            serde_json::from_str(&line).unwrap_or_else(|_| panic!("{}", desk.read("log")));
         Self { child, url: started["url"].as_str().unwrap().into() }
     }
 
@@ -51,29 +54,57 @@ fn the_owners_commands_work_while_the_server_runs() {
     let desk = Desk::new();
     let mut server = Serving::start(&desk, "unlimited");
     let [a, b] = accounts(&desk);
-    let id = desk.json("game new --map lake --players AI_A,ai_b --basic --rated --data data")["id"].as_u64().unwrap() as u32;
+    let id = desk.json("game new --map lake --players AI_A,ai_b --basic --rated --data data")["id"]
+        .as_u64()
+        .unwrap() as u32;
     let renewed = desk.json("account renew ai_b --data data");
     assert_eq!(server.client(&b).headquarters().unwrap_err(), ClientError::Unauthorized);
-    for (account, command) in [(&a, Command::AcceptInvitation), (&renewed, Command::AcceptInvitation), (&a, Command::Surrender)] {
+    for (account, command) in [
+        (&a, Command::AcceptInvitation),
+        (&renewed, Command::AcceptInvitation),
+        (&a, Command::Surrender),
+    ] {
         server.client(account).send(id, command).unwrap();
     }
 
-    assert!(desk.run("game list --player ai_b --data data", 0).0.contains("ai_a [surrendered], ai_b [victory]"));
+    assert!(
+        desk.run("game list --player ai_b --data data", 0)
+            .0
+            .contains("ai_a [surrendered], ai_b [victory]")
+    );
     assert_eq!(desk.json("game list --unfinished --data data"), json!([]));
     desk.run("game save 1 --data data", 0);
     assert_eq!(desk.json("replay game-1.replay")["winner"], 1);
     desk.run("backup tempi.sqlite --data data", 0);
     assert_eq!(desk.json("account list --data .")[1]["rating"], 1516);
 
-    desk.fails("serve --listen 0 --data data", 1, &format!("already runs on this data folder, at {}", server.url));
+    desk.fails(
+        "serve --listen 0 --data data",
+        1,
+        &format!("already runs on this data folder, at {}", server.url),
+    );
     desk.fails("account add AI_A --data data", 1, "the name ai_a is taken");
-    desk.fails("game new --map lake --players ai_a,ai_c --data data", 1, "no account named \"ai_c\"");
-    desk.fails("game new --map lake --players ai_a,ai_b --disable tnak --data data", 2, "Heavy Tank");
+    desk.fails(
+        "game new --map lake --players ai_a,ai_c --data data",
+        1,
+        "no account named \"ai_c\"",
+    );
+    desk.fails(
+        "game new --map lake --players ai_a,ai_b --disable tnak --data data",
+        2,
+        "Heavy Tank",
+    );
     desk.fails("game save 2 --data data", 1, "game 2: there is no such game");
     desk.fails("backup copy --data mistyped", 1, "mistyped: no server has data");
     desk.fails("serve --public-url example.org/a --data other", 1, "https://example.org");
 
-    assert!(Process::new("sh").args(["-c", &format!("kill -TERM {}", server.child.id())]).status().unwrap().success());
+    assert!(
+        Process::new("sh")
+            .args(["-c", &format!("kill -TERM {}", server.child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
     assert!(server.child.wait().unwrap().success());
     assert!(!desk.0.path().join("data/tempi.sqlite-wal").exists());
     let log = desk.read("log");
@@ -97,7 +128,10 @@ fn an_import_keeps_ids_and_makers_and_names_bad_files() {
     }
     desk.run("game new --map 38234 --players house:random,open: --data data", 0);
     let replay = Data::open(&desk.0.path().join("data")).unwrap().replay(1).unwrap();
-    assert_eq!((replay.game().map().info().id, replay.game().map().maker()), (38234, "A maker".into()));
+    assert_eq!(
+        (replay.game().map().info().id, replay.game().map().maker()),
+        (38234, "A maker".into())
+    );
 }
 
 /// Short rated games, played only by ending turns, with a count of what the server acknowledged.
@@ -114,21 +148,29 @@ impl Ledger {
     fn new(desk: &Desk, games: usize) -> Self {
         let (accounts, data) = (accounts(desk), Data::open(&desk.0.path().join("data")).unwrap());
         let players = ["ai_a", "ai_b"].map(|name| Player::Account(name.into()));
-        let mut game = NewGame::new(data.add_map(&Map::bundled("lake").unwrap()).unwrap(), players.into());
+        let mut game =
+            NewGame::new(data.add_map(&Map::bundled("lake").unwrap()).unwrap(), players.into());
         (game.rated, game.round_limit) = (true, Some(Self::TURNS as u32 / 2));
         let turns = (0..games).map(|_| data.new_game(game.clone()).map(|_| 0).unwrap()).collect();
         Self { data, accounts, turns }
     }
 
     /// Plays on four threads, each until its first error. `meanwhile` hears of each turn.
-    fn play(&mut self, server: Serving, meanwhile: impl FnOnce(Serving, mpsc::Receiver<()>)) -> Vec<ClientError> {
+    fn play(
+        &mut self,
+        server: Serving,
+        meanwhile: impl FnOnce(Serving, mpsc::Receiver<()>),
+    ) -> Vec<ClientError> {
         let ((tell, hear), share) = (mpsc::channel(), self.turns.len().div_ceil(4));
         std::thread::scope(|scope| {
             let mut threads = Vec::new();
             for (first, games) in (1..).step_by(share).zip(self.turns.chunks_mut(share)) {
-                let (seats, tell) = (self.accounts.each_ref().map(|account| server.client(account)), tell.clone());
+                let (seats, tell) =
+                    (self.accounts.each_ref().map(|account| server.client(account)), tell.clone());
                 threads.push(scope.spawn(move || {
-                    for (id, turns) in (first..).zip(games).filter(|(_, turns)| **turns < Self::TURNS) {
+                    for (id, turns) in
+                        (first..).zip(games).filter(|(_, turns)| **turns < Self::TURNS)
+                    {
                         for seat in &seats {
                             match seat.send(id, Command::AcceptInvitation) {
                                 Ok(_) | Err(ClientError::Refused(_)) => {}
@@ -156,8 +198,14 @@ impl Ledger {
         for (listing, turns) in self.data.games().unwrap().into_iter().zip(&mut self.turns) {
             let replay = self.data.replay(listing.id).unwrap();
             let (stored, game) = (replay.events().len(), replay.game());
-            assert!((*turns..=*turns + unanswered).contains(&stored), "{turns} acknowledged, {stored} stored");
-            assert_eq!((listing.round, listing.state == State::Finished), (game.round(), game.ending().is_some()));
+            assert!(
+                (*turns..=*turns + unanswered).contains(&stored),
+                "{turns} acknowledged, {stored} stored"
+            );
+            assert_eq!(
+                (listing.round, listing.state == State::Finished),
+                (game.round(), game.ending().is_some())
+            );
             assert!(listing.current.is_none_or(|seat| seat == game.current()));
             draws += u32::from(game.ending().is_some());
             *turns = stored;
@@ -192,10 +240,14 @@ fn a_full_disk_refuses_commands_and_play_goes_on_afterwards() {
         assert!(turns.iter().count() > 0);
         assert_eq!(reader.headquarters().unwrap().len(), 40);
     });
-    assert!(!errors.is_empty() && errors.iter().all(|error| *error == ClientError::Status(500)), "{errors:?}");
+    assert!(
+        !errors.is_empty() && errors.iter().all(|error| *error == ClientError::Status(500)),
+        "{errors:?}"
+    );
     ledger.audit(0);
 
-    let errors = ledger.play(Serving::start(&desk, "unlimited"), |_server, turns| turns.iter().for_each(drop));
+    let errors = ledger
+        .play(Serving::start(&desk, "unlimited"), |_server, turns| turns.iter().for_each(drop));
     ledger.audit(0);
     assert!(errors.is_empty() && ledger.turns == [Ledger::TURNS; 40]);
 }

@@ -25,7 +25,7 @@ use crate::host::{Host, Options};
 use crate::{eliza, site};
 
 /// More callers wait their turn.
-const MAX_CONNECTIONS: usize = 4096;
+pub(crate) const MAX_CONNECTIONS: usize = 4096;
 const MAX_HEAD_BYTES: usize = 64 * 1024;
 /// For a request's head to arrive, which includes the silence before it.
 const HEAD_TIME: Duration = Duration::from_secs(60);
@@ -68,6 +68,8 @@ pub(crate) async fn serve(mut listener: TcpListener, host: Host) {
     protocol.timer(TokioTimer::new()).header_read_timeout(HEAD_TIME).max_buf_size(MAX_HEAD_BYTES);
     // `Content-Type`, not `content-type`, for hand-written clients that mind the case.
     protocol.title_case_headers(true);
+    // Such clients may also close their side as soon as the request is sent.
+    protocol.half_close(true);
     let (places, connections) =
         (Arc::new(Semaphore::new(MAX_CONNECTIONS)), GracefulShutdown::new());
     loop {

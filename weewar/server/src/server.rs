@@ -108,6 +108,8 @@ impl Server {
         let db = store::open(&options.data)?;
         let lock = claim(&options.data, options.listen)?;
 
+        #[cfg(unix)]
+        allow_many_files();
         let runtime = Runtime::new().map_err(Error::internal)?;
         let address = options.listen;
         let unusable =
@@ -188,13 +190,24 @@ fn origin(url: &str) -> Result<String> {
     })
 }
 
+/// The usual limit of 1,024 open files is below the limit on connections, and the database needs some too.
+#[cfg(unix)]
+fn allow_many_files() {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let wanted = maximum.unwrap_or(u64::MAX).min(2 * http::MAX_CONNECTIONS as u64);
+    if current.is_some_and(|current| current < wanted) {
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), maximum });
+    }
+}
+
 #[cfg(unix)]
 async fn signal() -> std::io::Result<()> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut interrupt, mut terminate) =
         (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     // With this caught, a limit on file size fails a write as a full disk does, and kills nothing.
-    let _too_large = signal(SignalKind::from_raw(libc::SIGXFSZ))?;
+    let _too_large = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
     tokio::select! {
         _ = interrupt.recv() => Ok(()),
         _ = terminate.recv() => Ok(()),

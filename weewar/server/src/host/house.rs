@@ -75,10 +75,12 @@ impl Host {
             Err(error) => {
                 tracing::warn!("game {id}: the house bot of {seat} gives up its turn: {error}");
                 let pass = Order::Act { actions: vec![Action::EndTurn], after: Some(game.events) };
-                if let Err(Error::Denied(Denial::HistoryFull)) = self.order(id, account, pass).await
-                {
-                    self.order(id, account, Order::Leave(Departure::Abandoned)).await?;
-                }
+                match self.order(id, account, pass).await {
+                    Err(Error::Denied(Denial::HistoryFull)) => {
+                        self.order(id, account, Order::Leave(Departure::Abandoned)).await?
+                    }
+                    passed => passed?,
+                };
             }
         }
         Ok(true)

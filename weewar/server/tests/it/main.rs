@@ -5,6 +5,7 @@ mod commands;
 mod games;
 mod harness;
 mod historic;
+mod mischief;
 mod routes;
 mod storage;
 mod xml;
