@@ -7,7 +7,7 @@
 #[path = "../tests/it/client.rs"]
 mod client;
 
-use std::sync::{Arc, Barrier};
+use std::sync::Barrier;
 use std::time::{Duration, Instant};
 
 use client::Client;
@@ -23,8 +23,8 @@ const STORED: [u32; 2] = [2_000, 20_000];
 const LAPS: usize = 7;
 const LAP: Duration = Duration::from_secs(2);
 const ROUNDS: u32 = 40;
-/// More games than a client can finish in all its laps.
-const GAMES_EACH: usize = 200;
+/// More games than a client can finish in a lap.
+const GAMES_EACH: usize = 12;
 
 /// Beside the build, since the usual temporary folder may be in memory.
 fn folder() -> TempDir {
@@ -33,7 +33,8 @@ fn folder() -> TempDir {
 
 /// One client: two accounts, and the games between them.
 struct Pair {
-    seats: [Client; 2],
+    logins: [(String, String); 2],
+    seats: Vec<Client>,
     waiting: Vec<u32>,
     playing: Option<(u32, Game)>,
     start: Game,
@@ -82,7 +83,9 @@ fn choose(game: &Game) -> Action {
 
 struct Subject {
     pairs: Vec<Pair>,
-    _server: Server,
+    server: Server,
+    data: Data,
+    game: NewGame,
     db: Connection,
     stored_events: usize,
     _folder: TempDir,
@@ -95,49 +98,57 @@ impl Subject {
             Server::start(Options::new(folder.path()).listen(([127, 0, 0, 1], 0).into())).unwrap();
         let data = Data::open(folder.path()).unwrap();
         let map = Map::bundled("lake").unwrap();
-        let map_id = data.add_map(&map).unwrap();
-        let mut settings = Settings::new(&map);
+        let mut game = NewGame::new(data.add_map(&map).unwrap(), Vec::new());
         // ELIZA joins a Battleship's move to its next attack, which this simple client does not follow.
-        (settings.round_limit, settings.disabled) = (Some(ROUNDS), [UnitKind::Battleship].into());
-        let start = Game::new(Arc::clone(&map), &settings).unwrap();
-        let deal = |index: usize, games: usize| -> Vec<u32> {
-            let mut game = NewGame::new(map_id, names(index).map(Player::Account).into());
-            (game.round_limit, game.disabled) = (settings.round_limit, settings.disabled.clone());
-            (0..games).map(|_| data.new_game(game.clone()).unwrap()).collect()
+        (game.round_limit, game.disabled) = (Some(ROUNDS), [UnitKind::Battleship].into());
+        let mut settings = Settings::new(&map);
+        (settings.round_limit, settings.disabled) = (game.round_limit, game.disabled.clone());
+        let start = Game::new(map, &settings).unwrap();
+        let pair = |index| Pair {
+            logins: ["blue", "red"].map(|side| {
+                let (account, token) = data.add_account(&format!("ai_{side}{index}")).unwrap();
+                (account.name, token)
+            }),
+            seats: Vec::new(),
+            waiting: Vec::new(),
+            playing: None,
+            start: start.clone(),
+            orders: 0,
         };
-        let log_in = |name: String| {
-            Client::new(server.address(), Some((&name, &data.add_account(&name).unwrap().1)))
-        };
-        let mut pairs = Vec::new();
-        for index in 0..CLIENTS {
-            let seats = names(index).map(log_in);
-            pairs.push(Pair {
-                seats,
-                waiting: deal(index, 1),
-                playing: None,
-                start: start.clone(),
-                orders: 0,
-            });
-        }
+        let pairs = (0..CLIENTS).map(pair).collect();
+        let db = Connection::open(folder.path().join("tempi.sqlite")).unwrap();
+        let mut subject = Self { pairs, server, data, game, db, stored_events: 0, _folder: folder };
 
         // Each client plays one game to its end, and the stored games are copies of those.
-        in_parallel(&mut pairs, |pair| {
+        subject.get_ready(1);
+        in_parallel(&mut subject.pairs, |pair| {
             while pair.playing.is_some() || !pair.waiting.is_empty() {
                 pair.step();
             }
             pair.orders = 0;
         });
-        let mut db = Connection::open(folder.path().join("tempi.sqlite")).unwrap();
-        copy_games(&mut db, stored);
-        for (index, pair) in pairs.iter_mut().enumerate() {
-            pair.waiting = deal(index, GAMES_EACH);
-            pair.waiting.reverse();
+        copy_games(&mut subject.db, stored);
+        subject.stored_events = events(&subject.db);
+        subject
+    }
+
+    /// Gives each client games to play, and new connections, since idle ones are closed.
+    fn get_ready(&mut self, games: usize) {
+        for pair in &mut self.pairs {
+            self.game.players = pair.logins.clone().map(|(name, _)| Player::Account(name)).into();
+            pair.waiting.resize_with(games, || self.data.new_game(self.game.clone()).unwrap());
         }
-        Self { pairs, _server: server, stored_events: events(&db), db, _folder: folder }
+        for pair in &mut self.pairs {
+            let connect = |(name, token): &(String, String)| {
+                Client::new(self.server.address(), Some((name, token)))
+            };
+            pair.seats = pair.logins.iter().map(connect).collect();
+        }
     }
 
     /// Orders a second, and the time that each took.
     fn lap(&mut self) -> (f64, Vec<Duration>) {
+        self.get_ready(GAMES_EACH);
         let began = Instant::now();
         let play = |pair: &mut Pair| {
             std::iter::from_fn(|| (began.elapsed() < LAP).then(|| pair.step())).collect()
@@ -152,10 +163,6 @@ impl Subject {
         let orders: usize = self.pairs.iter().map(|pair| pair.orders).sum();
         assert_eq!(events(&self.db), self.stored_events + orders, "every order is a stored event");
     }
-}
-
-fn names(index: usize) -> [String; 2] {
-    ["blue", "red"].map(|side| format!("ai_{side}{index}"))
 }
 
 fn events(db: &Connection) -> usize {
@@ -177,14 +184,17 @@ fn in_parallel<T: Send>(pairs: &mut [Pair], work: impl Fn(&mut Pair) -> T + Sync
 }
 
 fn copy_games(db: &mut Connection, total: u32) {
-    for id in CLIENTS as u32 + 1..=total {
+    for ids in (CLIENTS as u32 + 1..=total).collect::<Vec<_>>().chunks(500) {
         let copy = db.transaction_with_behavior(rusqlite::TransactionBehavior::Immediate).unwrap();
         for (table, key) in [("games", "id"), ("seats", "game"), ("events", "game")] {
             let others = "SELECT group_concat(name) FROM pragma_table_info(?) WHERE cid > 0";
             let others: String = copy.query_row(others, [table], |row| row.get(0)).unwrap();
             let sql =
                 format!("INSERT INTO {table} SELECT ?, {others} FROM {table} WHERE {key} = ?");
-            copy.execute(&sql, [id, 1 + id % CLIENTS as u32]).unwrap();
+            let mut insert = copy.prepare(&sql).unwrap();
+            for &id in ids {
+                insert.execute([id, 1 + id % CLIENTS as u32]).unwrap();
+            }
         }
         copy.commit().unwrap();
     }

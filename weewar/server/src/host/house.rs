@@ -32,11 +32,6 @@ impl House {
 }
 
 impl Host {
-    /// The built-in bots. Those that have levels take one after a colon.
-    pub fn house_bots(&self) -> Vec<String> {
-        BotSpec::catalogue().iter().map(|bot| bot.name.to_owned()).collect()
-    }
-
     pub(super) fn wake_house(&self, game: &Match) {
         if game.listing.waits_for_house() {
             self.start_house(game.listing.id);
