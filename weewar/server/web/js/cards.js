@@ -1,0 +1,110 @@
+// The card that explains the order in hand, and the menu of a building.
+
+/** @import {Attack, Facts, Loss, Options, Seat, Unit} from "./types.js" */
+/** @import {Child} from "./dom.js" */
+import { art, button, byId, el, fill, icon, unseen } from "./dom.js";
+import { strengths, unitFigures } from "./panels.js";
+
+/** A chance in words that never round a doubt away. @param {number} chance */
+function percent(chance) {
+  const rounded = Math.round(chance * 100);
+  if (rounded < 1) return "under 1%";
+  return rounded > 99 && chance < 1 - 1e-9 ? "over 99%" : `${rounded}%`;
+}
+
+/** @param {Loss} loss */
+function histogram({ chances }) {
+  const top = Math.max(...chances);
+  const bars = chances.map((chance, lost) => {
+    const bar = Object.assign(el("span", ""), {
+      title: `${lost}: ${chance ? percent(chance) : "never"}`,
+    });
+    bar.style.height = `${(100 * chance) / top}%`;
+    return bar;
+  });
+  return el("span", "histogram", ...bars);
+}
+
+/** @param {string} heading @param {Unit} unit @param {Loss | null} loss */
+function fate(heading, unit, loss) {
+  const range = loss && (loss.least === loss.most ? "" : `${loss.least} to ${loss.most}`);
+  const deadly = loss && loss.kill >= 0.005;
+  return el(
+    "div",
+    "fate",
+    art(unit.kind, unit.owner),
+    el("span", "heading", heading),
+    el(
+      "span",
+      "loss",
+      el("b", "", loss?.likely ? `−${loss.likely}` : "0"),
+      range && el("span", "", ` ${range}`),
+    ),
+    el(
+      "span",
+      "left",
+      !loss
+        ? "No return fire"
+        : deadly
+          ? `Destroyed: ${percent(loss.kill)}`
+          : `Has ${unit.quantity} now`,
+    ),
+    loss && histogram(loss),
+  );
+}
+
+/** The likely damage both ways. @param {Unit} attacker @param {Unit} defender @param {Attack} attack */
+export function forecast(attacker, defender, { dealt, taken, gang_up: bonus }) {
+  return el(
+    "div",
+    "forecast",
+    fate(`Their ${defender.kind}`, defender, dealt),
+    fate(`Your ${attacker.kind}`, attacker, taken),
+    el("p", bonus ? "bonus" : "bonus none", bonus ? `Gang-up bonus +${bonus}` : "No gang-up bonus"),
+  );
+}
+
+/** Shows the card at the top or the bottom of the board, or hides it.
+ * @param {Child[]} content @param {HTMLButtonElement[]} buttons @param {boolean} atTop */
+export function showCard(content, buttons, atTop) {
+  const card = byId("card");
+  const hadFocus = card.contains(document.activeElement);
+  fill(card, ...content, buttons.length > 0 && el("div", "choices", ...buttons));
+  card.hidden = !card.firstChild;
+  card.classList.toggle("top", atTop);
+  if (hadFocus) byId("board").focus();
+}
+
+/**
+ * @param {Facts} facts @param {Seat} seat @param {string} title @param {Options["builds"]} builds
+ * @param {(unit: string) => void} build
+ */
+export function openBuildMenu(facts, seat, title, builds, build) {
+  const dialog = /** @type {HTMLDialogElement} */ (byId("build"));
+  const choices = builds.map(({ unit, refusal }) => {
+    const { cost, notes } = facts.units[unit];
+    const choose = () => {
+      dialog.close();
+      build(unit);
+    };
+    const choice = button(
+      "offer",
+      choose,
+      art(unit, seat),
+      el(
+        "span",
+        "title",
+        el("b", "", unit),
+        el("span", "cost", icon("coin"), cost, unseen(" credits")),
+      ),
+      el("span", "about", unitFigures(facts, unit)),
+      el("span", "about", [facts.units[unit].class, ...notes].join(" · ")),
+      strengths(facts, unit),
+    );
+    return Object.assign(choice, { disabled: refusal !== null, title: refusal ?? "" });
+  });
+  fill(byId("build-title"), title);
+  fill(byId("offers"), ...choices);
+  dialog.showModal();
+  choices.find((choice) => !choice.disabled)?.focus();
+}

@@ -1,0 +1,88 @@
+// Making elements. Strings always become text, never markup.
+
+/** @import {Seat} from "./types.js" */
+/** @typedef {Node | string | number | null | undefined | false} Child */
+/** @typedef {Record<string, string | number>} Attributes */
+
+/** The element with an id, which the page must have. @param {string} id */
+export function byId(id) {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`the page has no #${id}`);
+  return element;
+}
+
+/** @param {string} id */
+export const buttonById = (id) => /** @type {HTMLButtonElement} */ (byId(id));
+
+/** The data that the server wrote into the page. @param {string} id */
+export const dataById = (id) => JSON.parse(byId(id).textContent ?? "");
+
+/** Replaces an element's children.
+ * @template {Element} T @param {T} element @param {Child[]} children */
+export function fill(element, ...children) {
+  const shown = children.filter((child) => child || child === 0);
+  element.replaceChildren(...shown.map((child) => (child instanceof Node ? child : `${child}`)));
+  return element;
+}
+
+/** @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag @param {string} className @param {Child[]} children */
+export const el = (tag, className, ...children) =>
+  fill(Object.assign(document.createElement(tag), { className }), ...children);
+
+/** @param {string} tag @param {Attributes} attributes @param {Child[]} children */
+export function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
+  return fill(element, ...children);
+}
+
+/** @param {string} className @param {() => void} onclick @param {Child[]} children */
+export const button = (className, onclick, ...children) =>
+  Object.assign(el("button", className, ...children), { type: "button", onclick });
+
+/** The id of the art for a unit or a terrain. @param {string} name */
+export const artId = (name) => name.toLowerCase().replaceAll(" ", "-");
+
+/** @param {string} className @param {string} viewBox @param {string[]} ids */
+const picture = (className, viewBox, ids) =>
+  svg(
+    "svg",
+    { class: className, viewBox, "aria-hidden": "true" },
+    ...ids.map((id) => svg("use", { href: `#${id}` })),
+  );
+
+/** A unit or a terrain in a side's colour. @param {string} name @param {Seat} [seat] */
+export const art = (name, seat = "nobody") =>
+  picture(`art seat-${seat}`, "-36 -38 72 76", [artId(name)]);
+
+/** @param {Seat} seat */
+export const emblem = (seat) => picture(`emblem seat-${seat}`, "-14 -14 28 28", [`emblem-${seat}`]);
+
+/** @param {string} name */
+export const icon = (name) => picture("icon", "0 0 24 24", [`icon-${name}`]);
+
+/** Words for screen readers alone. @param {string} text */
+export const unseen = (text) => el("span", "unseen", text);
+
+/** @param {number} number @param {string} noun */
+export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+/** Whether the user wants no movement on the screen. */
+export const wantsCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+/** Runs a handler for each of its keys, unless the user is typing or in a dialog.
+ * @param {Record<string, () => void>} handlers */
+export function onKeys(handlers) {
+  addEventListener("keydown", (event) => {
+    const target = /** @type {Element} */ (event.target);
+    const taken =
+      target.closest("input, select, dialog") ||
+      (event.key === " " && target.closest("button, summary"));
+    if (taken || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+    const handler = handlers[event.key.length === 1 ? event.key.toLowerCase() : event.key];
+    if (!handler) return;
+    event.preventDefault();
+    handler();
+  });
+}

@@ -1,0 +1,127 @@
+// The shapes that the server sends. It decides every rule; these only carry its answers.
+
+/**
+ * @typedef {[number, number]} Coord
+ * @typedef {{x: number, y: number}} Point
+ * @typedef {string} Seat A colour, such as "blue".
+ *
+ * @typedef {object} Unit
+ * @property {Coord} hex
+ * @property {string} kind
+ * @property {Seat} owner
+ * @property {number} quantity
+ * @property {"ready" | "second" | "done"} stage
+ * @property {number} capture_left
+ *
+ * @typedef {object} Side
+ * @property {Seat} seat
+ * @property {string | null} out Why it plays no more.
+ * @property {number | null} credits Hidden from others until the game ends.
+ * @property {number} income
+ * @property {number} bases
+ * @property {number} units
+ * @property {number} army What its units are worth.
+ * @property {boolean} peace
+ *
+ * @typedef {{winner: Seat | null, reason: string}} Ending
+ *
+ * @typedef {object} Patch What changed.
+ * @property {number} round
+ * @property {Seat} current
+ * @property {Ending} [ending]
+ * @property {Unit[]} [units]
+ * @property {Coord[]} [gone]
+ * @property {[Coord, Seat][]} [owners]
+ * @property {Side[]} [sides]
+ *
+ * @typedef {{do: "move" | "capture", from: Coord, to: Coord}
+ *   | {do: "attack", from: Coord, to: Coord, target: Coord}
+ *   | {do: "repair", at: Coord}
+ *   | {do: "build", at: Coord, unit: string}
+ *   | {do: "end_turn"}} Action
+ *
+ * @typedef {object} Step One event of a game.
+ * @property {Seat} seat
+ * @property {string} says
+ * @property {Action} [action]
+ * @property {{dealt: number, taken: number, answered: boolean}} [battle]
+ * @property {Coord[]} [path]
+ * @property {Patch} patch
+ *
+ * @typedef {{first: number, start: Patch, steps: Step[]}} History
+ *
+ * @typedef {object} UnitFacts
+ * @property {string} class
+ * @property {number} cost
+ * @property {number} mobility
+ * @property {number} defence
+ * @property {string} range
+ * @property {Record<string, number>} attack By the class of the target.
+ * @property {string[]} notes
+ *
+ * @typedef {Record<string, {cost: number, attack: number, defence: number}>} TerrainFacts
+ *   By each class that can enter.
+ *
+ * @typedef {object} Facts
+ * @property {string[]} classes
+ * @property {Record<string, UnitFacts>} units
+ * @property {Record<string, TerrainFacts>} terrains
+ * @property {number} capture_turns
+ *
+ * @typedef {{seat: Seat, name: string, faces_left: boolean}} Player
+ *
+ * @typedef {object} Scene
+ * @property {[number, number, string, string | null][]} tiles Place, terrain, bridge direction.
+ * @property {Player[]} players
+ * @property {number | null} round_limit
+ * @property {Facts} facts
+ * @property {History} history
+ *
+ * @typedef {object} Loss What one side of a battle stands to lose.
+ * @property {number} likely
+ * @property {number} least
+ * @property {number} most
+ * @property {number} kill
+ * @property {number[]} chances
+ *
+ * @typedef {object} Attack
+ * @property {Coord} to
+ * @property {Coord} target
+ * @property {Loss} dealt
+ * @property {Loss | null} taken
+ * @property {number} gang_up
+ *
+ * @typedef {{to: Coord, path: Coord[], capture: boolean, threatened: boolean}} Stop
+ *
+ * @typedef {object} Options What can be done from one hex.
+ * @property {boolean} mine Whether the viewer can give it an order now.
+ * @property {Stop[]} stops The unit's own hex comes first.
+ * @property {Attack[]} attacks The most promising come first.
+ * @property {Coord[]} range Every hex that it could fire on.
+ * @property {number} repair
+ * @property {{unit: string, refusal: string | null}[]} builds
+ *
+ * @typedef {{turns: Coord[][], first: Coord | null}} Route
+ *
+ * @typedef {object} Outlook
+ * @property {Coord[]} ready The viewer's units that can still act.
+ * @property {Coord[]} factories The viewer's buildings that can build now.
+ * @property {Coord[]} threat
+ *
+ * @typedef {{steps: Step[], outlook: Outlook}} Plan
+ * @typedef {{id: number, name: string, text: string}} ChatLine
+ *
+ * @typedef {object} News
+ * @property {string} stamp Changes whenever anything here does.
+ * @property {string} seating Changes when a seat is taken or the game begins.
+ * @property {"lobby" | "running" | "finished"} phase
+ * @property {Seat | null} me
+ * @property {Seat | null} turn
+ * @property {number | null} seconds_left
+ * @property {ChatLine[]} chat
+ * @property {number} first The number of the first step.
+ * @property {Step[]} steps
+ * @property {Outlook} outlook
+ */
+
+export {};
