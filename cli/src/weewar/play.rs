@@ -1,10 +1,99 @@
 //! `tempi weewar play`.
 
+use std::io::{BufRead, BufReader, Write};
+use std::net::{SocketAddr, TcpStream};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::json;
+use tempi_bots::BotSpec;
+use tempi_server::{Data, Error, NewGame, Options, Player, Server};
+
+use super::host::Folder;
+use super::load;
+use crate::output::Output;
+
+/// Play against the bot in your browser
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:\n  tempi weewar play\n  \
+                        tempi weewar play --map strait --bot tempi:deep")]
+pub struct Args {
+    /// A map file, or a bundled map's name
+    #[arg(long, value_name = "MAP", default_value = "lake")]
+    map: PathBuf,
+    /// The bot for every other seat, with a level: beginner, easy, quick, normal or deep
+    #[arg(long, value_name = "BOT", default_value = "tempi:easy")]
+    bot: BotSpec,
+    /// The port on this machine; by default 8151, or any other if that is taken
+    #[arg(long, value_name = "PORT")]
+    port: Option<u16>,
+    #[command(flatten)]
+    folder: Folder,
+    /// Print the game's address, and open no browser
+    #[arg(long)]
+    no_browser: bool,
+}
 
 impl Args {
-    pub fn run(self, _out: &crate::output::Output) -> anyhow::Result<()> {
-        anyhow::bail!("this command is not built yet")
+    pub fn run(self, out: &Output) -> Result<()> {
+        let map = load::map(&self.map)?;
+        map.check_playable().with_context(|| self.map.display().to_string())?;
+        let folder = self.folder.path()?;
+        let start = |port| {
+            let address = SocketAddr::new(Options::DEFAULT_ADDRESS.ip(), port);
+            Server::start(Options::new(&folder).listen(address))
+        };
+        let started = match start(self.port.unwrap_or(Options::DEFAULT_ADDRESS.port())) {
+            Err(Error::Listen { .. }) if self.port.is_none() => start(0),
+            started => started,
+        };
+        let (address, server) = match started {
+            Ok(server) => (server.address(), Some(server)),
+            Err(Error::AlreadyServed { address }) => {
+                ensure!(
+                    address.ip().is_loopback() && needs_no_log_in(address)?,
+                    "the server that runs on {} asks for a log-in: play on its site, or name \
+                     another folder with --data",
+                    folder.display()
+                );
+                (address, None)
+            }
+            Err(error) => return Err(error.into()),
+        };
+
+        let data = Data::open(&folder)?;
+        let me = data.local_player()?;
+        let mut players = vec![Player::House(self.bot.to_string()); map.seats().len()];
+        players[0] = Player::Account(me.name);
+        let mut game = NewGame::new(data.add_map(&map)?, players);
+        (game.creator, game.pace, game.rated) = (Some(me.id), 0, true);
+        let id = data.new_game(game)?;
+        drop(data);
+
+        let url = format!("http://{address}/game/{id}");
+        out.result(&json!({ "id": id, "url": url }), || {
+            let stop = server.as_ref().map(|_| "\nCtrl-C stops the server. Your games are kept.");
+            format!("Your game against {} is at {url}{}", self.bot, stop.unwrap_or_default())
+        })?;
+        if !self.no_browser && open::that_detached(&url).is_err() {
+            eprintln!("No browser could be started: open that address in yours.");
+        }
+        if let Some(server) = server {
+            server.run_until_signal();
+        }
+        Ok(())
     }
+}
+
+/// Whether a server shows its account page to a visitor from this machine who has no cookie.
+fn needs_no_log_in(address: SocketAddr) -> Result<bool> {
+    let ask = || {
+        let mut stream = TcpStream::connect(address)?;
+        stream.set_read_timeout(Some(Duration::from_secs(10)))?;
+        write!(stream, "HEAD /account HTTP/1.0\r\nHost: {address}\r\n\r\n")?;
+        BufReader::new(stream).lines().next().transpose()
+    };
+    let status = ask().with_context(|| format!("the server at {address} does not answer"))?;
+    Ok(status.is_some_and(|line| line.split(' ').nth(1) == Some("200")))
 }

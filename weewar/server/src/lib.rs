@@ -35,3 +35,4 @@ pub use data::Data;
 pub use error::Error;
 pub use model::{Account, Kind, Listing, NewGame, Occupant, Place, Player, State, Verdict};
 pub use server::{Options, Server};
+pub use site::replay_page;

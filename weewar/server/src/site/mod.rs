@@ -1,7 +1,97 @@
-//! The pages for people.
+//! The site: pages for people, and the JSON that the board's browser code asks for.
+//!
+//! `board` works out what the browser draws, from a game alone. `play` and `pages` are the routes,
+//! and every request to them passes `guard` first. The browser code is in the crate's `web` folder.
 
+mod assets;
+mod board;
+mod guard;
+mod layout;
+mod limits;
+mod pages;
+mod play;
+mod problem;
+mod screen;
+mod thumbnail;
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use axum::extract::DefaultBodyLimit;
+use axum::routing::{get, post};
+use axum::{Router, middleware};
+use tempi_rules::Map;
+
+pub use screen::replay_page;
+
+use crate::error::Error;
 use crate::host::Host;
+use pages::{account, game, home, ladder, log_in, maps, new_game, rules};
 
-pub(crate) fn router(_host: Host) -> axum::Router {
-    axum::Router::new()
+const FORM_BYTES: usize = 16 * 1024;
+/// Enough for a turn of 5,000 orders.
+const ORDER_BYTES: usize = 256 * 1024;
+
+/// The host, and what the site keeps beside it.
+#[derive(Clone)]
+struct Site {
+    host: Host,
+    limits: Arc<limits::Limits>,
+    recent: Arc<play::Recent>,
+}
+
+impl Deref for Site {
+    type Target = Host;
+
+    fn deref(&self) -> &Host {
+        &self.host
+    }
+}
+
+pub(crate) fn router(host: Host) -> Router {
+    let site = Site { host, limits: Arc::default(), recent: Arc::default() };
+    let board = Router::new()
+        .route("/game/{id}/news", get(play::news))
+        .route("/game/{id}/order", post(play::order))
+        .route("/game/{id}/plan", post(play::plan))
+        .route("/game/{id}/options", post(play::options))
+        .route("/game/{id}/route", post(play::route))
+        .route("/game/{id}/hint", post(play::hint))
+        .layer(DefaultBodyLimit::max(ORDER_BYTES));
+    let upload = post(maps::upload).layer(DefaultBodyLimit::max(Map::MAX_BYTES + FORM_BYTES));
+    Router::new()
+        .route("/", get(home::page))
+        .route("/new", get(new_game::page).post(new_game::make))
+        .route("/game/{id}", get(game::page))
+        .route("/game/{id}/join", get(game::invitation).post(game::accept))
+        .route("/game/{id}/decline", post(game::decline))
+        .route("/game/{id}/remove", post(game::remove))
+        .route("/game/{id}/replay.jsonl", get(game::replay_file))
+        .route("/game/{id}/replay.html", get(game::replay_viewer))
+        .route("/maps", upload.get(maps::browse))
+        .route("/map/{id}", get(maps::page))
+        .route("/map/{id}/map.json", get(maps::file))
+        .route("/map/{id}/thumbnail.svg", get(thumbnail::serve))
+        .route("/ladder", get(ladder::page))
+        .route("/user/{name}", get(ladder::user))
+        .route("/rules", get(rules::page))
+        .route("/account", get(account::page))
+        .route("/account/bots", post(account::add_bot))
+        .route("/account/token", post(account::renew_token))
+        .route("/account/password", post(account::change_password))
+        .route("/login", get(log_in::page).post(log_in::log_in))
+        .route("/signup", get(log_in::sign_up_page).post(log_in::sign_up))
+        .route("/logout", post(log_in::log_out))
+        .layer(DefaultBodyLimit::max(FORM_BYTES))
+        .merge(board)
+        .fallback(async || problem::Problem::from(Error::NotFound("page")))
+        .layer(middleware::from_fn_with_state(site.clone(), guard::guard))
+        .route("/assets/{*path}", get(assets::serve))
+        .layer(middleware::map_response(guard::harden))
+        .with_state(site)
+}
+
+/// Does work that grows with a game's length away from the threads that answer requests.
+async fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Error> {
+    tokio::task::spawn_blocking(work).await.map_err(Error::internal)
 }

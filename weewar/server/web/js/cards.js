@@ -2,7 +2,7 @@
 
 /** @import {Attack, Facts, Loss, Options, Seat, Unit} from "./types.js" */
 /** @import {Child} from "./dom.js" */
-import { art, button, byId, el, fill, icon, unseen } from "./dom.js";
+import { button, byId, el, fill, icon, portrait, unseen } from "./dom.js";
 import { strengths, unitFigures } from "./panels.js";
 
 /** A chance in words that never round a doubt away. @param {number} chance */
@@ -32,8 +32,8 @@ function fate(heading, unit, loss) {
   return el(
     "div",
     "fate",
-    art(unit.kind, unit.owner),
-    el("span", "heading", heading),
+    portrait(unit.kind, unit.owner),
+    el("span", "", heading),
     el(
       "span",
       "loss",
@@ -71,7 +71,7 @@ export function showCard(content, buttons, atTop) {
   const hadFocus = card.contains(document.activeElement);
   fill(card, ...content, buttons.length > 0 && el("div", "choices", ...buttons));
   card.hidden = !card.firstChild;
-  card.classList.toggle("top", atTop);
+  card.classList.toggle("high", atTop);
   if (hadFocus) byId("board").focus();
 }
 
@@ -90,7 +90,7 @@ export function openBuildMenu(facts, seat, title, builds, build) {
     const choice = button(
       "offer",
       choose,
-      art(unit, seat),
+      portrait(unit, seat),
       el(
         "span",
         "title",

@@ -6,7 +6,7 @@
 /** @import {Screen} from "./screen.js" */
 import { forecast, openBuildMenu, showCard } from "./cards.js";
 import { Choice } from "./choice.js";
-import { art, button, count, el, icon } from "./dom.js";
+import { button, count, el, icon, portrait } from "./dom.js";
 import { centre, key, same } from "./hex.js";
 import { hexesOf } from "./projector.js";
 
@@ -205,7 +205,7 @@ export class Commander {
   /** @param {Action} hint */
   #wordsOfHint(hint) {
     if (hint.do === "build")
-      return ["Build ", art(hint.unit, this.#screen.me ?? undefined), hint.unit];
+      return ["Build ", portrait(hint.unit, this.#screen.me ?? ""), hint.unit];
     if (hint.do === "end_turn") return ["End the turn"];
     const verb = { move: "Move", attack: "Attack with", capture: "Capture with", repair: "Repair" }[
       hint.do

@@ -78,10 +78,10 @@ export function controlGame(screen, live) {
 
 /** @param {Screen} screen @param {Live} live */
 function wireLeaving({ timeline, me }, live) {
-  const send = (/** @type {object} */ order) => live.enqueue(() => live.send(order));
+  const send = (/** @type {object | string} */ order) => live.enqueue(() => live.send(order));
   byId("peace").onclick = () => send({ peace: !timeline.state.sides.get(me ?? "")?.peace });
   byId("surrender").onclick = () => dialogById("give-up").showModal();
-  byId("really-surrender").onclick = () => send({ leave: "surrendered" });
+  byId("really-surrender").onclick = () => send("surrender");
 }
 
 /** @param {Screen} screen @param {Live} live */

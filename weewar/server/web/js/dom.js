@@ -44,23 +44,23 @@ export const button = (className, onclick, ...children) =>
 /** The id of the art for a unit or a terrain. @param {string} name */
 export const artId = (name) => name.toLowerCase().replaceAll(" ", "-");
 
-/** @param {string} className @param {string} viewBox @param {string[]} ids */
-const picture = (className, viewBox, ids) =>
-  svg(
-    "svg",
-    { class: className, viewBox, "aria-hidden": "true" },
-    ...ids.map((id) => svg("use", { href: `#${id}` })),
-  );
+/** @param {string} className @param {string} viewBox @param {string} id */
+const picture = (className, viewBox, id) =>
+  svg("svg", { class: className, viewBox, "aria-hidden": "true" }, svg("use", { href: `#${id}` }));
 
-/** A unit or a terrain in a side's colour. @param {string} name @param {Seat} [seat] */
-export const art = (name, seat = "nobody") =>
-  picture(`art seat-${seat}`, "-36 -38 72 76", [artId(name)]);
+/** @param {string} kind @param {Seat} seat */
+export const portrait = (kind, seat) =>
+  picture(`art unit seat-${seat}`, "-33 -35 66 66", artId(kind));
+
+/** A terrain, in its owner's colour. @param {string} terrain @param {Seat} [seat] */
+export const tile = (terrain, seat = "nobody") =>
+  picture(`art seat-${seat}`, "-36 -38 72 76", artId(terrain));
 
 /** @param {Seat} seat */
-export const emblem = (seat) => picture(`emblem seat-${seat}`, "-14 -14 28 28", [`emblem-${seat}`]);
+export const emblem = (seat) => picture(`emblem seat-${seat}`, "-14 -14 28 28", `emblem-${seat}`);
 
 /** @param {string} name */
-export const icon = (name) => picture("icon", "0 0 24 24", [`icon-${name}`]);
+export const icon = (name) => picture("icon", "0 0 24 24", `icon-${name}`);
 
 /** Words for screen readers alone. @param {string} text */
 export const unseen = (text) => el("span", "unseen", text);

@@ -132,7 +132,7 @@ export class Live {
     if (actions.length) await this.send({ act: actions });
   }
 
-  /** Sends an order that is stored at once. @param {object} order */
+  /** Sends an order that is stored at once. @param {object | string} order */
   async send(order) {
     await this.#receive(await post("order", { order, since: this.confirmed, chat: this.#lines }));
   }

@@ -3,7 +3,7 @@
 /** @import {Coord, Facts, Player, Scene, Side, Step, Unit} from "./types.js" */
 /** @import {State} from "./timeline.js" */
 /** @import {Board} from "./board.js" */
-import { art, byId, count, el, emblem, fill, icon, unseen } from "./dom.js";
+import { byId, count, el, emblem, fill, icon, portrait, tile, unseen } from "./dom.js";
 import { key } from "./hex.js";
 
 /** @param {number} number */
@@ -95,7 +95,7 @@ export function showHex({ facts }, board, state, at) {
     byId("look"),
     unit &&
       entry(
-        art(unit.kind, unit.owner),
+        portrait(unit.kind, unit.owner),
         el(
           "h3",
           "",
@@ -107,7 +107,7 @@ export function showHex({ facts }, board, state, at) {
       ),
     unit && el("div", "wide", strengths(facts, unit.kind)),
     entry(
-      art(terrain, owner),
+      tile(terrain, owner),
       el("h3", "", terrain, el("small", "", ` ${owner ? `${owner} · ` : ""}${at.join(",")}`)),
       el("p", "", terrainEffects(facts, terrain, unit)),
     ),

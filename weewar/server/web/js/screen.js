@@ -40,7 +40,10 @@ export class Screen {
     board.onPoint = (at) => {
       this.#describe(at);
       // Only where the keys point: a screen reader would chatter at every move of the mouse.
-      if (board.canvas.matches(":focus-visible")) fill(byId("spoken"), byId("look").innerText);
+      if (board.canvas.matches(":focus-visible")) {
+        const lines = [...byId("look").querySelectorAll("h3, p")];
+        fill(byId("spoken"), lines.map((line) => line.textContent).join(". "));
+      }
       this.onPoint(at);
     };
     this.#wireView();

@@ -1,0 +1,183 @@
+//! The form for a new game.
+
+use std::collections::HashMap;
+
+use axum::extract::{Query, State};
+use axum::response::{IntoResponse, Redirect};
+use axum::{Extension, Form};
+use maud::{Markup, html};
+use tempi_bots::{BotSpec, Level};
+use tempi_rules::{Seat, UnitKind};
+
+use super::maps::credit;
+use crate::error::Error;
+use crate::model::{Account, MapId, MapQuery, NewGame, Player};
+use crate::site::Site;
+use crate::site::guard::{Member, Visitor};
+use crate::site::layout::{self, Page, art, complaint, emblem, menu, span, thumbnail};
+use crate::site::problem::{Problem, Reply};
+
+/// The turn clocks on offer, in seconds.
+const PACES: [i64; 7] = [120, 300, 900, 3600, 86_400, 3 * 86_400, 7 * 86_400];
+
+/// What the form holds: as it was sent, or as a link fills it in.
+#[derive(serde::Deserialize)]
+pub struct Fields(HashMap<String, String>);
+
+impl Fields {
+    fn get(&self, name: &str) -> &str {
+        self.0.get(name).map_or("", |value| value.trim())
+    }
+
+    fn number(&self, name: &str, what: &str) -> Reply<Option<u32>> {
+        let text = Some(self.get(name)).filter(|text| !text.is_empty());
+        text.map(str::parse).transpose().map_err(|_| Problem::invalid(&format!("{what} must be a whole number")))
+    }
+
+    /// Who a seat is for, how well a bot plays in it, and whom it invites.
+    fn seat(&self, index: usize) -> [&str; 3] {
+        let or = |field: &str, usual| Some(self.get(&format!("{field}{index}"))).filter(|it| !it.is_empty()).unwrap_or(usual);
+        [or("seat", if index == 0 { "me" } else { "tempi" }), or("level", Level::Easy.name()), or("name", "")]
+    }
+
+    fn player(&self, index: usize, me: &Account) -> Reply<Option<Player>> {
+        let has_levels = |name| BotSpec::catalogue().iter().any(|bot| bot.name == name && bot.has_levels);
+        Ok(Some(match self.seat(index) {
+            ["nobody", ..] => return Ok(None),
+            ["me", ..] => Player::Account(me.name.clone()),
+            ["open", ..] => Player::Open,
+            ["invite", _, ""] => return Err(Problem::invalid("name the player to invite")),
+            ["invite", _, name] => Player::Account(name.into()),
+            [bot, level, _] if has_levels(bot) => Player::House(format!("{bot}:{level}")),
+            [bot, ..] => Player::House(bot.into()),
+        }))
+    }
+
+    async fn game(&self, site: &Site, me: &Account) -> Reply<NewGame> {
+        let map = self.map()?.ok_or(Error::NotFound("map"))?;
+        let seats = 0..site.map_card(map).await?.players.into();
+        let players = seats.filter_map(|index| self.player(index, me).transpose());
+        let mut game = NewGame::new(map, players.collect::<Reply<_>>()?);
+        game.name = Some(self.get("title").into());
+        game.creator = Some(me.id);
+        game.pace = self.number("pace", "the turn clock")?.unwrap_or(0);
+        game.round_limit = self.number("rounds", "the round limit")?;
+        game.rated = self.0.contains_key("rated");
+        game.disabled = UnitKind::ALL.into_iter().filter(|&kind| self.bans(kind)).collect();
+        Ok(game)
+    }
+
+    fn map(&self) -> Reply<Option<MapId>> {
+        self.number("map", "the map")
+    }
+
+    fn bans(&self, kind: UnitKind) -> bool {
+        self.0.contains_key(&format!("ban {kind}"))
+    }
+}
+
+pub async fn page(State(site): State<Site>, _: Member, Extension(visitor): Extension<Visitor>, Query(fields): Query<Fields>) -> Reply<Page> {
+    form(&site, &visitor, &fields, None).await
+}
+
+pub async fn make(State(site): State<Site>, Member(me): Member, Extension(visitor): Extension<Visitor>, Form(fields): Form<Fields>) -> Reply {
+    let made = async {
+        let game = fields.game(&site, &me).await?;
+        site.limits.creation(me.id)?;
+        Reply::Ok(site.new_game(game).await?)
+    };
+    Ok(match made.await {
+        Ok(id) => Redirect::to(&format!("/game/{id}")).into_response(),
+        Err(problem) => (problem.status, form(&site, &visitor, &fields, Some(&problem)).await?).into_response(),
+    })
+}
+
+async fn form(site: &Site, visitor: &Visitor, fields: &Fields, problem: Option<&Problem>) -> Reply<Page> {
+    let bundled = site.search_maps(MapQuery { bundled: true, ..MapQuery::default() }).await?.maps;
+    let id = fields.map()?.or(bundled.first().map(|map| map.id)).ok_or(Error::NotFound("map"))?;
+    let (map, seats) = (site.map_card(id).await?, site.map(id).await?.seats());
+    let paces = PACES.map(|seconds| (seconds.to_string(), format!("{} a turn", span(seconds))));
+    let content = html! {
+        h1 { "New game" }
+        div.columns {
+            section.panel.chosen aria-label="Map" {
+                (thumbnail(id))
+                h2 { bdi { (map.title) } }
+                p.quiet { (credit(&map)) }
+                ul.shelf {
+                    @for other in &bundled {
+                        li {
+                            a href={ "/new?map=" (other.id) } aria-current=[(other.id == id).then_some("true")] {
+                                (thumbnail(other.id)) span { (other.title) }
+                            }
+                        }
+                    }
+                }
+                a href="/maps" { "Browse all maps" }
+            }
+            form.panel.stack method="post" action="/new" {
+                (complaint(problem))
+                input type="hidden" name="map" value=(id);
+                @for (index, &colour) in seats.iter().enumerate() { (seat(fields, index, colour)) }
+                (about_bots())
+                div.row {
+                    label { "Turn clock" (menu("pace", fields.get("pace"), [(String::new(), "None".into())].into_iter().chain(paces))) }
+                    label { "Round limit" input name="rounds" type="number" min="1" placeholder="None" value=(fields.get("rounds")); }
+                }
+                label { "Name of the game" input name="title" maxlength="100" placeholder=(map.title) value=(fields.get("title")); }
+                details open[UnitKind::ALL.into_iter().any(|kind| fields.bans(kind))] {
+                    summary { "Units that cannot be built" }
+                    div.bans {
+                        @for kind in UnitKind::ALL {
+                            label.check { input type="checkbox" name={ "ban " (kind) } checked[fields.bans(kind)]; (art(kind.name(), "blue")) (kind) }
+                        }
+                    }
+                }
+                label.check { input type="checkbox" name="rated" checked[problem.is_none() || fields.0.contains_key("rated")]; "Counts for the ladder" }
+                button.primary { "Start the game" }
+            }
+        }
+    };
+    Ok(layout::page(visitor, "New game", content))
+}
+
+fn seat(fields: &Fields, index: usize, colour: Seat) -> Markup {
+    let [who, level, name] = fields.seat(index);
+    let people = [("me", "Me"), ("invite", "Invite by name"), ("open", "Open to anyone"), ("nobody", "Nobody")];
+    html! {
+        fieldset.seat {
+            legend { (emblem(colour)) (colour) }
+            label {
+                span.unseen { (colour) " is played by" }
+                select name={ "seat" (index) } {
+                    @for (value, label) in &people[..if index < 2 { 3 } else { 4 }] {
+                        option value=(value) selected[*value == who] { (label) }
+                    }
+                    optgroup label="House bots" {
+                        @for bot in BotSpec::catalogue() {
+                            option.levelled[bot.has_levels] value=(bot.name) selected[bot.name == who] { "Bot: " (bot.name) }
+                        }
+                    }
+                }
+            }
+            label.level {
+                span.unseen { "Level of " (colour) }
+                (menu(&format!("level{index}"), level, Level::ALL.iter().map(|it| (it.name(), format!("Level: {it}")))))
+            }
+            label.invited {
+                span.unseen { "Player to invite as " (colour) }
+                input name={ "name" (index) } value=(name) placeholder="Their name";
+            }
+        }
+    }
+}
+
+fn about_bots() -> Markup {
+    html! {
+        details {
+            summary { "About the bots and their levels" }
+            dl { @for bot in BotSpec::catalogue() { dt { (bot.name) } dd { (bot.description) } } }
+            dl { @for level in Level::ALL { dt { (level) } dd { (level.description()) } } }
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Requests that fail, and how a browser is told.
+
+use axum::Json;
+use axum::body::to_bytes;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use maud::html;
+use serde_json::json;
+use tempi_rules::Refusal;
+
+use super::guard::Visitor;
+use super::layout;
+use crate::error::{Denial, Error};
+
+pub(super) type Reply<T = Response> = Result<T, Problem>;
+
+/// A status and a sentence for the user.
+#[derive(Clone, Debug)]
+pub(super) struct Problem {
+    pub status: StatusCode,
+    pub message: String,
+}
+
+impl Problem {
+    pub fn new(status: StatusCode, message: &str) -> Self {
+        let mut letters = message.trim_end_matches('.').chars();
+        let first = letters.next().map(|letter| letter.to_ascii_uppercase());
+        Self { status, message: first.into_iter().chain(letters).chain(['.']).collect() }
+    }
+
+    pub fn invalid(message: &str) -> Self {
+        Self::new(StatusCode::UNPROCESSABLE_ENTITY, message)
+    }
+
+    /// The problem that a reply stands for, unless it is a success or already a page.
+    pub async fn behind(reply: Response) -> Result<Response, Self> {
+        let status = reply.status();
+        let media_type = reply.headers().get(header::CONTENT_TYPE);
+        let is_page = media_type.is_some_and(|it| it.as_bytes().starts_with(b"text/html"));
+        if status.as_u16() < 400 || is_page {
+            return Ok(reply);
+        }
+        // A problem's own reply is plain text, as are those of axum's extractors.
+        let text = to_bytes(reply.into_body(), 4096).await.unwrap_or_default();
+        let text = std::str::from_utf8(&text).ok().filter(|text| !text.is_empty());
+        Err(Self::new(status, text.or(status.canonical_reason()).unwrap_or_default()))
+    }
+
+    pub fn page(self, visitor: &Visitor) -> Response {
+        let title = if self.status == StatusCode::NOT_FOUND { "Off the map" } else { "That did not work" };
+        let body = html! {
+            section.panel.narrow.centred {
+                (layout::art("submarine", "red"))
+                h1 { (title) }
+                p { (self.message) }
+                a.button href="/" { "Back to the games" }
+            }
+        };
+        (self.status, layout::page(visitor, title, body)).into_response()
+    }
+
+    pub fn json(self) -> Response {
+        (self.status, Json(json!({ "error": self.message }))).into_response()
+    }
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        (self.status, self.message).into_response()
+    }
+}
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        let status = match error {
+            // Its text may name the server's files, and is in the log.
+            _ if error.is_fault() => {
+                let message = "the server could not do that, and nothing was changed";
+                return Self::new(StatusCode::INTERNAL_SERVER_ERROR, message);
+            }
+            Error::NotFound(_) => StatusCode::NOT_FOUND,
+            Error::WrongLogin | Error::Denied(Denial::NotAPlayer) => StatusCode::FORBIDDEN,
+            Error::Denied(_) => StatusCode::CONFLICT,
+            _ => StatusCode::UNPROCESSABLE_ENTITY,
+        };
+        Self::new(status, &error.to_string())
+    }
+}
+
+impl From<Denial> for Problem {
+    fn from(denial: Denial) -> Self {
+        Error::from(denial).into()
+    }
+}
+
+impl From<Refusal> for Problem {
+    fn from(refusal: Refusal) -> Self {
+        Error::from(refusal).into()
+    }
+}

@@ -1,0 +1,180 @@
+//! The screen on which a game is played or watched: the frame that the browser code fills.
+
+use maud::{Markup, PreEscaped, html};
+use serde_json::json;
+use tempi_rules::Replay;
+
+use super::assets;
+use super::board::{History, Scene, Sight};
+use super::layout::{self, icon};
+
+/// A replay as one HTML file, which opens in a browser with no server and no network.
+///
+/// ```
+/// use tempi_rules::{Map, Replay, Settings};
+///
+/// let map = Map::bundled("lake")?;
+/// let replay = Replay::new(map.clone(), Settings::new(&map), vec!["one".into(), "two".into()])?;
+/// assert!(tempi_server::replay_page(&replay).starts_with("<!DOCTYPE html>"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn replay_page(replay: &Replay) -> String {
+    const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' data:; \
+                          style-src 'unsafe-inline'; img-src data:";
+    let history = History::from_round(replay, replay.events().len(), 0, Sight::Everyone);
+    let scene = Scene::new(replay.game(), replay.players(), history.expect("a replay has passed the rules"));
+    let head = html! {
+        meta http-equiv="Content-Security-Policy" content=(POLICY);
+        link rel="icon" href=(assets::data_url("image/svg+xml", &assets::text("art/logo.svg")));
+        style { @for sheet in ["css/base.css", "css/screen.css"] { (PreEscaped(assets::text(sheet))) } }
+        script type="importmap" { (layout::json(&json!({ "imports": assets::modules("offline.js") }))) }
+        script type="module" { (PreEscaped("import 'tempi/offline.js';")) }
+    };
+    let title = replay.game().map().title();
+    let title = if title.is_empty() { "Replay" } else { &title };
+    let screen = Screen { title, home: layout::logo(), mode: Mode::Replay, over_board: html! {}, beside: html! {} };
+    layout::document(title, head, screen.render(&scene)).0
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    Lobby,
+    Playing,
+    Watching,
+    Replay,
+}
+
+pub(super) struct Screen<'a> {
+    pub title: &'a str,
+    pub home: Markup,
+    pub mode: Mode,
+    pub over_board: Markup,
+    pub beside: Markup,
+}
+
+impl Screen<'_> {
+    pub fn render(&self, scene: &Scene) -> Markup {
+        html! {
+            div.screen {
+                header.top {
+                    (self.home)
+                    h1 { bdi { (self.title) } }
+                    span #round {}
+                    span #turn role="status" {}
+                    span #clock role="timer" aria-label="Time left" hidden {}
+                    button #drawer.plain type="button" aria-label="Log, chat and more" aria-expanded="false" aria-controls="side" { (icon("menu")) }
+                }
+                main.arena {
+                    ul #players aria-label="Players" {}
+                    div.stage {
+                        (canvas())
+                        div.zoom {
+                            (symbol("zoom-in", "plus", "Zoom in"))
+                            (symbol("zoom-out", "minus", "Zoom out"))
+                            (symbol("zoom-fit", "fit", "Show the whole map"))
+                        }
+                        (self.over_board)
+                    }
+                    section #look aria-labelledby="look-title" { p.quiet { "Point at a hex to see what is on it." } }
+                    h2 #look-title.unseen { "The hex pointed at" }
+                    div.tools {
+                        @match self.mode {
+                            Mode::Lobby => {}
+                            Mode::Replay => (replay_tools()),
+                            mode => (commands(mode == Mode::Playing)),
+                        }
+                    }
+                    div #side {
+                        div #plots {}
+                        (self.beside)
+                        section.log {
+                            h2 { "Log" }
+                            ol #log tabindex="0" aria-label="Latest moves" {}
+                        }
+                        (keys(self.mode))
+                    }
+                    p #spoken.unseen aria-live="polite" {}
+                }
+            }
+            (layout::data("scene", scene))
+        }
+    }
+}
+
+pub(super) fn canvas() -> Markup {
+    html! {
+        canvas #board tabindex="0" role="application" aria-label="The board" aria-busy="true" {}
+        noscript { p.complaint { "The board needs JavaScript." } }
+    }
+}
+
+fn symbol(id: &str, picture: &str, label: &str) -> Markup {
+    html! { button id=(id) type="button" aria-label=(label) title=(label) { (icon(picture)) } }
+}
+
+fn replay_tools() -> Markup {
+    html! {
+        div.transport {
+            (symbol("to-start", "start", "To the start"))
+            (symbol("back-turn", "back-turn", "Back a turn"))
+            (symbol("back", "back", "Back a step"))
+            button #play.primary type="button" aria-label="Play" { (icon("play")) }
+            (symbol("forward", "forward", "Forward a step"))
+            (symbol("forward-turn", "forward-turn", "Forward a turn"))
+            (symbol("to-end", "end", "To the end"))
+        }
+        div.scrubber {
+            input #position type="range" min="0" value="0" aria-label="Step";
+            span #step {}
+            select #speed aria-label="Speed" {
+                @for speed in ["0.5", "1", "2", "4", "8"] { option value=(speed) selected[speed == "1"] { (speed) "×" } }
+            }
+        }
+    }
+}
+
+fn commands(playing: bool) -> Markup {
+    let command = |id: &str, picture, label: &str, badge: Option<&str>, shown: bool| {
+        html! {
+            button.command id=(id) type="button" hidden[!shown] {
+                (icon(picture)) span { (label) }
+                @if let Some(badge) = badge { span.badge id=(badge) {} }
+            }
+        }
+    };
+    html! {
+        (command("next", "next-unit", "Next unit", Some("yet-to-act"), playing))
+        (command("threats", "threat", "Threats", None, true))
+        (command("hint", "hint", "Hint", None, playing))
+        span.gap {}
+        (command("take-back", "undo", "Take back", None, playing))
+        (command("confirm", "check", "Confirm", Some("unconfirmed"), playing))
+        button #end-turn.primary type="button" hidden[!playing] { "End turn" }
+    }
+}
+
+fn keys(mode: Mode) -> Markup {
+    const POINTING: &[(&str, &str)] = &[("Arrows", "Point at a hex"), ("Enter", "Choose it"), ("Esc", "Cancel"), ("T", "Threats"), ("S", "Skip the animation")];
+    const ORDERS: &[(&str, &str)] = &[
+        ("N", "Next unit"),
+        ("A", "Give the order on the card"),
+        ("U", "Take back"),
+        ("C", "Confirm"),
+        ("H", "Hint"),
+        ("E", "End turn"),
+    ];
+    const REPLAY: &[(&str, &str)] = &[("Space", "Play or pause"), ("← →", "A step"), ("↑ ↓", "A turn"), ("Home End", "Start or end")];
+    const VIEW: &[(&str, &str)] = &[("+ − 0", "Zoom"), ("Shift Arrows", "Pan")];
+    let groups: &[_] = match mode {
+        Mode::Lobby => &[VIEW],
+        Mode::Playing => &[POINTING, ORDERS, VIEW],
+        Mode::Watching => &[POINTING, VIEW],
+        Mode::Replay => &[REPLAY, VIEW],
+    };
+    html! {
+        details.keys {
+            summary { "Keys" }
+            dl { @for (key, effect) in groups.concat() { dt { kbd { (key) } } dd { (effect) } } }
+        }
+    }
+}
