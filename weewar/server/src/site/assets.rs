@@ -62,7 +62,8 @@ pub(super) fn modules(entry: &str) -> BTreeMap<String, String> {
         found.entry(format!("tempi/{name}")).or_insert_with(|| {
             let source = text(&format!("js/{name}"));
             // Imports of types alone are comments, which end otherwise.
-            let imports = source.lines().filter_map(|line| line.strip_suffix("\";")?.split_once(IMPORT));
+            let imports =
+                source.lines().filter_map(|line| line.strip_suffix("\";")?.split_once(IMPORT));
             wanted.extend(imports.map(|(_, name)| name.to_owned()));
             data_url("text/javascript;charset=utf-8", &source.replace(IMPORT, " from \"tempi/"))
         });

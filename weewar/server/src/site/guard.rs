@@ -62,7 +62,9 @@ impl Visitor {
     async fn identify(&mut self, site: &Site, headers: &HeaderMap) -> Reply<()> {
         let lines = headers.get_all(header::COOKIE).into_iter();
         let key = lines
-            .flat_map(|line| Cookie::split_parse(String::from_utf8_lossy(line.as_bytes())).flatten())
+            .flat_map(|line| {
+                Cookie::split_parse(String::from_utf8_lossy(line.as_bytes())).flatten()
+            })
             .find(|cookie| cookie.name() == self.cookie_name())
             .map(|cookie| cookie.value().to_owned());
         if let Some(key) = key {
@@ -136,7 +138,9 @@ pub(super) async fn harden(mut reply: Response) -> Response {
 /// A request that says nothing is not from a browser, and so carries nobody else's cookie.
 fn check_origin(headers: &HeaderMap, ours: &str) -> Reply<()> {
     let allows = |name: &str, good: &[&str]| {
-        let is_good = |value: &HeaderValue| good.iter().any(|it| value.as_bytes().eq_ignore_ascii_case(it.as_bytes()));
+        let is_good = |value: &HeaderValue| {
+            good.iter().any(|it| value.as_bytes().eq_ignore_ascii_case(it.as_bytes()))
+        };
         headers.get(name).is_none_or(is_good)
     };
     if allows("origin", &[ours]) && allows("sec-fetch-site", &["same-origin", "none"]) {
@@ -149,7 +153,8 @@ fn check_origin(headers: &HeaderMap, ours: &str) -> Reply<()> {
 
 /// The name matters as well as the address: any site can point a name of its own at 127.0.0.1.
 fn is_local(from: IpAddr, headers: &HeaderMap) -> bool {
-    let asked = headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
+    let asked =
+        headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
     let is_loopback = |name: &str| {
         let address = name.trim_matches(['[', ']']).parse::<IpAddr>();
         name.eq_ignore_ascii_case("localhost") || address.is_ok_and(|ip| ip.is_loopback())

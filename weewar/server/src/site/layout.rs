@@ -98,7 +98,8 @@ pub(super) fn icon(name: &str) -> Markup {
 /// A unit or a terrain, in the colour of a seat or of `nobody`.
 pub(super) fn art(name: &str, seat: &str) -> Markup {
     let is_unit = name.parse::<UnitKind>().is_ok();
-    let (class, frame) = if is_unit { ("art unit", "-33 -35 66 66") } else { ("art", "-36 -38 72 76") };
+    let (class, frame) =
+        if is_unit { ("art unit", "-33 -35 66 66") } else { ("art", "-36 -38 72 76") };
     picture(&format!("{class} seat-{seat}"), frame, &name.to_lowercase().replace(' ', "-"))
 }
 
@@ -133,7 +134,11 @@ pub(super) fn span(seconds: i64) -> String {
 }
 
 /// A `<select>` of values and their labels.
-pub(super) fn menu<V: AsRef<str>, L: Display>(name: &str, chosen: &str, choices: impl IntoIterator<Item = (V, L)>) -> Markup {
+pub(super) fn menu<V: AsRef<str>, L: Display>(
+    name: &str,
+    chosen: &str,
+    choices: impl IntoIterator<Item = (V, L)>,
+) -> Markup {
     html! {
         select name=(name) {
             @for (value, label) in choices {

@@ -27,7 +27,10 @@ impl<K: Hash + Eq + Clone> Limit<K> {
     fn new(at_once: u32, period: Duration) -> Self {
         let quota = Quota::with_period(period).zip(NonZeroU32::new(at_once));
         let (quota, at_once) = quota.expect("a limit allows something");
-        Self { limiter: DefaultKeyedRateLimiter::keyed(quota.allow_burst(at_once)), uses: AtomicU32::new(0) }
+        Self {
+            limiter: DefaultKeyedRateLimiter::keyed(quota.allow_burst(at_once)),
+            uses: AtomicU32::new(0),
+        }
     }
 
     fn swept(&self) -> &DefaultKeyedRateLimiter<K> {

@@ -93,7 +93,12 @@ fn stamp(game: &Match) -> String {
 }
 
 impl News {
-    pub async fn of(site: &Site, game: Arc<Match>, account: Option<AccountId>, known: &Known) -> Reply<Self> {
+    pub async fn of(
+        site: &Site,
+        game: Arc<Match>,
+        account: Option<AccountId>,
+        known: &Known,
+    ) -> Reply<Self> {
         let (listing, me) = (&game.listing, seat_of(&game, account));
         let mut chat = Vec::new();
         if me.is_some() && known.chat < game.chat {
@@ -125,7 +130,9 @@ async fn steps_since(site: &Site, game: &Arc<Match>, since: u32, sight: Sight) -
     }
     let (mut board, from) = match earlier {
         Some(earlier) => (earlier.game.clone(), since),
-        None => (Game::new(game.game.map().clone(), &game.settings).map_err(crate::Error::from)?, 0),
+        None => {
+            (Game::new(game.game.map().clone(), &game.settings).map_err(crate::Error::from)?, 0)
+        }
     };
     let mut events = site.events(game.listing.id, from).await?;
     events.truncate((game.events - from) as usize);
@@ -201,7 +208,9 @@ impl<Question> Draft<Question> {
         let event = |&action| {
             game.check_turn(account.ok_or(Denial::NotAPlayer)?)?;
             match action {
-                Action::Attack { .. } | Action::EndTurn => Err(Problem::invalid("this order cannot be taken back")),
+                Action::Attack { .. } | Action::EndTurn => {
+                    Err(Problem::invalid("this order cannot be taken back"))
+                }
                 _ => Ok(Event::Act { action, battle: None }),
             }
         };
@@ -209,7 +218,12 @@ impl<Question> Draft<Question> {
     }
 
     /// The game after the draft, and the visitor's seat.
-    async fn played(&self, site: &Site, id: GameId, visitor: &Visitor) -> Reply<(Game, Option<Seat>)> {
+    async fn played(
+        &self,
+        site: &Site,
+        id: GameId,
+        visitor: &Visitor,
+    ) -> Reply<(Game, Option<Seat>)> {
         let game = site.game(id).await?;
         let mut board = game.game.clone();
         self.events(&game, visitor.id())?.into_iter().try_for_each(|event| board.apply(event))?;

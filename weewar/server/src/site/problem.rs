@@ -47,7 +47,8 @@ impl Problem {
     }
 
     pub fn page(self, visitor: &Visitor) -> Response {
-        let title = if self.status == StatusCode::NOT_FOUND { "Off the map" } else { "That did not work" };
+        let title =
+            if self.status == StatusCode::NOT_FOUND { "Off the map" } else { "That did not work" };
         let body = html! {
             section.panel.narrow.centred {
                 (layout::art("submarine", "red"))

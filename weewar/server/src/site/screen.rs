@@ -22,7 +22,11 @@ pub fn replay_page(replay: &Replay) -> String {
     const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' data:; \
                           style-src 'unsafe-inline'; img-src data:";
     let history = History::from_round(replay, replay.events().len(), 0, Sight::Everyone);
-    let scene = Scene::new(replay.game(), replay.players(), history.expect("a replay has passed the rules"));
+    let scene = Scene::new(
+        replay.game(),
+        replay.players(),
+        history.expect("a replay has passed the rules"),
+    );
     let head = html! {
         meta http-equiv="Content-Security-Policy" content=(POLICY);
         link rel="icon" href=(assets::data_url("image/svg+xml", &assets::text("art/logo.svg")));
@@ -32,7 +36,13 @@ pub fn replay_page(replay: &Replay) -> String {
     };
     let title = replay.game().map().title();
     let title = if title.is_empty() { "Replay" } else { &title };
-    let screen = Screen { title, home: layout::logo(), mode: Mode::Replay, over_board: html! {}, beside: html! {} };
+    let screen = Screen {
+        title,
+        home: layout::logo(),
+        mode: Mode::Replay,
+        over_board: html! {},
+        beside: html! {},
+    };
     layout::document(title, head, screen.render(&scene)).0
 }
 
@@ -154,7 +164,13 @@ fn commands(playing: bool) -> Markup {
 }
 
 fn keys(mode: Mode) -> Markup {
-    const POINTING: &[(&str, &str)] = &[("Arrows", "Point at a hex"), ("Enter", "Choose it"), ("Esc", "Cancel"), ("T", "Threats"), ("S", "Skip the animation")];
+    const POINTING: &[(&str, &str)] = &[
+        ("Arrows", "Point at a hex"),
+        ("Enter", "Choose it"),
+        ("Esc", "Cancel"),
+        ("T", "Threats"),
+        ("S", "Skip the animation"),
+    ];
     const ORDERS: &[(&str, &str)] = &[
         ("N", "Next unit"),
         ("A", "Give the order on the card"),
@@ -163,7 +179,12 @@ fn keys(mode: Mode) -> Markup {
         ("H", "Hint"),
         ("E", "End turn"),
     ];
-    const REPLAY: &[(&str, &str)] = &[("Space", "Play or pause"), ("← →", "A step"), ("↑ ↓", "A turn"), ("Home End", "Start or end")];
+    const REPLAY: &[(&str, &str)] = &[
+        ("Space", "Play or pause"),
+        ("← →", "A step"),
+        ("↑ ↓", "A turn"),
+        ("Home End", "Start or end"),
+    ];
     const VIEW: &[(&str, &str)] = &[("+ − 0", "Zoom"), ("Shift Arrows", "Pan")];
     let groups: &[_] = match mode {
         Mode::Lobby => &[VIEW],

@@ -14,7 +14,8 @@ use super::problem::Reply;
 use crate::model::MapId;
 
 pub(super) async fn serve(State(site): State<Site>, Path(id): Path<MapId>) -> Reply {
-    let headers = [(header::CONTENT_TYPE, "image/svg+xml"), (header::CACHE_CONTROL, "max-age=3600")];
+    let headers =
+        [(header::CONTENT_TYPE, "image/svg+xml"), (header::CACHE_CONTROL, "max-age=3600")];
     Ok((headers, draw(&*site.map(id).await?)).into_response())
 }
 
@@ -45,7 +46,8 @@ fn draw(map: &Map) -> String {
         let (x, y) = (tile.at.x * 4 + (tile.at.y & 1) * 2, tile.at.y * 3);
         (left, top, right, bottom) = (left.min(x), top.min(y), right.max(x + 4), bottom.max(y + 4));
         let add = |paths: &mut BTreeMap<_, String>, colour, shape| {
-            write!(paths.entry(colour).or_default(), "M{x} {y}{shape}").expect("a string takes any text");
+            write!(paths.entry(colour).or_default(), "M{x} {y}{shape}")
+                .expect("a string takes any text");
         };
         add(&mut hexes, ground(tile.terrain), "m2 0 2 1v2l-2 1-2-1v-2z");
         if tile.terrain.is_building() {

@@ -47,7 +47,8 @@ impl Facts {
             let (attack, defence) = (terrain.attack_bonus(class), terrain.defence_bonus(class));
             Some((class, Effects { cost: terrain.move_cost(class)?, attack, defence }))
         };
-        let terrain = |terrain| Class::ALL.into_iter().filter_map(|class| effects(terrain, class)).collect();
+        let terrain =
+            |terrain| Class::ALL.into_iter().filter_map(|class| effects(terrain, class)).collect();
         Self {
             classes: Class::ALL,
             units: UnitKind::ALL.map(|kind| (kind, unit(kind))).into(),
@@ -74,11 +75,16 @@ pub(in crate::site) fn notes(kind: UnitKind) -> Vec<String> {
     note(kind.attacks_twice(), "fires twice".into());
     note(stats.second_move.0 > 0, format!("second move of {}", stats.second_move));
 
-    let ranges = Class::ALL.into_iter().filter_map(|class| Some((class, *kind.range(class)?.end())));
+    let ranges =
+        Class::ALL.into_iter().filter_map(|class| Some((class, *kind.range(class)?.end())));
     let (full, short): (Vec<_>, Vec<_>) = ranges.partition(|&(_, most)| most == stats.range_max);
     match (&full[..], &short[..]) {
-        (&[(class, _)], &[(_, most), ..]) => note(true, format!("range {most} except against {class}")),
-        _ => short.iter().for_each(|(class, most)| note(true, format!("range {most} against {class}"))),
+        (&[(class, _)], &[(_, most), ..]) => {
+            note(true, format!("range {most} except against {class}"))
+        }
+        _ => short
+            .iter()
+            .for_each(|(class, most)| note(true, format!("range {most} against {class}"))),
     }
     notes
 }

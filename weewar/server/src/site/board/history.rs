@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 use tempi_rules::{
-    Action, Battle, Coord, Credits, Departure, Ending, Event, Game, Hex, MAX_QUANTITY, Position, Refusal,
-    Replay, Seat, Status, Unit,
+    Action, Battle, Coord, Credits, Departure, Ending, Event, Game, Hex, MAX_QUANTITY, Position,
+    Refusal, Replay, Seat, Status, Unit,
 };
 
 use super::coords;
@@ -26,11 +26,20 @@ pub(in crate::site) struct History {
 impl History {
     /// A game as it stands, with no past.
     pub fn still(game: &Game) -> Self {
-        Self { first: 0, start: Patch::new(None, &Frame::of(game, Sight::Everyone)), steps: Vec::new() }
+        Self {
+            first: 0,
+            start: Patch::new(None, &Frame::of(game, Sight::Everyone)),
+            steps: Vec::new(),
+        }
     }
 
     /// The first `events` events of a replay, without those before a round.
-    pub fn from_round(replay: &Replay, events: usize, round: u32, sight: Sight) -> Result<Self, Refusal> {
+    pub fn from_round(
+        replay: &Replay,
+        events: usize,
+        round: u32,
+        sight: Sight,
+    ) -> Result<Self, Refusal> {
         let (mut game, mut first) = (replay.start().clone(), 0);
         while game.round() < round && first < events {
             game.apply(replay.events()[first])?;
@@ -63,7 +72,11 @@ struct Exchange {
 }
 
 /// Plays events on a game, and says what each changed.
-pub(in crate::site) fn steps(game: &mut Game, events: &[Event], sight: Sight) -> Result<Vec<Step>, Refusal> {
+pub(in crate::site) fn steps(
+    game: &mut Game,
+    events: &[Event],
+    sight: Sight,
+) -> Result<Vec<Step>, Refusal> {
     let mut before = Frame::of(game, sight);
     let step = |&event| {
         let (mut path, mut exchange, mut act) = (Vec::new(), None, None);
@@ -72,7 +85,9 @@ pub(in crate::site) fn steps(game: &mut Game, events: &[Event], sight: Sight) ->
                 let action = written.hexes(game.board())?;
                 let fight = game.check(action)?;
                 path = path_of(game, action);
-                exchange = fight.zip(battle).map(|(it, battle)| Exchange { battle, answered: it.taken.is_fired() });
+                exchange = fight
+                    .zip(battle)
+                    .map(|(it, battle)| Exchange { battle, answered: it.taken.is_fired() });
                 act = Some(written);
                 (game.current(), describe(game, action, battle.unwrap_or_default()))
             }
@@ -95,7 +110,11 @@ pub(in crate::site) fn steps(game: &mut Game, events: &[Event], sight: Sight) ->
 
 fn path_of(game: &Game, action: Action) -> Vec<Coord> {
     match action {
-        Action::Move { from, to } | Action::Attack { from, to, .. } | Action::Capture { from, to } if from != to => {
+        Action::Move { from, to }
+        | Action::Attack { from, to, .. }
+        | Action::Capture { from, to }
+            if from != to =>
+        {
             coords(game, game.unit(from).and_then(|unit| game.path(unit, to)).unwrap_or_default())
         }
         _ => Vec::new(),
@@ -105,7 +124,9 @@ fn path_of(game: &Game, action: Action) -> Vec<Coord> {
 fn describe(game: &Game, action: Action, Battle { dealt, taken }: Battle) -> String {
     let unit = |hex: Hex| game.unit(hex).expect("the action has passed the rules");
     match action {
-        Action::Move { from, to } => format!("{} moves to {}", unit(from).kind, game.board().coord(to)),
+        Action::Move { from, to } => {
+            format!("{} moves to {}", unit(from).kind, game.board().coord(to))
+        }
         Action::Attack { from, target, .. } => {
             let (attacker, defender) = (unit(from), unit(target));
             let done = match defender.kind {
@@ -118,8 +139,12 @@ fn describe(game: &Game, action: Action, Battle { dealt, taken }: Battle) -> Str
                 kind => format!("{kind} {done} and loses {taken}"),
             }
         }
-        Action::Capture { from, to } => format!("{} starts to capture the {}", unit(from).kind, game.board().terrain(to)),
-        Action::Repair { at } => format!("{} repairs by {}", unit(at).kind, game.repair_gain(unit(at), at)),
+        Action::Capture { from, to } => {
+            format!("{} starts to capture the {}", unit(from).kind, game.board().terrain(to))
+        }
+        Action::Repair { at } => {
+            format!("{} repairs by {}", unit(at).kind, game.repair_gain(unit(at), at))
+        }
         Action::Build { unit, .. } => format!("Builds {unit}"),
         Action::EndTurn => "Ends the turn".into(),
     }
@@ -165,7 +190,8 @@ impl Frame {
                 Sight::Everyone => true,
                 Sight::Only(viewer) => viewer == Some(seat),
             };
-            let worth: u32 = game.units_of(seat).map(|it| it.kind.cost().0 * u32::from(it.quantity)).sum();
+            let worth: u32 =
+                game.units_of(seat).map(|it| it.kind.cost().0 * u32::from(it.quantity)).sum();
             Some(Side {
                 seat,
                 out,
@@ -209,15 +235,33 @@ impl Patch {
             .map(|it| (&it.position.units[..], &it.position.buildings[..], &it.sides[..]))
             .unwrap_or_default();
         // A position lists units and buildings in order of place.
-        let unit_at = |units: &[Unit<Coord>], at| units.binary_search_by_key(&at, |it| it.hex).ok().map(|index| units[index]);
-        let old_owner = |at| old_buildings.binary_search_by_key(&at, |it| it.at).ok().map(|index| old_buildings[index].owner);
+        let unit_at = |units: &[Unit<Coord>], at| {
+            units.binary_search_by_key(&at, |it| it.hex).ok().map(|index| units[index])
+        };
+        let old_owner = |at| {
+            old_buildings
+                .binary_search_by_key(&at, |it| it.at)
+                .ok()
+                .map(|index| old_buildings[index].owner)
+        };
         let owners = now.buildings.iter().map(|it| (it.at, it.owner));
         Self {
             round: now.round,
             current: now.current,
-            ending: now.ending.map(|it| Outcome { winner: it.winner(), reason: reason(it, now.round) }),
-            units: now.units.iter().copied().filter(|&it| unit_at(old_units, it.hex) != Some(it)).collect(),
-            gone: old_units.iter().map(|it| it.hex).filter(|&at| unit_at(&now.units, at).is_none()).collect(),
+            ending: now
+                .ending
+                .map(|it| Outcome { winner: it.winner(), reason: reason(it, now.round) }),
+            units: now
+                .units
+                .iter()
+                .copied()
+                .filter(|&it| unit_at(old_units, it.hex) != Some(it))
+                .collect(),
+            gone: old_units
+                .iter()
+                .map(|it| it.hex)
+                .filter(|&at| unit_at(&now.units, at).is_none())
+                .collect(),
             owners: owners.filter(|&(at, owner)| old_owner(at) != Some(owner)).collect(),
             sides: sides.iter().filter(|side| !old_sides.contains(side)).cloned().collect(),
         }

@@ -33,12 +33,22 @@ struct Player {
 }
 
 impl Scene {
-    pub fn new<'a>(game: &Game, players: impl Iterator<Item = (Seat, &'a str)>, history: History) -> Self {
+    pub fn new<'a>(
+        game: &Game,
+        players: impl Iterator<Item = (Seat, &'a str)>,
+        history: History,
+    ) -> Self {
         let map = game.map();
         let tiles = map.tiles().iter();
-        let player = |(seat, name): (_, &str)| Player { seat, name: name.into(), faces_left: starts_right(map, seat) };
+        let player = |(seat, name): (_, &str)| Player {
+            seat,
+            name: name.into(),
+            faces_left: starts_right(map, seat),
+        };
         Self {
-            tiles: tiles.map(|it| (it.at.x, it.at.y, it.terrain, it.direction.map(|way| way.name()))).collect(),
+            tiles: tiles
+                .map(|it| (it.at.x, it.at.y, it.terrain, it.direction.map(|way| way.name())))
+                .collect(),
             players: players.map(player).collect(),
             round_limit: game.round_limit(),
             facts: facts::Facts::new(),
@@ -48,7 +58,8 @@ impl Scene {
 }
 
 fn starts_right(map: &Map, seat: Seat) -> bool {
-    let held = map.tiles().iter().filter(|tile| tile.unit.map(|unit| unit.1).or(tile.owner) == Some(seat));
+    let held =
+        map.tiles().iter().filter(|tile| tile.unit.map(|unit| unit.1).or(tile.owner) == Some(seat));
     held.map(|tile| 2 * i32::from(tile.at.x) + 1 - i32::from(map.info().width)).sum::<i32>() > 0
 }
 

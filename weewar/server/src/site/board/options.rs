@@ -26,7 +26,10 @@ impl Outlook {
         if let Some(seat) = viewer.filter(|&seat| is_to_move(game, seat)) {
             let ready = game.units_of(seat).filter(|unit| !actions(game, unit).is_empty());
             outlook.ready = coords(game, ready.map(|unit| unit.hex).collect::<BTreeSet<_>>());
-            outlook.factories = coords(game, game.buildings_of(seat).filter(|&at| game.builds(at).next().is_some()));
+            outlook.factories = coords(
+                game,
+                game.buildings_of(seat).filter(|&at| game.builds(at).next().is_some()),
+            );
         }
         outlook
     }
@@ -185,10 +188,17 @@ impl Route {
     /// Around the other units if that can be, and otherwise as if they will have gone.
     pub fn find(game: &Game, from: Hex, to: Hex) -> Option<Self> {
         let unit = game.unit(from).filter(|unit| !unit.is_capturing())?;
-        let grounds = [Ground::with_units(game, unit.kind, unit.owner), Ground::terrain(game.board(), unit.kind)];
-        let (ground, route) = grounds.iter().find_map(|ground| Some((ground, ground.route(from, to)?)))?;
+        let grounds = [
+            Ground::with_units(game, unit.kind, unit.owner),
+            Ground::terrain(game.board(), unit.kind),
+        ];
+        let (ground, route) =
+            grounds.iter().find_map(|ground| Some((ground, ground.route(from, to)?)))?;
         let starts = [from].into_iter().chain(route.stops().iter().copied());
-        let turns: Vec<_> = starts.zip(route.stops()).map(|(from, &to)| ground.path(from, to)).collect::<Option<_>>()?;
+        let turns: Vec<_> = starts
+            .zip(route.stops())
+            .map(|(from, &to)| ground.path(from, to))
+            .collect::<Option<_>>()?;
         let reach = game.reach(unit);
         let first = turns.first()?.iter().rfind(|hex| reach.contains(hex));
         let first = first.map(|&hex| game.board().coord(hex));

@@ -14,7 +14,8 @@ pub(super) fn rested(unit: &Unit) -> Unit {
 /// Adds the hexes on which a unit could hit a target of this class, or with none, of any class.
 pub(super) fn add_range(game: &Game, unit: &Unit, class: Option<Class>, hexes: &mut BTreeSet<Hex>) {
     let (unit, stats) = (rested(unit), unit.kind.stats());
-    let range = class.map_or(Some(stats.range_min..=stats.range_max), |class| unit.kind.range(class));
+    let range =
+        class.map_or(Some(stats.range_min..=stats.range_max), |class| unit.kind.range(class));
     let Some(range) = range.filter(|_| unit.can_attack()) else { return };
     let moves = unit.kind.attacks_after_move().then(|| game.reach(&unit));
     for from in moves.into_iter().flatten().chain([unit.hex]) {

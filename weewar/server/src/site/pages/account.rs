@@ -23,11 +23,20 @@ pub struct Passwords {
     new: String,
 }
 
-pub async fn page(State(site): State<Site>, Member(me): Member, Extension(visitor): Extension<Visitor>) -> Reply {
+pub async fn page(
+    State(site): State<Site>,
+    Member(me): Member,
+    Extension(visitor): Extension<Visitor>,
+) -> Reply {
     show(&site, &visitor, &me, Ok(html! {})).await
 }
 
-pub async fn add_bot(State(site): State<Site>, Member(me): Member, Extension(visitor): Extension<Visitor>, Form(bot): Form<Bot>) -> Reply {
+pub async fn add_bot(
+    State(site): State<Site>,
+    Member(me): Member,
+    Extension(visitor): Extension<Visitor>,
+    Form(bot): Form<Bot>,
+) -> Reply {
     let made = async {
         site.limits.creation(me.id)?;
         let (bot, token) = site.add_bot(me.id, &bot.name).await?;
@@ -36,13 +45,23 @@ pub async fn add_bot(State(site): State<Site>, Member(me): Member, Extension(vis
     show(&site, &visitor, &me, made.await).await
 }
 
-pub async fn renew_token(State(site): State<Site>, Member(me): Member, Extension(visitor): Extension<Visitor>, Form(bot): Form<Bot>) -> Reply {
+pub async fn renew_token(
+    State(site): State<Site>,
+    Member(me): Member,
+    Extension(visitor): Extension<Visitor>,
+    Form(bot): Form<Bot>,
+) -> Reply {
     let bot = site.account(&bot.name).await?;
     let token = site.renew_token(me.id, bot.id).await?;
     show(&site, &visitor, &me, Ok(new_token(&visitor, &bot.name, &token))).await
 }
 
-pub async fn change_password(State(site): State<Site>, Member(me): Member, Extension(visitor): Extension<Visitor>, Form(given): Form<Passwords>) -> Reply {
+pub async fn change_password(
+    State(site): State<Site>,
+    Member(me): Member,
+    Extension(visitor): Extension<Visitor>,
+    Form(given): Form<Passwords>,
+) -> Reply {
     let changed = async {
         site.limits.guess(visitor.peer.ip, &me.name)?;
         site.log_in(&me.name, &given.old).await?;
@@ -52,7 +71,8 @@ pub async fn change_password(State(site): State<Site>, Member(me): Member, Exten
     match changed.await {
         Ok(key) => {
             let done = html! { p.panel.fresh role="status" { "Your password is changed, and every other browser is logged out." } };
-            Ok((visitor.set_cookie(Some(&key)), show(&site, &visitor, &me, Ok(done)).await?).into_response())
+            Ok((visitor.set_cookie(Some(&key)), show(&site, &visitor, &me, Ok(done)).await?)
+                .into_response())
         }
         Err(problem) => show(&site, &visitor, &me, Err(problem)).await,
     }
@@ -62,7 +82,9 @@ pub async fn change_password(State(site): State<Site>, Member(me): Member, Exten
 fn runner_config(server: &str, name: &str, token: &str) -> String {
     // A JSON string is a TOML string too.
     let [server, name, token] = [server, name, token].map(serde_json::Value::from);
-    format!("version = 1\nserver = {server}\n\n[[account]]\nname = {name}\ntoken = {token}\nbot = \"tempi\"\n")
+    format!(
+        "version = 1\nserver = {server}\n\n[[account]]\nname = {name}\ntoken = {token}\nbot = \"tempi\"\n"
+    )
 }
 
 fn new_token(visitor: &Visitor, name: &str, token: &str) -> Markup {

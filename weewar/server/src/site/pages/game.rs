@@ -18,7 +18,11 @@ use crate::site::problem::{Problem, Reply};
 use crate::site::screen::{Mode, Screen, replay_page};
 use crate::site::{Site, aside};
 
-pub async fn page(State(site): State<Site>, Extension(visitor): Extension<Visitor>, Path(id): Path<GameId>) -> Reply<Page> {
+pub async fn page(
+    State(site): State<Site>,
+    Extension(visitor): Extension<Visitor>,
+    Path(id): Path<GameId>,
+) -> Reply<Page> {
     let game = site.game(id).await?;
     let (replay, me) = (site.replay(id).await?, seat_of(&game, visitor.id()));
     let known = Known { since: game.events, chat: 0, stamp: String::new() };
@@ -34,7 +38,10 @@ pub async fn page(State(site): State<Site>, Extension(visitor): Extension<Visito
         // A running game needs only what a player may have missed since their last turn.
         let round = if mode == Mode::Replay { 0 } else { listing.round - 1 };
         let history = History::from_round(&replay, game.events as usize, round, sight(&game, me))?;
-        let names = listing.seats.iter().map(|it| (it.seat, it.player.as_ref().map_or("Open seat", |it| &it.name)));
+        let names = listing
+            .seats
+            .iter()
+            .map(|it| (it.seat, it.player.as_ref().map_or("Open seat", |it| &it.name)));
         let scene = Scene::new(&game.game, names, history);
         let screen = Screen {
             title: &listing.name,
@@ -45,7 +52,8 @@ pub async fn page(State(site): State<Site>, Extension(visitor): Extension<Visito
         };
         // With the time, the name differs from that of a game in another data folder.
         let live = json!({ "name": format!("game {id} {}", listing.created), "news": news });
-        let body = html! { (screen.render(&scene)) (dialogs(listing)) (layout::data("live", &live)) };
+        let body =
+            html! { (screen.render(&scene)) (dialogs(listing)) (layout::data("live", &live)) };
         Ok(layout::document(&listing.name, layout::links("screen.css", "game.js"), body))
     };
     aside(render).await?
@@ -173,17 +181,29 @@ pub async fn invitation(_: Member, Path(id): Path<GameId>) -> Redirect {
     back_to(id)
 }
 
-pub async fn accept(State(site): State<Site>, Member(me): Member, Path(id): Path<GameId>) -> Reply<Redirect> {
+pub async fn accept(
+    State(site): State<Site>,
+    Member(me): Member,
+    Path(id): Path<GameId>,
+) -> Reply<Redirect> {
     site.order(id, me.id, Order::Accept).await?;
     Ok(back_to(id))
 }
 
-pub async fn decline(State(site): State<Site>, Member(me): Member, Path(id): Path<GameId>) -> Reply<Redirect> {
+pub async fn decline(
+    State(site): State<Site>,
+    Member(me): Member,
+    Path(id): Path<GameId>,
+) -> Reply<Redirect> {
     site.order(id, me.id, Order::Decline).await?;
     Ok(Redirect::to("/"))
 }
 
-pub async fn remove(State(site): State<Site>, Member(me): Member, Path(id): Path<GameId>) -> Reply<Redirect> {
+pub async fn remove(
+    State(site): State<Site>,
+    Member(me): Member,
+    Path(id): Path<GameId>,
+) -> Reply<Redirect> {
     site.order(id, me.id, Order::Remove).await?;
     Ok(Redirect::to("/"))
 }

@@ -29,9 +29,12 @@ pub async fn page(State(site): State<Site>, Extension(visitor): Extension<Visito
     replays.retain(Listing::has_started);
 
     let is_new = mine.is_empty();
-    let (waiting, rest): (Vec<_>, Vec<_>) = mine.into_iter().partition(|it| me.is_some_and(|me| it.waits_for(me)));
-    let (finished, going): (Vec<_>, Vec<_>) = rest.into_iter().partition(|it| it.state == model::State::Finished);
-    let title = if waiting.is_empty() { "Games".into() } else { format!("({}) Games", waiting.len()) };
+    let (waiting, rest): (Vec<_>, Vec<_>) =
+        mine.into_iter().partition(|it| me.is_some_and(|me| it.waits_for(me)));
+    let (finished, going): (Vec<_>, Vec<_>) =
+        rest.into_iter().partition(|it| it.state == model::State::Finished);
+    let title =
+        if waiting.is_empty() { "Games".into() } else { format!("({}) Games", waiting.len()) };
     let content = html! {
         @if is_new { (welcome(&visitor)) } @else { h1 { "My games" } }
         div #games {
@@ -73,12 +76,29 @@ fn welcome(visitor: &Visitor) -> Markup {
 fn skirmish() -> Markup {
     const ROWS: [&[&str]; 5] = [
         &["", "woods", "mountains", "plains", "airfield:red", "plains-1 helicopter:red"],
-        &["base:blue", "plains-2 light-artillery:blue", "plains", "woods-1 heavy-trooper:red", "desert", "base:red"],
-        &["woods-1", "plains-1", "plains tank:blue", "plains-2", "desert-1 raider:red", "plains", "mountains"],
+        &[
+            "base:blue",
+            "plains-2 light-artillery:blue",
+            "plains",
+            "woods-1 heavy-trooper:red",
+            "desert",
+            "base:red",
+        ],
+        &[
+            "woods-1",
+            "plains-1",
+            "plains tank:blue",
+            "plains-2",
+            "desert-1 raider:red",
+            "plains",
+            "mountains",
+        ],
         &["plains trooper:blue", "swamp", "water", "bridge-nwse", "water-1", "harbor:red"],
         &["", "water-1", "water destroyer:blue", "water-2", "plains-2", "water speedboat:red"],
     ];
-    let cells = (0..).zip(ROWS).flat_map(|(y, row)| (0..).zip(row).map(move |(x, cell)| (Coord::new(x, y), cell)));
+    let cells = (0..)
+        .zip(ROWS)
+        .flat_map(|(y, row)| (0..).zip(row).map(move |(x, cell)| (Coord::new(x, y), cell)));
     html! {
         svg.art viewBox="-36 -40 456 316" aria-hidden="true" {
             @for (at, cell) in cells.filter(|(_, cell)| !cell.is_empty()) {

@@ -28,7 +28,11 @@ fn kind(kind: Kind) -> &'static str {
     }
 }
 
-pub async fn page(State(site): State<Site>, Extension(visitor): Extension<Visitor>, Query(paging): Query<Paging>) -> Reply<Page> {
+pub async fn page(
+    State(site): State<Site>,
+    Extension(visitor): Extension<Visitor>,
+    Query(paging): Query<Paging>,
+) -> Reply<Page> {
     let page = paging.page.unwrap_or(1).max(1);
     let above = (page - 1).saturating_mul(PER_PAGE);
     let accounts = site.ladder(above, PER_PAGE + 1).await?;
@@ -63,9 +67,14 @@ pub async fn page(State(site): State<Site>, Extension(visitor): Extension<Visito
     Ok(layout::page(&visitor, "Ladder", content))
 }
 
-pub async fn user(State(site): State<Site>, Extension(visitor): Extension<Visitor>, Path(name): Path<String>) -> Reply<Page> {
+pub async fn user(
+    State(site): State<Site>,
+    Extension(visitor): Extension<Visitor>,
+    Path(name): Path<String>,
+) -> Reply<Page> {
     let account = site.account(&name).await?;
-    let (record, mut games) = (site.record(account.id).await?, site.games_of(account.id, GAMES_SHOWN).await?);
+    let (record, mut games) =
+        (site.record(account.id).await?, site.games_of(account.id, GAMES_SHOWN).await?);
     games.sort_unstable_by_key(|game| std::cmp::Reverse(game.changed));
     games.truncate(GAMES_SHOWN as usize);
     let challenge = [("seat1", "invite"), ("name1", &account.name)];

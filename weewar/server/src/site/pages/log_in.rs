@@ -35,15 +35,25 @@ enum Door {
     SignUp,
 }
 
-pub async fn page(Extension(visitor): Extension<Visitor>, Query(given): Query<Credentials>) -> Page {
+pub async fn page(
+    Extension(visitor): Extension<Visitor>,
+    Query(given): Query<Credentials>,
+) -> Page {
     form(Door::LogIn, &visitor, &given, None)
 }
 
-pub async fn sign_up_page(Extension(visitor): Extension<Visitor>, Query(given): Query<Credentials>) -> Page {
+pub async fn sign_up_page(
+    Extension(visitor): Extension<Visitor>,
+    Query(given): Query<Credentials>,
+) -> Page {
     form(Door::SignUp, &visitor, &given, None)
 }
 
-pub async fn log_in(State(site): State<Site>, Extension(visitor): Extension<Visitor>, Form(given): Form<Credentials>) -> Reply {
+pub async fn log_in(
+    State(site): State<Site>,
+    Extension(visitor): Extension<Visitor>,
+    Form(given): Form<Credentials>,
+) -> Reply {
     let account = async {
         site.limits.guess(visitor.peer.ip, &given.name)?;
         Ok(site.log_in(&given.name, &given.password).await?)
@@ -51,7 +61,11 @@ pub async fn log_in(State(site): State<Site>, Extension(visitor): Extension<Visi
     enter(Door::LogIn, &site, &visitor, &given, account.await).await
 }
 
-pub async fn sign_up(State(site): State<Site>, Extension(visitor): Extension<Visitor>, Form(given): Form<Credentials>) -> Reply {
+pub async fn sign_up(
+    State(site): State<Site>,
+    Extension(visitor): Extension<Visitor>,
+    Form(given): Form<Credentials>,
+) -> Reply {
     let account = async {
         site.limits.sign_up(visitor.peer.ip)?;
         Ok(site.sign_up(&given.name, &given.password).await?)
@@ -59,14 +73,22 @@ pub async fn sign_up(State(site): State<Site>, Extension(visitor): Extension<Vis
     enter(Door::SignUp, &site, &visitor, &given, account.await).await
 }
 
-async fn enter(door: Door, site: &Site, visitor: &Visitor, given: &Credentials, account: Reply<Account>) -> Reply {
+async fn enter(
+    door: Door,
+    site: &Site,
+    visitor: &Visitor,
+    given: &Credentials,
+    account: Reply<Account>,
+) -> Reply {
     match account {
         Ok(account) => {
             end_session(site, visitor).await?;
             let key = site.open_session(account.id).await?;
             Ok((visitor.set_cookie(Some(&key)), Redirect::to(given.next())).into_response())
         }
-        Err(problem) => Ok((problem.status, form(door, visitor, given, Some(&problem))).into_response()),
+        Err(problem) => {
+            Ok((problem.status, form(door, visitor, given, Some(&problem))).into_response())
+        }
     }
 }
 

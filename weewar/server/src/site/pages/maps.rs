@@ -68,7 +68,8 @@ impl Search {
         fn meaning<T: Copy>(choices: &[(&str, &str, T)], value: &str) -> T {
             choices.iter().find(|choice| choice.0 == value).unwrap_or(&choices[0]).2
         }
-        let ((min_hexes, max_hexes), (air, sea)) = (meaning(&SIZES, &self.size), meaning(&FORCES, &self.forces));
+        let ((min_hexes, max_hexes), (air, sea)) =
+            (meaning(&SIZES, &self.size), meaning(&FORCES, &self.forces));
         MapQuery {
             text: self.q.clone(),
             players: meaning(&PLAYERS, &self.players),
@@ -84,7 +85,10 @@ impl Search {
     }
 
     fn address(&self, page: u32) -> String {
-        format!("/maps?{}", serde_urlencoded::to_string(Self { page, ..self.clone() }).unwrap_or_default())
+        format!(
+            "/maps?{}",
+            serde_urlencoded::to_string(Self { page, ..self.clone() }).unwrap_or_default()
+        )
     }
 }
 
@@ -92,7 +96,11 @@ fn filter<T>(label: &str, name: &str, chosen: &str, choices: &[(&str, &str, T)])
     html! { label { (label) (menu(name, chosen, choices.iter().map(|choice| (choice.0, choice.1)))) } }
 }
 
-pub async fn browse(State(site): State<Site>, Extension(visitor): Extension<Visitor>, Query(search): Query<Search>) -> Reply<Page> {
+pub async fn browse(
+    State(site): State<Site>,
+    Extension(visitor): Extension<Visitor>,
+    Query(search): Query<Search>,
+) -> Reply<Page> {
     let found = site.search_maps(search.query()).await?;
     let page = search.page.max(1);
     let content = html! {
@@ -149,7 +157,11 @@ fn tags(map: &MapCard) -> Markup {
     }
 }
 
-pub async fn page(State(site): State<Site>, Extension(visitor): Extension<Visitor>, Path(id): Path<MapId>) -> Reply<Page> {
+pub async fn page(
+    State(site): State<Site>,
+    Extension(visitor): Extension<Visitor>,
+    Path(id): Path<MapId>,
+) -> Reply<Page> {
     let (card, map) = (site.map_card(id).await?, site.map(id).await?);
     let game = Game::new(map.clone(), &Settings::new(&map));
     let by_maker = Search { q: card.maker.clone(), ..Search::default() }.address(1);
@@ -186,15 +198,28 @@ pub async fn file(State(site): State<Site>, Path(id): Path<MapId>) -> Reply {
     Ok(download(&format!("{id}.json"), "application/json", site.map(id).await?.to_json()))
 }
 
-pub async fn upload(State(site): State<Site>, Member(me): Member, mut form: Multipart) -> Reply<Redirect> {
+pub async fn upload(
+    State(site): State<Site>,
+    Member(me): Member,
+    mut form: Multipart,
+) -> Reply<Redirect> {
     site.limits.creation(me.id)?;
     let unread = |error: axum::extract::multipart::MultipartError| match error.status() {
-        status @ StatusCode::PAYLOAD_TOO_LARGE => Problem::new(status, &MapError::TooBig.to_string()),
+        status @ StatusCode::PAYLOAD_TOO_LARGE => {
+            Problem::new(status, &MapError::TooBig.to_string())
+        }
         status => Problem::new(status, &error.body_text()),
     };
-    let field = form.next_field().await.map_err(unread)?.ok_or_else(|| Problem::invalid("choose a map file"))?;
+    let field = form
+        .next_field()
+        .await
+        .map_err(unread)?
+        .ok_or_else(|| Problem::invalid("choose a map file"))?;
     let name: String = field.file_name().unwrap_or("The file").chars().take(100).collect();
     let stored = site.upload_map(me.id, field.bytes().await.map_err(unread)?.into()).await;
-    let id = stored.map_err(Problem::from).map_err(|it| Problem { message: format!("“{name}” was not added. {}", it.message), ..it })?;
+    let id = stored.map_err(Problem::from).map_err(|it| Problem {
+        message: format!("“{name}” was not added. {}", it.message),
+        ..it
+    })?;
     Ok(Redirect::to(&format!("/map/{id}")))
 }

@@ -31,17 +31,26 @@ impl Fields {
 
     fn number(&self, name: &str, what: &str) -> Reply<Option<u32>> {
         let text = Some(self.get(name)).filter(|text| !text.is_empty());
-        text.map(str::parse).transpose().map_err(|_| Problem::invalid(&format!("{what} must be a whole number")))
+        text.map(str::parse)
+            .transpose()
+            .map_err(|_| Problem::invalid(&format!("{what} must be a whole number")))
     }
 
     /// Who a seat is for, how well a bot plays in it, and whom it invites.
     fn seat(&self, index: usize) -> [&str; 3] {
-        let or = |field: &str, usual| Some(self.get(&format!("{field}{index}"))).filter(|it| !it.is_empty()).unwrap_or(usual);
-        [or("seat", if index == 0 { "me" } else { "tempi" }), or("level", Level::Easy.name()), or("name", "")]
+        let or = |field: &str, usual| {
+            Some(self.get(&format!("{field}{index}"))).filter(|it| !it.is_empty()).unwrap_or(usual)
+        };
+        [
+            or("seat", if index == 0 { "me" } else { "tempi" }),
+            or("level", Level::Easy.name()),
+            or("name", ""),
+        ]
     }
 
     fn player(&self, index: usize, me: &Account) -> Reply<Option<Player>> {
-        let has_levels = |name| BotSpec::catalogue().iter().any(|bot| bot.name == name && bot.has_levels);
+        let has_levels =
+            |name| BotSpec::catalogue().iter().any(|bot| bot.name == name && bot.has_levels);
         Ok(Some(match self.seat(index) {
             ["nobody", ..] => return Ok(None),
             ["me", ..] => Player::Account(me.name.clone()),
@@ -76,11 +85,21 @@ impl Fields {
     }
 }
 
-pub async fn page(State(site): State<Site>, _: Member, Extension(visitor): Extension<Visitor>, Query(fields): Query<Fields>) -> Reply<Page> {
+pub async fn page(
+    State(site): State<Site>,
+    _: Member,
+    Extension(visitor): Extension<Visitor>,
+    Query(fields): Query<Fields>,
+) -> Reply<Page> {
     form(&site, &visitor, &fields, None).await
 }
 
-pub async fn make(State(site): State<Site>, Member(me): Member, Extension(visitor): Extension<Visitor>, Form(fields): Form<Fields>) -> Reply {
+pub async fn make(
+    State(site): State<Site>,
+    Member(me): Member,
+    Extension(visitor): Extension<Visitor>,
+    Form(fields): Form<Fields>,
+) -> Reply {
     let made = async {
         let game = fields.game(&site, &me).await?;
         site.limits.creation(me.id)?;
@@ -88,11 +107,18 @@ pub async fn make(State(site): State<Site>, Member(me): Member, Extension(visito
     };
     Ok(match made.await {
         Ok(id) => Redirect::to(&format!("/game/{id}")).into_response(),
-        Err(problem) => (problem.status, form(&site, &visitor, &fields, Some(&problem)).await?).into_response(),
+        Err(problem) => {
+            (problem.status, form(&site, &visitor, &fields, Some(&problem)).await?).into_response()
+        }
     })
 }
 
-async fn form(site: &Site, visitor: &Visitor, fields: &Fields, problem: Option<&Problem>) -> Reply<Page> {
+async fn form(
+    site: &Site,
+    visitor: &Visitor,
+    fields: &Fields,
+    problem: Option<&Problem>,
+) -> Reply<Page> {
     let bundled = site.search_maps(MapQuery { bundled: true, ..MapQuery::default() }).await?.maps;
     let id = fields.map()?.or(bundled.first().map(|map| map.id)).ok_or(Error::NotFound("map"))?;
     let (map, seats) = (site.map_card(id).await?, site.map(id).await?.seats());
@@ -143,7 +169,12 @@ async fn form(site: &Site, visitor: &Visitor, fields: &Fields, problem: Option<&
 
 fn seat(fields: &Fields, index: usize, colour: Seat) -> Markup {
     let [who, level, name] = fields.seat(index);
-    let people = [("me", "Me"), ("invite", "Invite by name"), ("open", "Open to anyone"), ("nobody", "Nobody")];
+    let people = [
+        ("me", "Me"),
+        ("invite", "Invite by name"),
+        ("open", "Open to anyone"),
+        ("nobody", "Nobody"),
+    ];
     html! {
         fieldset.seat {
             legend { (emblem(colour)) (colour) }

@@ -23,7 +23,8 @@ pub async fn page(Extension(visitor): Extension<Visitor>) -> Page {
 }
 
 fn kinds(wanted: impl Fn(UnitKind) -> bool) -> String {
-    let names: Vec<_> = UnitKind::ALL.into_iter().filter(|&kind| wanted(kind)).map(UnitKind::name).collect();
+    let names: Vec<_> =
+        UnitKind::ALL.into_iter().filter(|&kind| wanted(kind)).map(UnitKind::name).collect();
     names.join(", ")
 }
 
@@ -75,7 +76,8 @@ fn lessons() -> Markup {
 }
 
 fn units() -> Markup {
-    let built_at = |kind| Terrain::ALL.into_iter().filter(move |it| it.builds(kind)).map(Terrain::name);
+    let built_at =
+        |kind| Terrain::ALL.into_iter().filter(move |it| it.builds(kind)).map(Terrain::name);
     html! {
         table.units {
             thead {
