@@ -54,6 +54,18 @@ pub(super) enum Mode {
     Replay,
 }
 
+impl Mode {
+    fn advice(self) -> &'static str {
+        match self {
+            Self::Playing => {
+                "Choose a unit on a bright disc to move it, or a building with a plus to build."
+            }
+            Self::Watching => "You are watching. Choose a unit to see its reach.",
+            Self::Lobby | Self::Replay => "Point at a hex to see what is on it.",
+        }
+    }
+}
+
 pub(super) struct Screen<'a> {
     pub title: &'a str,
     pub home: Markup,
@@ -65,7 +77,7 @@ pub(super) struct Screen<'a> {
 impl Screen<'_> {
     pub fn render(&self, scene: &Scene) -> Markup {
         html! {
-            div.screen {
+            div.screen.replay[self.mode == Mode::Replay] {
                 header.top {
                     (self.home)
                     h1 { bdi { (self.title) } }
@@ -85,7 +97,7 @@ impl Screen<'_> {
                         }
                         (self.over_board)
                     }
-                    section #look aria-labelledby="look-title" { p.quiet { "Point at a hex to see what is on it." } }
+                    section #look aria-labelledby="look-title" { p.quiet { (self.mode.advice()) } }
                     h2 #look-title.unseen { "The hex pointed at" }
                     div.tools {
                         @match self.mode {
@@ -96,11 +108,11 @@ impl Screen<'_> {
                     }
                     div #side {
                         div #plots {}
-                        (self.beside)
                         section.log {
                             h2 { "Log" }
                             ol #log tabindex="0" aria-label="Latest moves" {}
                         }
+                        (self.beside)
                         (keys(self.mode))
                     }
                     p #spoken.unseen aria-live="polite" {}

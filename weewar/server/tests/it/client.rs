@@ -10,6 +10,8 @@ pub struct Response {
     pub status: u16,
     /// In lower case.
     pub head: String,
+    /// The name and value of the cookie that it sets.
+    pub cookie: Option<String>,
     pub body: String,
 }
 
@@ -39,6 +41,8 @@ impl Client {
                 return Err(io::ErrorKind::UnexpectedEof.into());
             }
         }
+        let cookie = head.lines().find_map(|line| line.strip_prefix("Set-Cookie: "));
+        let cookie = cookie.and_then(|line| line.split(';').next()).map(str::to_owned);
         head.make_ascii_lowercase();
         let length = head.lines().find_map(|line| line.strip_prefix("content-length: "));
         let mut body = vec![0; length.map_or(0, |length| length.parse().unwrap())];
@@ -46,6 +50,7 @@ impl Client {
         Ok(Response {
             status: head[9..12].parse().unwrap(),
             head,
+            cookie,
             body: String::from_utf8(body).unwrap(),
         })
     }

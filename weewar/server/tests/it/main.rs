@@ -1,5 +1,6 @@
 //! The server as bots and its owner see it.
 
+mod board;
 mod client;
 mod commands;
 mod games;
@@ -7,5 +8,7 @@ mod harness;
 mod historic;
 mod mischief;
 mod routes;
+mod site;
 mod storage;
+mod visitor;
 mod xml;

@@ -186,6 +186,11 @@ export class Board {
     const seen = (hexes = []) => hexes.map(centre).filter((point) => touches(view, point));
 
     this.ground.paint(painter.pen, view, owners);
+    for (const point of seen(
+      [...units.values()].map((it) => it.hex).filter((at) => this.ground.isBusy(at)),
+    )) {
+      painter.clearing(point);
+    }
     for (const point of seen(outlook.threat)) painter.threat(point);
     if (marks.range) painter.region(marks.range, `${ALARM}38`, ALARM);
     if (marks.reach) painter.region(marks.reach, "#ffffff59", "#fff");
@@ -196,8 +201,8 @@ export class Board {
     if (marks.path || marks.way) painter.line(marks.path ?? marks.way ?? [], GOLD);
     if (marks.chosen && marks.route) painter.route(marks.chosen, marks.route);
     if (this.pointer) painter.outline(this.pointer, "#fff", 2);
-    for (const unit of units.values()) this.#drawUnit(unit, view);
     for (const at of marks.targets ?? []) painter.sights(at, same(at, marks.aim));
+    for (const unit of units.values()) this.#drawUnit(unit, view);
     this.#drawEffects();
   }
 

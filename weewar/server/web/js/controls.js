@@ -103,6 +103,7 @@ function announcer(screen) {
     announced = now;
     fill(byId("banner"), !ending && el("span", "headline", ...screen.headline()));
     if (!ending) return;
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
     fill(byId("result-title"), ...screen.headline());
     fill(byId("result-reason"), ending.reason);
     // Long enough to see the last shot land.

@@ -14,9 +14,9 @@ import { Screen } from "./screen.js";
 const { name, news: opening } = dataById("live");
 const screen = await Screen.open();
 const live = new Live(screen, opening, name);
-screen.me = opening.me;
 
 if (opening.phase === "running") {
+  screen.me = opening.me;
   controlGame(screen, live);
   const { units, owners } = screen.timeline.state;
   const mine = (/** @type {import("./types.js").Coord} */ at) =>
@@ -35,7 +35,7 @@ if (opening.phase === "running") {
 
 const title = document.title;
 const setClock = startClock();
-const showChat = screen.me ? openChat(live) : () => {};
+const showChat = opening.me ? openChat(live) : () => {};
 live.onNews = (news) => {
   if (news.seating !== opening.seating || news.me !== opening.me) location.reload();
   document.title = live.myTurn ? `Your turn · ${title}` : title;
@@ -43,4 +43,4 @@ live.onNews = (news) => {
   showChat(news.chat);
 };
 // A spectator of a finished game has nothing to wait for.
-if (screen.me || opening.phase !== "finished") live.follow();
+if (opening.me || opening.phase !== "finished") live.follow();

@@ -10,6 +10,7 @@ import { colour, surface } from "./sprites.js";
 /** @typedef {{at: Coord, point: Point, terrain: string, look: string, shores: number[], edge: boolean}} Tile */
 
 const WET = new Set(["Water", "Bridge", "Harbor"]);
+const BUSY = new Set(["Base", "Airfield", "Harbor", "Repairshop"]);
 const SLAB_DEPTH = 9;
 /** The share of the view that is drawn beyond each of its sides. */
 const SPARE = 0.25;
@@ -45,6 +46,11 @@ export class Ground {
       });
     }
     this.box = bounds([...this.tiles.values()].map((tile) => tile.at));
+  }
+
+  /** Whether a hex has so much drawn on it that a unit would be lost there. @param {Coord} at */
+  isBusy(at) {
+    return BUSY.has(this.tiles.get(key(at))?.terrain ?? "");
   }
 
   /** @param {CanvasRenderingContext2D} pen @param {Box} view @param {Map<number, Seat>} owners */

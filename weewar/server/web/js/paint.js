@@ -102,6 +102,14 @@ export class Painter {
     write(pen, `${left}`, { x: -17, y: -20.5 }, 12, "#fff");
   }
 
+  /** Fades the building under a unit, and leaves its owner's border. @param {Point} point */
+  clearing(point) {
+    this.sprites.stamp(this.pen, point, "clearing", (blank) => {
+      circle(blank, { x: 2, y: 0 }, 24);
+      Object.assign(blank, { fillStyle: "#ddd8c6c4" }).fill();
+    });
+  }
+
   /** The glow under a unit that has yet to act. @param {Point} point */
   ready(point) {
     this.sprites.stamp(this.pen, point, "ready", (blank) => {
@@ -166,15 +174,16 @@ export class Painter {
   /** The sights on an enemy that can be hit. @param {Coord} at @param {boolean} aimed */
   sights(at, aimed) {
     const [{ pen }, point] = [this, centre(at)];
-    circle(pen, point, 26);
+    circle(pen, point, 27);
+    Object.assign(pen, { fillStyle: aimed ? "#fff2b0e0" : "#ffffff80" }).fill();
     for (const [dx, dy] of [
       [1, 0],
       [0, 1],
       [-1, 0],
       [0, -1],
     ]) {
-      pen.moveTo(point.x + dx * (aimed ? 16 : 21), point.y + dy * (aimed ? 16 : 21));
-      pen.lineTo(point.x + dx * 31, point.y + dy * 31);
+      pen.moveTo(point.x + dx * 23, point.y + dy * 23);
+      pen.lineTo(point.x + dx * 33, point.y + dy * 33);
     }
     edged(pen, ALARM, aimed ? 4 : 2.5);
   }

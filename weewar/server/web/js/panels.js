@@ -6,6 +6,8 @@
 import { byId, count, el, emblem, fill, icon, portrait, tile, unseen } from "./dom.js";
 import { key } from "./hex.js";
 
+const LONGEST_BAR = 28;
+
 /** @param {number} number */
 const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
 
@@ -49,7 +51,7 @@ export function strengths(facts, kind) {
   );
   const bars = facts.classes.map((name) => {
     const bar = el("span", "bar");
-    bar.style.width = `${(100 * attack[name]) / strongest}%`;
+    bar.style.width = `${(LONGEST_BAR * attack[name]) / strongest}px`;
     const value = el("b", "", attack[name] || "–");
     return el(
       "span",

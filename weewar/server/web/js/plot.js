@@ -4,7 +4,7 @@
 /** @import {Timeline} from "./timeline.js" */
 import { el, svg } from "./dom.js";
 
-const [WIDTH, HEIGHT] = [300, 112];
+const [WIDTH, HEIGHT] = [300, 96];
 const [LEFT, RIGHT, TOP, BOTTOM] = [40, WIDTH - 10, 8, HEIGHT - 18];
 
 /** Every side's figures at the start of each turn, and at the end. @param {Timeline} timeline */

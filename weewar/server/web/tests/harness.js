@@ -121,8 +121,13 @@ export class Person {
   }
 
   /** Waits until an element holds some text. */
-  sees(selector, hasText) {
-    return this.page.locator(selector, { hasText }).first().waitFor();
+  async sees(selector, hasText) {
+    try {
+      await this.page.locator(selector, { hasText }).first().waitFor();
+    } catch (cause) {
+      const held = await this.page.locator(selector).allTextContents();
+      throw new Error(`${selector} holds ${JSON.stringify(held)}`, { cause });
+    }
   }
 
   text(selector) {
@@ -139,11 +144,8 @@ export class Person {
 
   /** Waits until the board has nothing left to do, and has drawn that. */
   async settle() {
-    await this.page.waitForFunction(async () => {
-      await new Promise(requestAnimationFrame);
-      const board = document.getElementById("board");
-      return board?.ariaBusy === "false" && board.dataset.view;
-    });
+    await this.page.locator('#board[aria-busy="false"][data-view]').waitFor();
+    await this.page.evaluate(() => new Promise(requestAnimationFrame));
   }
 
   view() {

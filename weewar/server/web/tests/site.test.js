@@ -108,12 +108,15 @@ test("a game against the bot is won by clicking, and watched again online and of
   await me.page.getByRole("link", { name: "Replay file" }).click();
   const [file, viewer] = ["game.jsonl", "game.html"].map((name) => join(host.folder, name));
   await (await download).saveAs(file);
+  const page = me.page.waitForEvent("download");
+  await me.page.getByRole("link", { name: "Web page" }).click();
+  await (await page).saveAs(viewer);
   await me.page.goto("/ladder");
   await me.sees(".ladder tbody tr:first-child", "Player");
   await me.audit();
 
   await host.kill();
-  assert.equal(host.run("replay", file, "--html", viewer).winner, 0);
+  assert.equal(host.run("replay", file).winner, 0);
   await me.page.goto(pathToFileURL(viewer).href);
   await stepBothWays(me);
   await me.leave();

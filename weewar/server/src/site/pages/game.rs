@@ -135,7 +135,7 @@ fn beside(listing: &Listing, mode: Mode, seated: bool) -> Markup {
                 button #surrender type="button" { "Surrender" }
             }
         }
-        p.quiet.about {
+        p.quiet {
             a href={ "/map/" (listing.map) } { "Map" } " · " a href="/rules" { "Rules" }
             @if listing.rated { " · Rated" }
             @if listing.pace > 0 { " · " (layout::span(listing.pace.into())) " a turn" }

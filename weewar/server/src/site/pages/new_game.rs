@@ -22,6 +22,7 @@ const PACES: [i64; 7] = [120, 300, 900, 3600, 86_400, 3 * 86_400, 7 * 86_400];
 
 /// What the form holds: as it was sent, or as a link fills it in.
 #[derive(serde::Deserialize)]
+#[serde(transparent)]
 pub struct Fields(HashMap<String, String>);
 
 impl Fields {
