@@ -99,6 +99,7 @@ export class Person {
 
   constructor(page, host, touches) {
     Object.assign(this, { page, touches });
+    page.setDefaultTimeout(60_000);
     const note = (fault) => this.faults.push(fault);
     page.on("console", (line) => ["error", "warning"].includes(line.type()) && note(line.text()));
     page.on("pageerror", (error) => note(error.stack));

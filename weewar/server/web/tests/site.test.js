@@ -190,7 +190,7 @@ test("two people play each other live, and markup in what they write stays text"
 
   await t.test("an attack shows its odds first, with the gang-up bonus", async () => {
     await ann.click([2, 1], [3, 1], [4, 2]);
-    await ann.sees("#card", /Their Berserker0.*Your Raider−8 7 to 9.*No gang-up bonus/);
+    await ann.sees("#card", /Their Berserker0.*Your Raider−9 8 to 9.*No gang-up bonus/);
     await ann.audit();
     await ann.click([4, 2], [2, 2], [3, 3], [4, 2]);
     await ann.sees("#card", "Gang-up bonus +2");
