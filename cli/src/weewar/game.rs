@@ -73,6 +73,10 @@ pub struct ReplayArgs {
 impl ReplayArgs {
     pub fn run(self, out: &Output) -> Result<()> {
         let replay = load::replay(&self.file)?;
+        #[cfg(feature = "online")]
+        if let Some(path) = &self.html {
+            output::save(path, tempi_server::replay_page(&replay))?;
+        }
         report(&replay, out)
     }
 }
