@@ -19,12 +19,12 @@ use tempi_rules::{Action, Event, Game, Map, Settings, Stage, UnitKind};
 use tempi_server::{Data, NewGame, Options, Player, Server};
 
 const CLIENTS: usize = 64;
-const STORED: [u32; 2] = [2_000, 20_000];
+const STORED: [u32; 2] = [1_000, 10_000];
 const LAPS: usize = 7;
 const LAP: Duration = Duration::from_secs(2);
-const ROUNDS: u32 = 40;
+const ROUNDS: u32 = 20;
 /// More games than a client can finish in a lap.
-const GAMES_EACH: usize = 12;
+const GAMES_EACH: usize = 8;
 
 /// Beside the build, since the usual temporary folder may be in memory.
 fn folder() -> TempDir {
@@ -146,23 +146,30 @@ impl Subject {
         }
     }
 
-    /// Orders a second, and the time that each took.
-    fn lap(&mut self) -> (f64, Vec<Duration>) {
+    /// Orders a second, CPU microseconds for each, and the time that each took.
+    fn lap(&mut self) -> (f64, f64, Vec<Duration>) {
         self.get_ready(GAMES_EACH);
-        let began = Instant::now();
+        let (began, cpu_before) = (Instant::now(), cpu_seconds());
         let play = |pair: &mut Pair| {
             std::iter::from_fn(|| (began.elapsed() < LAP).then(|| pair.step())).collect()
         };
         let times: Vec<Vec<_>> = in_parallel(&mut self.pairs, play);
         let elapsed = began.elapsed();
         let times = times.concat();
-        (times.len() as f64 / elapsed.as_secs_f64(), times)
+        let orders = times.len() as f64;
+        (orders / elapsed.as_secs_f64(), (cpu_seconds() - cpu_before) * 1e6 / orders, times)
     }
 
     fn check(&self) {
         let orders: usize = self.pairs.iter().map(|pair| pair.orders).sum();
         assert_eq!(events(&self.db), self.stored_events + orders, "every order is a stored event");
     }
+}
+
+/// Of the whole process. Not a number except on Linux.
+fn cpu_seconds() -> f64 {
+    let Ok(status) = std::fs::read_to_string("/proc/self/stat") else { return f64::NAN };
+    status.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
 }
 
 fn events(db: &Connection) -> usize {
@@ -227,11 +234,11 @@ fn main() {
     for lap in 0..LAPS {
         commits.push(bare_lap(&bare));
         for index in [lap % 2, 1 - lap % 2] {
-            let (rate, mut times) = subjects[index].lap();
+            let (rate, cpu, mut times) = subjects[index].lap();
             times.sort_unstable();
             let percentile =
                 |percent: usize| times[times.len() * percent / 100].as_secs_f64() * 1000.0;
-            laps[index].push([rate, rate / commits[lap], percentile(50), percentile(99)]);
+            laps[index].push([rate, rate / commits[lap], percentile(50), percentile(99), cpu]);
         }
     }
 
@@ -250,6 +257,7 @@ fn main() {
             ("times bare SQLite", 2),
             ("median reply, ms", 1),
             ("99th percentile, ms", 1),
+            ("CPU for a command, its client's included, µs", 0),
         ];
         for (column, (name, places)) in figures.into_iter().enumerate() {
             println!("  {name}: {}", spread(laps.iter().map(|lap| lap[column]).collect(), places));
