@@ -182,7 +182,7 @@ pub(crate) fn card(db: &Connection, id: MapId) -> Result<MapCard> {
         .ok_or(Error::NotFound("map"))
 }
 
-/// Reads every card, which for the whole public archive takes a few milliseconds.
+/// Reads every card, which for the whole public archive takes about 10 ms.
 pub(crate) fn search(db: &Connection, query: &MapQuery) -> Result<MapPage> {
     let text = query.text.to_lowercase();
     let words: Vec<_> = text.split_whitespace().take(MAX_SEARCH_WORDS).collect();
