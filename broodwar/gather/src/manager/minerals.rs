@@ -1,6 +1,6 @@
 //! The patches of the whole map, in sight or remembered.
 
-use tempi_sim::Terrain;
+use tempi_sim::{LOAD, Terrain};
 
 use crate::{Depot, Patch, UnitId, Worker};
 
@@ -15,7 +15,7 @@ pub(super) struct Known {
     pub in_sight: bool,
     /// A worker has started on it since the last frame.
     pub just_claimed: bool,
-    /// It was empty when first seen: a map maker's wall.
+    /// It held at most one load when first seen: a map maker's wall.
     is_wall: bool,
     /// The depot that it is mined for.
     pub depot: Option<UnitId>,
@@ -50,7 +50,7 @@ impl Minerals {
                     (known.patch, known.in_sight) = (patch, true);
                 }
                 Err(place) => {
-                    let is_wall = patch.amount == 0;
+                    let is_wall = patch.amount <= LOAD;
                     let known =
                         Known { patch, in_sight: true, just_claimed: false, is_wall, depot: None };
                     self.0.insert(place, known);

@@ -8,9 +8,7 @@ use crate::{Observation, Technique};
 /// Frames for which one load keeps a patch occupied.
 pub(super) const MINING: f32 = 81.0;
 /// What braking, turning and waiting for ticks add to one walk under Mineral Lock.
-pub(super) const WALK_OVERHEAD: f32 = 21.0;
-/// Two workers that share a patch get in each other's way by this factor.
-const SHARING: f32 = 1.06;
+pub(super) const WALK_OVERHEAD: f32 = 25.0;
 /// A worker is of use if it adds this share of what one adds on a patch of its own.
 const OF_USE: f32 = 0.15;
 
@@ -20,11 +18,12 @@ pub(super) struct Rates(Vec<f32>);
 
 impl Rates {
     pub fn new(seen: &Observation, technique: Technique) -> Self {
+        let (pace, sharing) = character(technique);
         let mut gains = Vec::with_capacity(3 * seen.patches.len());
         for patch in &seen.patches {
             let walk = route::frames(patch.bounds().gap(seen.depot.bounds())) + WALK_OVERHEAD;
-            let trip = (MINING + 2.0 * walk) / pace(technique);
-            let with = |workers: f32| (workers / (trip * SHARING)).min(1.0 / MINING);
+            let trip = (MINING + 2.0 * walk) / pace;
+            let with = |workers: f32| (workers / (trip * sharing)).min(1.0 / MINING);
             gains.extend([1.0 / trip, with(2.0) - 1.0 / trip, with(3.0) - with(2.0)]);
         }
         gains.sort_by(|a, b| b.total_cmp(a));
@@ -48,11 +47,13 @@ impl Rates {
     }
 }
 
-/// A technique's trips for each of Mineral Lock's, on a patch that is free.
-fn pace(technique: Technique) -> f32 {
-    match technique.name() {
-        "builtin" => 0.96,
-        "tempi" => 1.13,
-        _ => 1.0,
+/// A technique's trips for each of Mineral Lock's on a free patch, and the factor by which workers
+/// that share a patch slow each other.
+fn character(technique: Technique) -> (f32, f32) {
+    match technique {
+        Technique::Builtin => (1.0, 1.18),
+        Technique::Lock | Technique::Coop => (1.0, 1.05),
+        Technique::Queue | Technique::CoopQueue | Technique::Timed => (1.02, 1.04),
+        Technique::Tempi => (1.13, 1.04),
     }
 }

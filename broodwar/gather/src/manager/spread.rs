@@ -46,9 +46,10 @@ impl Manager {
             let open = self.sites.iter().filter(|site| !site.seen.patches.is_empty());
             let choices = open.filter_map(|site| {
                 let walk = site.routes.frames_from(member.worker.position, self.map.terrain())?;
-                let loads =
-                    if self.spreads { loads_after(walk, site, self.crew(site)) } else { 0.0 };
-                Some((loads, -walk, site.id()))
+                let trouble =
+                    if site.is_near(member.worker.position) { 0.0 } else { WORTH_THE_TROUBLE };
+                let loads = loads_after(walk, site, self.crew(site)) - trouble;
+                Some((if self.spreads { loads } else { 0.0 }, -walk, site.id()))
             });
             let best = choices.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
             let (member, base) = (&mut self.members[index], best.map(|choice| choice.2));
