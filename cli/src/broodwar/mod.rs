@@ -2,9 +2,11 @@
 
 mod balance;
 mod bases;
+mod bot;
 mod compare;
 mod load;
 mod options;
+mod stand_in;
 mod verify;
 
 use anyhow::Result;
@@ -18,6 +20,8 @@ pub enum Command {
     Bases(bases::Args),
     Balance(balance::Args),
     Verify(verify::Args),
+    Bot(bot::Args),
+    StandIn(stand_in::Args),
 }
 
 impl Command {
@@ -27,6 +31,8 @@ impl Command {
             Self::Bases(args) => args.run(out),
             Self::Balance(args) => args.run(out),
             Self::Verify(args) => args.run(out),
+            Self::Bot(args) => args.run(out),
+            Self::StandIn(args) => args.run(out),
         }
     }
 }

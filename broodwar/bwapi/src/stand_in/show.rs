@@ -1,0 +1,252 @@
+//! Writing a frame into the game's block, as BWAPI would show it.
+
+use std::f64::consts::TAU;
+
+use tempi_gather::{Action, Command, Order, Point, Race, UnitId};
+use tempi_sim::{SolidId, worker_box};
+
+use super::world::{Body, FIRST_MINERALS, Piece, Task, World};
+use crate::block::Block;
+use crate::layout::unit::*;
+use crate::layout::{self, PLAYERS, UNITS, X_UNIT_SEARCH, Y_UNIT_SEARCH, event, player};
+use crate::{UnitCommand, UnitType};
+
+const NOTHING: Order = Order(23);
+const PLACE_BUILDING: Order = Order(30);
+const CONSTRUCTING_BUILDING: Order = Order(33);
+const FOLLOW: Order = Order(49);
+/// Pixels within which a depot, and any other unit, sees the centre of a patch or building.
+const DEPOT_SIGHT: i32 = 336;
+const SIGHT: i32 = 240;
+
+/// Fills `record` with what BWAPI shows of any unit that stands idle.
+pub(super) fn write_new_unit(record: &mut [u8], owner: i32, kind: UnitType, position: Point) {
+    record.fill(0);
+    for at in REFERENCES {
+        record.set_int(at, -1);
+    }
+    for (at, value) in [
+        (PLAYER, owner),
+        (TYPE, kind.0.into()),
+        (POSITION, position.x),
+        (POSITION + 4, position.y),
+        (HIT_POINTS, 1),
+        (BUILD_TYPE, UnitType::NONE.0.into()),
+        (ORDER, NOTHING.0),
+        (SECONDARY_ORDER, NOTHING.0),
+    ] {
+        record.set_int(at, value);
+    }
+    for at in [EXISTS, IS_COMPLETED, IS_DETECTED, IS_IDLE, IS_INTERRUPTIBLE, IS_POWERED] {
+        record.set_flag(at, true);
+    }
+}
+
+fn record(block: &mut [u8], id: UnitId) -> &mut [u8] {
+    &mut block[UNITS.at(id.0 as usize)..][..UNITS.stride]
+}
+
+impl World {
+    /// Writes the current frame, and gives its events about units.
+    pub fn show(&mut self, block: &mut [u8]) -> Vec<[i32; 2]> {
+        block.set_int(layout::FRAME_COUNT, self.frame() as i32);
+        for at in [layout::LATENCY, layout::REMAINING_LATENCY] {
+            block.set_int(at, self.rules.latency as i32);
+        }
+        if self.frame() == 0 {
+            let slots = self.pieces.keys().last().map_or(0, |id| id.0 + 1);
+            block.set_int(UNITS.count, slots.max(block.int(UNITS.count)));
+        }
+        let mut events = self.lift_fog(block);
+        events.append(&mut self.events);
+        self.write_player(&mut block[PLAYERS.at(self.player)..][..PLAYERS.stride]);
+        for (&id, piece) in self.pieces.iter().filter(|(_, piece)| piece.is_readable) {
+            match piece.body {
+                _ if piece.is_own => self.write_own(record(block, id), piece),
+                Body::Solid(patch) if piece.kind.is_patch() => {
+                    record(block, id).set_int(RESOURCES, self.sim.amount(patch) as i32);
+                    record(block, id)
+                        .set_flag(IS_BEING_GATHERED, self.sim.is_being_gathered(patch));
+                }
+                _ => {}
+            }
+        }
+        self.write_unit_search(block);
+        if block.flag(layout::HAS_LAT_COM) {
+            self.compensate_latency(block);
+        }
+        events
+    }
+
+    /// Notes what has come into sight or left it. On frame 0 every unit can be read.
+    fn lift_fog(&mut self, block: &mut [u8]) -> Vec<[i32; 2]> {
+        let sight =
+            |piece: &Piece| if piece.kind.depot_race().is_some() { DEPOT_SIGHT } else { SIGHT };
+        let eyes: Vec<_> = self.own().map(|(_, piece)| (piece.position, sight(piece))).collect();
+        let is_first_frame = self.frame() == 0;
+        let mut events = Vec::new();
+        for (&id, piece) in &mut self.pieces {
+            let Point { x, y } = piece.position;
+            let is_shown = eyes
+                .iter()
+                .any(|&(eye, sight)| (eye.x - x).pow(2) + (eye.y - y).pow(2) <= sight * sight);
+            let is_readable = is_shown || is_first_frame;
+            let is_new = is_first_frame || (piece.is_own && !piece.is_readable);
+            let record = record(block, id);
+            if is_new && !record.flag(EXISTS) {
+                write_new_unit(record, self.player as i32, piece.kind, piece.position);
+            }
+            let happenings = [
+                (event::UNIT_CREATE, is_new),
+                (event::UNIT_COMPLETE, is_new && piece.unfinished.is_none()),
+                (event::UNIT_DISCOVER, is_readable && !piece.is_readable),
+                (event::UNIT_SHOW, is_shown && !piece.is_shown),
+                (event::UNIT_HIDE, !is_shown && piece.is_shown),
+                (event::UNIT_EVADE, !is_readable && piece.is_readable),
+            ];
+            events.extend(
+                happenings
+                    .iter()
+                    .filter(|happening| happening.1)
+                    .map(|happening| [happening.0, id.0]),
+            );
+            (piece.is_readable, piece.is_shown) = (is_readable, is_shown);
+            record.set_flag(EXISTS, is_readable);
+            record.set_flag(IS_VISIBLE + self.player, is_shown);
+        }
+        for (id, piece) in self.gone.drain(..) {
+            record(block, id).set_flag(EXISTS, false);
+            record(block, id).set_flag(IS_VISIBLE + self.player, false);
+            if piece.is_readable {
+                events.extend(
+                    [event::UNIT_HIDE, event::UNIT_EVADE, event::UNIT_DESTROY]
+                        .map(|kind| [kind, id.0]),
+                );
+            }
+        }
+        events
+    }
+
+    /// The index with which BWAPI's own client finds the units in a rectangle.
+    fn write_unit_search(&self, block: &mut [u8]) {
+        let (mut across, mut down) = (Vec::new(), Vec::new());
+        let readable = self.pieces.iter().filter(|(_, piece)| piece.is_readable);
+        for (id, piece) in readable.take(X_UNIT_SEARCH.capacity / 2) {
+            let bounds = piece.kind.bounds(piece.position).unwrap_or(worker_box(piece.position));
+            across.extend([(bounds.left, id.0), (bounds.right, id.0)]);
+            down.extend([(bounds.top, id.0), (bounds.bottom, id.0)]);
+        }
+        for (list, mut edges) in [(X_UNIT_SEARCH, across), (Y_UNIT_SEARCH, down)] {
+            edges.sort_unstable();
+            block.set_int(list.count, edges.len() as i32);
+            for (index, (pixel, id)) in edges.into_iter().enumerate() {
+                block.set_int(list.at(index), id);
+                block.set_int(list.at(index) + 4, pixel);
+            }
+        }
+    }
+
+    fn write_player(&self, record: &mut [u8]) {
+        let (used, provided) = self.supply();
+        for (number, race) in player::RACES.into_iter().enumerate() {
+            let halves = if race == self.rules.race { 2 } else { 0 };
+            record.set_int(player::SUPPLY_USED + 4 * number, halves * used as i32);
+            record.set_int(player::SUPPLY_TOTAL + 4 * number, halves * provided as i32);
+            if race == self.rules.race {
+                record.set_int(player::RACE, number as i32);
+            }
+        }
+        record.set_int(player::MINERALS, self.bank() as i32);
+        record.set_int(player::GATHERED_MINERALS, (FIRST_MINERALS + self.sim.minerals()) as i32);
+        for counts in
+            [player::ALL_UNIT_COUNT, player::VISIBLE_UNIT_COUNT, player::COMPLETED_UNIT_COUNT]
+        {
+            record[counts..][..4 * player::UNIT_TYPES].fill(0);
+            for (_, piece) in self.own() {
+                let at = counts + 4 * usize::from(piece.kind.0);
+                let is_counted =
+                    counts != player::COMPLETED_UNIT_COUNT || piece.unfinished.is_none();
+                record.set_int(at, record.int(at) + i32::from(is_counted));
+            }
+        }
+    }
+
+    fn write_own(&self, record: &mut [u8], piece: &Piece) {
+        record.set_int(TYPE, piece.kind.0.into());
+        record.set_int(POSITION, piece.position.x);
+        record.set_int(POSITION + 4, piece.position.y);
+        record.set_flag(IS_COMPLETED, piece.unfinished.is_none());
+        record.set_flag(IS_IDLE, piece.unfinished.is_none() && piece.task.is_none());
+        if let Some(worker) = self.worker(piece) {
+            self.write_worker(record, worker, piece.task);
+        }
+        let (made, queue, frames) = match piece.task {
+            Some(Task::Hatching(kind) | Task::Placing(kind, _)) => (kind, 0, None),
+            Some(Task::Constructing(building)) => (self.pieces[&building].kind, 0, None),
+            Some(Task::Training(trainee, queued)) => {
+                (UnitType::NONE, queued + 1, self.pieces[&trainee].unfinished)
+            }
+            None => (UnitType::NONE, 0, None),
+        };
+        record.set_int(BUILD_TYPE, made.0.into());
+        record.set_flag(IS_CONSTRUCTING, made != UnitType::NONE);
+        record.set_flag(IS_TRAINING, queue > 0);
+        record.set_int(TRAINING_QUEUE_COUNT, queue as i32);
+        record.set_int(REMAINING_TRAIN_TIME, frames.unwrap_or(0) as i32);
+        for place in 0..queue as usize {
+            record.set_int(TRAINING_QUEUE + 4 * place, UnitType::worker(self.rules.race).0.into());
+        }
+        let is_hatchery = |(_, piece): &(UnitId, &Piece)| piece.kind == UnitType::depot(Race::Zerg);
+        let hatchery = (piece.kind == UnitType::LARVA).then(|| self.own().find(is_hatchery));
+        record.set_int(HATCHERY, hatchery.flatten().map_or(-1, |(id, _)| id.0));
+    }
+
+    fn write_worker(&self, record: &mut [u8], worker: &tempi_sim::Worker, task: Option<Task>) {
+        let order = match task {
+            Some(Task::Placing(..)) => PLACE_BUILDING,
+            Some(Task::Constructing(_)) => CONSTRUCTING_BUILDING,
+            _ => worker.order().into(),
+        };
+        let target = worker.target().and_then(|solid| self.id_of(solid)).map_or(-1, |id| id.0);
+        record.set_float(ANGLE, f64::from(worker.heading().0.wrapping_sub(64)) * TAU / 256.0);
+        record.set_float(VELOCITY_X, f64::from(worker.velocity().x) / 256.0);
+        record.set_float(VELOCITY_Y, f64::from(worker.velocity().y) / 256.0);
+        record.set_int(ORDER, order.0);
+        record.set_int(ORDER_TARGET, target);
+        record.set_int(TARGET, target);
+        record.set_int(ORDER_TIMER, worker.mining_timer().into());
+        record.set_int(CARRY_RESOURCE_TYPE, if worker.is_carrying() { 2 } else { 0 });
+        record.set_flag(IS_IDLE, task.is_none() && worker.order().is_idle());
+        record.set_flag(IS_MOVING, worker.is_moving());
+        record.set_flag(IS_GATHERING, order.is_gathering() && order != Order::HARVEST);
+    }
+
+    fn id_of(&self, solid: SolidId) -> Option<UnitId> {
+        self.pieces.iter().find(|(_, piece)| piece.body == Body::Solid(solid)).map(|(&id, _)| id)
+    }
+
+    /// Shows each worker's commands as if they had landed, but for the order target.
+    fn compensate_latency(&self, block: &mut [u8]) {
+        for posted in &self.posted {
+            let UnitCommand::Worker(Command { worker, action, .. }) = posted.command else {
+                continue;
+            };
+            let record = record(block, worker);
+            let order = match action {
+                Action::Gather(target) | Action::RightClick(target) => {
+                    record.set_int(TARGET, target.0);
+                    let is_patch =
+                        self.pieces.get(&target).is_none_or(|piece| piece.kind.is_patch());
+                    if is_patch { Order::MOVE_TO_MINERALS } else { FOLLOW }
+                }
+                Action::ReturnCargo if record.int(CARRY_RESOURCE_TYPE) == 0 => continue,
+                Action::ReturnCargo => Order::RETURN_MINERALS,
+                Action::Move(_) => Order::MOVE,
+                _ => Order::STOP,
+            };
+            record.set_int(ORDER, order.0);
+            record.set_flag(IS_IDLE, order == Order::STOP);
+            record.set_flag(IS_GATHERING, order.is_gathering() || record.flag(IS_GATHERING));
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! `tempi broodwar bot`.
+
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use serde::Serialize;
+use tempi_bwapi::{Bot, Client, Income};
+use tempi_gather::{Race, Technique};
+use tempi_lab::Setup;
+
+use super::options::{number, technique_help};
+use crate::output::Output;
+
+/// About a minute at the fastest speed.
+const MINUTE: u32 = 1429;
+const RETRY: Duration = Duration::from_millis(200);
+
+/// Mine in a running game, through BWAPI 4.4
+///
+/// Waits for a game, plays match after match as any race, and ends when the game goes away. It
+/// trains workers and supply, and prints each match's income.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tempi broodwar bot --technique tempi --workers 18")]
+pub struct Args {
+    #[arg(long, value_name = "NAME", default_value_t = Technique::Tempi, help = technique_help("How to mine"))]
+    technique: Technique,
+    /// Train up to this many workers [default: as many as the base can use]
+    #[arg(long, value_name = "N", value_parser = number(Setup::WORKERS))]
+    workers: Option<u32>,
+    /// Leave each match on this frame
+    #[arg(long, value_name = "N", value_parser = number(Setup::FRAMES))]
+    frames: Option<u32>,
+    /// End after this many matches
+    #[arg(long, value_name = "N", value_parser = number(1..=u32::MAX))]
+    matches: Option<u32>,
+    /// Milliseconds a frame: 42 is the game's fastest setting, 0 is flat out
+    #[arg(long, value_name = "MS")]
+    speed: Option<u16>,
+    /// The game's process id [default: any game that has no bot]
+    #[arg(long, value_name = "PID")]
+    server: Option<u32>,
+    /// Fail if no game is found within this time [default: wait for ever]
+    #[arg(long, value_name = "SECONDS")]
+    wait: Option<u32>,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    map: &'a str,
+    race: Race,
+    technique: &'static str,
+    frames: u32,
+    minerals: u32,
+    workers: u32,
+    commands: u64,
+    prediction_rate: Option<f64>,
+    finished: bool,
+}
+
+impl Args {
+    pub fn run(self, out: &Output) -> Result<()> {
+        let mut bot = Bot::new(self.technique);
+        (bot.workers, bot.frames, bot.speed) = (self.workers, self.frames, self.speed);
+        let mut client = self.connect()?;
+        anstream::eprintln!("Connected to game {}. Waiting for a match.", client.server());
+        for _ in 0..self.matches.unwrap_or(u32::MAX) {
+            let mut minute = 0;
+            let tell = |income: &Income| {
+                if income.frames / MINUTE > minute {
+                    minute = income.frames / MINUTE;
+                    anstream::eprintln!(
+                        "minute {minute}: {} minerals, {} workers",
+                        income.minerals,
+                        income.workers
+                    );
+                }
+            };
+            let Some(income) = bot.play(&mut client, tell)? else {
+                anstream::eprintln!("The game has gone.");
+                break;
+            };
+            out.result(&self.line(&income), || self.text(&income))?;
+        }
+        Ok(())
+    }
+
+    fn connect(&self) -> Result<Client> {
+        let began = Instant::now();
+        let mut has_told = false;
+        loop {
+            if let Some(client) = Client::connect(self.server)? {
+                return Ok(client);
+            }
+            if let Some(seconds) =
+                self.wait.filter(|&seconds| began.elapsed().as_secs() >= seconds.into())
+            {
+                bail!(
+                    "found no game in {seconds} s; start one with BWAPI 4.4, or `tempi broodwar stand-in`"
+                );
+            }
+            if !std::mem::replace(&mut has_told, true) {
+                anstream::eprintln!("Waiting for a game.");
+            }
+            sleep(RETRY);
+        }
+    }
+
+    fn line<'a>(&self, income: &'a Income) -> Line<'a> {
+        Line {
+            map: &income.map,
+            race: income.race,
+            technique: self.technique.name(),
+            frames: income.frames,
+            minerals: income.minerals,
+            workers: income.workers,
+            commands: income.statistics.commands,
+            prediction_rate: income.statistics.prediction_rate(),
+            finished: income.is_over,
+        }
+    }
+
+    fn text(&self, income: &Income) -> String {
+        let Income { map, race, frames, minerals, workers, .. } = income;
+        let rate = income.statistics.prediction_rate();
+        let held = rate
+            .map(|rate| format!("; {:.1}% of predictions held", 100.0 * rate))
+            .unwrap_or_default();
+        let cut = if income.is_over { "" } else { " (cut short)" };
+        format!(
+            "{map}, {race}, {}: {minerals} minerals in {frames} frames{cut}, {workers} workers{held}",
+            self.technique
+        )
+    }
+}
