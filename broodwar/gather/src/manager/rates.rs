@@ -23,7 +23,8 @@ impl Rates {
         for patch in &seen.patches {
             let walk = route::frames(patch.bounds().gap(seen.depot.bounds())) + WALK_OVERHEAD;
             let trip = (MINING + 2.0 * walk) / pace;
-            let with = |workers: f32| (workers / (trip * sharing)).min(1.0 / MINING);
+            let with =
+                |workers: f32| (workers / (trip * sharing.powf(workers - 1.0))).min(1.0 / MINING);
             gains.extend([1.0 / trip, with(2.0) - 1.0 / trip, with(3.0) - with(2.0)]);
         }
         gains.sort_by(|a, b| b.total_cmp(a));
@@ -47,8 +48,8 @@ impl Rates {
     }
 }
 
-/// A technique's trips for each of Mineral Lock's on a free patch, and the factor by which workers
-/// that share a patch slow each other.
+/// A technique's trips for each of Mineral Lock's on a free patch, and the factor by which each
+/// further worker on a patch slows the others.
 fn character(technique: Technique) -> (f32, f32) {
     match technique {
         Technique::Builtin => (1.0, 1.18),

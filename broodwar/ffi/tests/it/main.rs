@@ -1,0 +1,6 @@
+//! The C interface: its header, what it refuses, and programs in C, C++ and Java.
+
+mod header;
+#[cfg(target_os = "linux")]
+mod programs;
+mod refusals;

@@ -1,0 +1,198 @@
+//! Programs in other languages, compiled and run against the libraries of this build.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use tempi_bwapi::stand_in::{Rules, Server, Start};
+use tempi_gather::Technique::{self, *};
+use tempi_lab::{MapFile, Setup};
+use tempi_mining::{TEMPI_ERROR_NULL, TEMPI_ERROR_TECHNIQUE};
+
+const SHARED: &str = "../../../shared/broodwar";
+const STRICT: [&str; 4] = ["-Wall", "-Wextra", "-Werror", "-Iinclude"];
+
+/// Cargo leaves the libraries beside the test.
+fn libraries() -> PathBuf {
+    std::env::current_exe().unwrap().parent().unwrap().to_owned()
+}
+
+fn output(command: &mut Command) -> String {
+    let done = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    assert!(done.status.success(), "{command:?}\n{}", String::from_utf8_lossy(&done.stderr));
+    String::from_utf8(done.stdout).unwrap()
+}
+
+/// What a program prints: a name and a number on each line.
+fn figures(command: &mut Command) -> HashMap<String, u32> {
+    let pair = |line: &str| {
+        line.split_once(' ').map(|(name, value)| (name.into(), value.parse().unwrap()))
+    };
+    output(command).lines().filter_map(pair).collect()
+}
+
+/// The C example, linked with the static library.
+fn c_example(folder: &Path) -> PathBuf {
+    let mut cc = Command::new("cc");
+    cc.args(STRICT)
+        .args(["-std=c99", "-pedantic", "examples/mine.c"])
+        .arg(libraries().join("libtempi_mining.a"));
+    output(
+        cc.args(["-lm", "-lpthread", "-ldl", "-Wl,--gc-sections", "-o"]).arg(folder.join("mine")),
+    );
+    folder.join("mine")
+}
+
+fn lab(map: &Path, technique: Technique, workers: u32, frames: u32) -> u32 {
+    let base = MapFile::parse("map", &fs::read(map).unwrap()).unwrap().bases().unwrap().remove(0);
+    let mut setup = Setup::default();
+    (setup.frames, setup.latency) = (frames, 2);
+    tempi_lab::play(&base, technique, &setup, workers, 1).unwrap().minerals
+}
+
+#[test]
+#[ignore = "needs ../shared and a C compiler"]
+fn c_mines_exactly_what_the_lab_mines() {
+    let folder = tempfile::tempdir().unwrap();
+    let example = c_example(folder.path());
+    let is_full_size = std::env::var_os("TEMPI_FIGURES").is_some();
+    let frames = if is_full_size { 7200 } else { 1000 };
+    let mut maps: Vec<_> = fs::read_dir(format!("{SHARED}/maps"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
+    maps.sort();
+    assert_eq!(maps.len(), 11);
+    for (index, map) in maps.iter().enumerate() {
+        let in_turn = &Technique::ALL[index % Technique::ALL.len()..][..1];
+        for &technique in if is_full_size { Technique::ALL } else { in_turn } {
+            let minerals = figures(Command::new(&example).arg(map).args([
+                technique.name(),
+                "12",
+                &frames.to_string(),
+            ]))["minerals"];
+            println!("{}, {technique}: {minerals}", map.display());
+            assert_eq!(minerals, lab(map, technique, 12, frames));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a C compiler and valgrind"]
+fn c_has_no_leak_or_memory_error() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut valgrind = Command::new("valgrind");
+    valgrind.args(["--error-exitcode=9", "--leak-check=full", "--errors-for-leak-kinds=all"]);
+    let printed = figures(valgrind.arg(c_example(folder.path())).args([
+        "python_start1",
+        "tempi",
+        "4",
+        "300",
+    ]));
+    assert!(printed["minerals"] >= 4 * 8);
+}
+
+#[test]
+#[ignore = "needs ../shared, a JDK, and JNA at JNA_JAR or where Debian's libjna-java puts it"]
+fn java_mines_exactly_what_the_lab_mines() {
+    let folder = tempfile::tempdir().unwrap();
+    let jna = std::env::var("JNA_JAR").unwrap_or("/usr/share/java/jna.jar".into());
+    let mut javac = Command::new("javac");
+    javac.args([
+        "--release",
+        "8",
+        "-Xlint:all",
+        "-Werror",
+        "-sourcepath",
+        "java:tests/java",
+        "-cp",
+        &jna,
+        "-d",
+    ]);
+    output(javac.arg(folder.path()).arg("tests/java/Mine.java"));
+
+    let map = Path::new(SHARED).join("maps/(4)Python.scx");
+    let mut java = Command::new("java");
+    java.arg(format!("-Djna.library.path={}", libraries().display()));
+    java.args(["-cp", &format!("{jna}:{}", folder.path().display()), "Mine"]);
+    let printed = figures(java.arg(&map).args(["tempi", "9", "1000"]));
+    println!("{printed:?}");
+    assert_eq!(printed["minerals"], lab(&map, Tempi, 9, 1000));
+    assert_eq!((printed["taken"], printed["error"]), (1, TEMPI_ERROR_NULL as u32));
+    assert!((1000..=1100).contains(&printed["soon"]) && printed["percent"] >= 90);
+}
+
+/// BWAPI 4.4's sources, which come inside a crate that the check with rsbwapi depends on.
+fn bwapi_sources() -> PathBuf {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args([
+        "metadata",
+        "--locked",
+        "--format-version=1",
+        "--manifest-path=../bwapi/interop/Cargo.toml",
+    ]);
+    let metadata: serde_json::Value =
+        serde_json::from_str(&output(cargo.arg("--filter-platform=host-tuple"))).unwrap();
+    let wrapper = metadata["packages"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|package| package["name"] == "bwapi_wrapper");
+    Path::new(wrapper.unwrap()["manifest_path"].as_str().unwrap()).with_file_name("bwapi/bwapi")
+}
+
+/// BWAPI's client classes as one object file, which is kept between runs.
+fn bwapi_object(sources: &Path) -> PathBuf {
+    let object = Path::new(env!("CARGO_TARGET_TMPDIR")).join("bwapi-4.4.o");
+    if !object.exists() {
+        let (mut cxx, part) = (Command::new("c++"), object.with_extension("part"));
+        cxx.args(["-std=c++17", "-w", "-fpermissive", "-c", "tests/cpp/bwapi.cpp"]);
+        // The last has the crate's stand-in for Windows.h.
+        for folder in [".", "include", "include/BWAPI/Client", "Shared", "../.."] {
+            cxx.arg("-I").arg(sources.join(folder));
+        }
+        output(cxx.arg("-o").arg(&part));
+        fs::rename(part, &object).unwrap();
+    }
+    object
+}
+
+#[test]
+#[ignore = "needs ../shared, a C++ compiler and the crate bwapi_wrapper"]
+fn cpp_mines_through_bwapis_own_client() {
+    let (folder, sources) = (tempfile::tempdir().unwrap(), bwapi_sources());
+    let host = folder.path().join("host");
+    let mut cxx = Command::new("c++");
+    cxx.args(STRICT).args(["-std=c++17", "-isystem"]).arg(sources.join("include"));
+    cxx.arg("-isystem").arg(sources.join("../.."));
+    cxx.arg("tests/cpp/host.cpp").arg(bwapi_object(&sources)).arg("-L").arg(libraries());
+    output(cxx.args(["-ltempi_mining", "-o"]).arg(&host));
+
+    let dump =
+        fs::read(format!("{SHARED}/bwapi-fixtures/(4)Python.scx_frame0_buffer.bin")).unwrap();
+    let start = Start::from_dump(&dump).unwrap();
+    let [lock, tempi] = [(1, Lock), (2, Tempi)].map(|(number, technique)| {
+        // Process ids end at 2^22, so no real game has this one.
+        let (id, start, mut rules) =
+            (number << 22 | std::process::id(), start.clone(), Rules::default());
+        rules.frames = 3600;
+        let server = Server::listen(id).unwrap();
+        let game = std::thread::spawn(move || server.accept()?.play(&start, &rules));
+        let printed = figures(
+            Command::new(&host)
+                .env("LD_LIBRARY_PATH", libraries())
+                .args([&id.to_string(), technique.name()]),
+        );
+        let score = game.join().unwrap().unwrap().unwrap();
+        println!("{technique}: {printed:?}, {score:?}");
+        assert_eq!(
+            (printed["minerals"], printed["supply"], printed["compensation"]),
+            (score.minerals, 18, 1)
+        );
+        assert_eq!(printed["error"], TEMPI_ERROR_TECHNIQUE as u32);
+        assert!(printed["held"] * 10 >= printed["predictions"] * 9 && printed["soon"] <= 3700);
+        score.minerals
+    });
+    assert!(lock > 1000 && tempi * 100 > lock * 105, "{lock}, {tempi}");
+}

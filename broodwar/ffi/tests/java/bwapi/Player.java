@@ -1,0 +1,5 @@
+package bwapi;
+
+public interface Player {
+    int minerals();
+}
