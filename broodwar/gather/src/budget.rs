@@ -5,7 +5,8 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Budget {
-    /// Thinking in one frame, counted in simulated frames of one worker so that runs repeat.
+    /// Thinking in one frame, counted in simulated frames of one worker so that runs repeat. The
+    /// last piece of a frame may overdraw it; later frames then think that much less.
     pub work_per_frame: u32,
     /// The most commands in one frame.
     pub commands_per_frame: u32,
@@ -15,7 +16,7 @@ pub struct Budget {
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { work_per_frame: 4000, commands_per_frame: 24, ingredients: Ingredients::default() }
+        Self { work_per_frame: 2000, commands_per_frame: 24, ingredients: Ingredients::default() }
     }
 }
 

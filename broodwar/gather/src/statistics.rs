@@ -10,9 +10,9 @@ pub struct Statistics {
     pub commands: u64,
     /// Loads seen delivered.
     pub trips: u64,
-    /// Predictions that were held against the game. Only a planner makes any.
+    /// Legs of trips, to the depot or back, that a planner predicted frame by frame.
     pub predictions: u64,
-    /// How many of those came true.
+    /// How many of those came true on every frame.
     pub predictions_held: u64,
     /// Times that a worker was put under Mineral Lock because the model had lost it.
     pub fallbacks: u64,

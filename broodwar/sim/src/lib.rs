@@ -61,3 +61,5 @@ pub const TICK: u32 = 9;
 pub const RESET_PERIOD: u32 = 150;
 /// A worker's top speed, in 1/256 pixel a frame.
 pub const TOP_SPEED: i32 = 1280;
+/// The change of its speed in one frame, up or down.
+pub const ACCELERATION: i32 = 67;

@@ -5,12 +5,41 @@
 //! whole round ahead. It is improved a little on each frame, by moving one worker and perhaps
 //! another that it displaces.
 
-use super::forecast::MINING;
+use super::forecast::{MINING, Vacancy};
+use super::hand::Hand;
+use super::resets::MiningTimes;
 use super::scene::PatchIndex;
-use super::{Planner, travel};
+use super::{Frame, Planner, travel};
+use crate::UnitId;
 
 /// The cost of sending a worker to a patch that will be empty.
 const FOR_NOTHING: f32 = 400.0;
+
+/// Limits that keep a frame short when a crowd of workers arrives at once.
+const MAX_MOVES: usize = 48;
+const MAX_DISPLACED: usize = 4;
+
+/// About the time, in frames, that it takes to plan a trip, or by which an untracked one may vary.
+const SHORTLY: f32 = 20.0;
+/// From this many workers a patch on, it is the patches that limit income.
+const SATURATING: f32 = 1.7;
+/// The choice is reviewed on every this many frames, for as many workers.
+const PERIOD: Frame = 3;
+/// The share of a patch's round trip that is the way back from it.
+const WAY_BACK: f32 = 0.5;
+/// The way back matters less as patches fill up: by this much for each further worker a patch.
+const CROWDING_DISCOUNT: f32 = 0.5;
+/// A change of mind throws away thinking. It must save this many frames after pick-up, and this
+/// many shortly before.
+const LATE_CHANGE: f32 = 3.0;
+const EARLY_CHANGE: f32 = 1.0;
+/// Changing patch must save this many frames, since trips that recur are better planned.
+const MOVING: f32 = 2.0;
+/// What a patch's frame is worth in workers' frames, when workers queue at every patch.
+const PATCH_WEIGHT: f32 = 6.0;
+/// Where the model is always wrong, the further cost of changing patch, and of coming too early.
+const DOUBTFUL_MOVING: f32 = 8.0;
+const DOUBTFUL_CLASH: f32 = 12.0;
 
 /// The choice to be made.
 struct Roster {
@@ -18,9 +47,14 @@ struct Roster {
     /// By worker, then by patch: when it could start there, and what else that choice costs.
     options: Vec<Vec<(f32, f32)>>,
     /// By patch: when it is free, the loads left in it, and the workers that have chosen it.
-    free: Vec<(f32, i64)>,
+    free: Vec<Vacancy>,
+    workers: Vec<(UnitId, MiningTimes)>,
     crews: Vec<Vec<usize>>,
     costs: Vec<f32>,
+    /// What a frame of a patch is worth, in frames of a worker.
+    patch_weight: f32,
+    /// By patch: what it costs to come too early. A worker that the model has lost may wander off.
+    clash_costs: Vec<f32>,
 }
 
 impl Roster {
@@ -38,15 +72,22 @@ impl Roster {
         let place =
             with.map_or(0, |with| crew.partition_point(|&other| ready(other) <= ready(with)));
         let (before, after) = crew.split_at(place);
-        let ((mut free, mut loads), mut cost) = (self.free[patch], 0.0);
+        let (mut vacancy, mut cost) = (self.free[patch], 0.0);
         for &worker in
             before.iter().chain(&with).chain(after).filter(|&&worker| Some(worker) != without)
         {
-            visit(worker, free);
-            let start = free + lateness(ready(worker) - free);
-            cost +=
-                start + self.options[worker][patch].1 + if loads > 0 { 0.0 } else { FOR_NOTHING };
-            (free, loads) = (start + MINING, loads - 1);
+            visit(worker, vacancy.time);
+            let (id, times) = &self.workers[worker];
+            let (start, next) = vacancy.serve(*id, ready(worker), times);
+            // Frames by which the patch is held beyond the usual, from the time that it was free.
+            let overrun = next.time - MINING - ready(worker).max(vacancy.time);
+            let clash = ((vacancy.time - ready(worker)) / SHORTLY + 0.5).clamp(0.0, 1.0);
+            cost += start
+                + clash * self.clash_costs[patch]
+                + self.patch_weight * overrun
+                + self.options[worker][patch].1
+                + if vacancy.loads_left > 0 { 0.0 } else { FOR_NOTHING };
+            vacancy = next;
         }
         cost
     }
@@ -90,7 +131,7 @@ impl Roster {
                 }
             };
             consider(leaving + self.change(patch, None, Some(worker)), None);
-            for &other in &self.crews[patch] {
+            for &other in self.crews[patch].iter().take(MAX_DISPLACED) {
                 let replacing = self.change(patch, Some(other), Some(worker));
                 for &refuge in self.patches.iter().filter(|&&refuge| refuge != patch) {
                     let rest = if refuge == home {
@@ -111,23 +152,16 @@ impl Roster {
     }
 }
 
-/// The frames that a patch stands idle if its next worker is due `late` frames after it is free.
-/// Both times are uncertain, so the corner at 0 is rounded.
-pub(super) fn lateness(late: f32) -> f32 {
-    let blur = 8.0_f32;
-    if late >= blur { late } else { (late + blur).max(0.0).powi(2) / (4.0 * blur) }
-}
-
 impl Planner {
     pub(super) fn schedule(&mut self) {
         self.make_forecast();
-        let is_urgent = |hand: &super::Hand| {
+        let is_urgent = |hand: &Hand| {
             hand.patch.is_none() && (hand.next_patch.is_none() || !hand.seen.carrying)
         };
         let newcomers: Vec<usize> =
             (0..self.hands.len()).filter(|&index| is_urgent(&self.hands[index])).collect();
-        let stride = 3.0_f32 as i32;
-        if self.now % stride != 0 && newcomers.is_empty() {
+
+        if self.now % PERIOD != 0 && newcomers.is_empty() {
             self.hands.iter_mut().for_each(|hand| hand.next_turn -= 1.0);
             return;
         }
@@ -139,10 +173,16 @@ impl Planner {
         for &index in &undecided {
             roster.cheapest(index).into_iter().for_each(|patch| roster.place(index, None, patch));
         }
-        let turn = (self.now / stride) as usize * 3;
-        let regulars = (turn..turn + 3).filter_map(|turn| turn.checked_rem(self.hands.len()));
-        for index in
-            newcomers.iter().chain(&newcomers).take(64).chain(&undecided).copied().chain(regulars)
+        let turn = self.now as usize;
+        let regulars =
+            (turn..turn + PERIOD as usize).filter_map(|turn| turn.checked_rem(self.hands.len()));
+        for index in newcomers
+            .iter()
+            .chain(&newcomers)
+            .chain(&undecided)
+            .take(MAX_MOVES)
+            .copied()
+            .chain(regulars)
         {
             roster.improve(index);
         }
@@ -162,7 +202,7 @@ impl Planner {
         let count = self.scene.patches.len();
         let patches: Vec<PatchIndex> = self.scene.live_patches().collect();
         let crowding = self.hands.len() as f32 / patches.len().max(1) as f32;
-        let back_weight = 0.5_f32 * (1.0 - 0.5_f32 * (crowding - 1.0).max(0.0)).max(0.0);
+        let back_weight = WAY_BACK * (1.0 - CROWDING_DISCOUNT * (crowding - 1.0).max(0.0)).max(0.0);
         let options = self.hands.iter().map(|hand| {
             let trip = match (hand.patch, hand.trip) {
                 (Some(from), _) => Some((from, hand.pick_up)),
@@ -180,25 +220,28 @@ impl Planner {
                     }
                     None => travel::straight_to(&self.scene, hand.seen.position, patch),
                 };
-                // A change of mind throws away thinking, the more the later it comes.
                 let loyalty = match trip {
                     Some((from, _)) if !self.ingredients.patch_choice && patch != from => {
                         FOR_NOTHING / 2.0
                     }
                     Some((_, picked_up))
                         if hand.next_patch.is_some_and(|next| next != patch)
-                            && picked_up < 20.0 =>
+                            && picked_up < SHORTLY =>
                     {
                         if picked_up < 0.0 {
-                            3.0_f32
+                            LATE_CHANGE
                         } else {
-                            1.0_f32
+                            EARLY_CHANGE
                         }
                     }
                     _ => 0.0,
                 };
-                let moving =
-                    if trip.is_some_and(|(from, _)| from != patch) { 1.0_f32 } else { 0.0 };
+                let doubt = self.travel.doubt(patch);
+                let moving = if trip.is_some_and(|(from, _)| from != patch) {
+                    MOVING + DOUBTFUL_MOVING * doubt
+                } else {
+                    0.0
+                };
                 (ready, back_weight * self.travel.between(patch, patch) + loyalty + moving)
             };
             (0..count).map(option).collect()
@@ -206,7 +249,14 @@ impl Planner {
         Roster {
             patches,
             options: options.collect(),
-            free: self.forecast.lines.iter().map(|line| (line.free, line.loads_left)).collect(),
+            free: self.forecast.lines.iter().map(|line| line.vacancy).collect(),
+            workers: self.hands.iter().map(|hand| (hand.id, hand.mining_times)).collect(),
+            patch_weight: PATCH_WEIGHT * (crowding - SATURATING).clamp(0.0, 1.0),
+            clash_costs: (0..count)
+                .map(|patch| {
+                    DOUBTFUL_CLASH * self.travel.doubt(patch) * (2.0 - crowding).clamp(0.0, 1.0)
+                })
+                .collect(),
             crews: vec![Vec::new(); count],
             costs: vec![0.0; count],
         }

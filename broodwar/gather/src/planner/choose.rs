@@ -1,8 +1,6 @@
 //! Prices the ways that a worker can still follow, with all that is known on this frame.
 
-use tempi_sim::worker_box;
-
-use super::assign::lateness;
+use super::forecast::lateness;
 use super::hand::{Course, Hand};
 use super::library::{Goal, SpotId, Way};
 use super::resets::{Outlook, TICK_FRAMES, first_of};
@@ -10,9 +8,14 @@ use super::scene::PatchIndex;
 use super::{Frame, Planner, travel};
 
 /// The frames that a command must save to be worth sending.
-pub(super) fn command_cost() -> f32 {
-    0.4_f32
-}
+pub(super) const COMMAND_COST: f32 = 0.55;
+/// What a frame is worth to a worker that would only wait: a margin against surprises.
+const HOME_HASTE: f32 = 0.2;
+const OUT_HASTE: f32 = 0.05;
+/// The frames by which a timed hand-over is slower than a queue.
+const TIMED_HAND_OVER: f32 = 1.5;
+/// The frames that a command costs if the model turns out to be wrong.
+const WASTED_COMMAND: f32 = 2.0;
 
 impl Way {
     /// The mean frame on which it is done, if it starts on frame `start`; from `start`.
@@ -36,6 +39,8 @@ impl Planner {
         let latency = self.latency.frames();
         let progress = hand.progress(course, self.now, latency);
         let outlook = self.resets.outlook(&hand.timer, course.start);
+        let patch = hand.patch.or(hand.trip.map(|trip| trip.from));
+        let risk = WASTED_COMMAND * patch.map_or(0.0, |patch| self.travel.doubt(patch));
         let priced = self.library.leg(course.from, course.goal)?.ways.iter().filter_map(|way| {
             let rest = progress.rest_of(&way.script)?;
             let done = (course.start - self.now) as f32 + way.expected(course.start, &outlook);
@@ -43,7 +48,7 @@ impl Planner {
                 Goal::Depot => self.price_home(hand, way, done),
                 Goal::Patch(patch) => self.price_out(index, patch, way, course.start, done),
             };
-            Some((cost + command_cost() * rest.len() as f32, way))
+            Some((cost + (COMMAND_COST + risk) * rest.len() as f32, way))
         });
         priced.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, way)| *way)
     }
@@ -51,8 +56,8 @@ impl Planner {
     /// A way home is as good as the way out that it leads to.
     fn price_home(&self, hand: &Hand, way: &Way, delivery: f32) -> f32 {
         let Some(patch) = hand.next_patch else { return delivery };
-        let ready = delivery + self.way_out(way.to, patch, 2.0_f32);
-        lateness(ready - hand.next_turn) + 0.1_f32 * ready
+        let ready = delivery + self.way_out(way.to, patch(21, 2.0));
+        lateness(ready - hand.next_turn) + HOME_HASTE * ready
     }
 
     fn price_out(
@@ -69,9 +74,9 @@ impl Planner {
             * self.forecast.elsewhere_free(check);
         let holds = ((turn - check as f32) / TICK_FRAMES as f32).max(0.0) + 0.5;
         ready.max(turn)
-            + 0.05_f32 * ready
-            + strays * (1.5_f32 + command_cost() * holds)
-            + self.aftermath(way.to)
+            + OUT_HASTE * ready
+            + strays * (TIMED_HAND_OVER + COMMAND_COST * holds)
+            + way.aftermath
     }
 
     /// The frames from a delivery spot to the start of mining, and what the spot reached costs
@@ -82,23 +87,6 @@ impl Planner {
                 + doubt
         };
         let Some(leg) = self.library.leg(from, Goal::Patch(patch)) else { return guess() };
-        let usual = self.nearest_way_back(patch);
-        let known = leg
-            .ways
-            .iter()
-            .take(6)
-            .map(|way| way.done as f32 + self.aftermath(way.to) - usual)
-            .fold(f32::MAX, f32::min);
-        if leg.effort < 3 { known.min(guess() + leg.effort as f32) } else { known }
-    }
-
-    fn nearest_way_back(&self, patch: PatchIndex) -> f32 {
-        0.2_f32 * (self.scene.patches[patch].bounds.gap(self.scene.depot) - 23) as f32
-    }
-
-    /// What it costs the next trip to mine from a spot.
-    fn aftermath(&self, spot: SpotId) -> f32 {
-        let spot = self.library.spot(spot);
-        0.2_f32 * worker_box(spot.worker.position()).gap(self.scene.depot) as f32 - spot.merit
+        if leg.effort < 3 { leg.cost.min(guess() + leg.effort as f32) } else { leg.cost }
     }
 }

@@ -5,9 +5,13 @@
 //! new path from there, and restarts the worker's ticks. The first trunks are the empty script and
 //! detours aimed at other patches. The branches that arrive soonest become trunks in turn.
 
-use tempi_sim::{Event, Field, NEAR_PATCH, Patches, Rect, SolidId, TOP_SPEED, Worker, worker_box};
+use tempi_sim::{
+    ACCELERATION, Event, Field, NEAR_PATCH, Order, Patches, Rect, SolidId, TOP_SPEED, Worker,
+    worker_box,
+};
 
 use super::Frame;
+use super::hold::CLICK_TO_CHECK;
 use super::library::{Goal, Leg, Library, SpotId, Way};
 use super::scene::Scene;
 use super::script::{Cue, Progress, SPACING, Script};
@@ -17,7 +21,25 @@ use crate::Ingredients;
 pub(super) const MAX_LEG: Frame = 200;
 /// The work of one node of a path search, in simulated frames.
 const NODE_WORK: u64 = 8;
-const PIXELS_A_FRAME: i32 = TOP_SPEED / 256;
+pub(super) const PIXELS_A_FRAME: i32 = TOP_SPEED / 256;
+/// The goal and its nearest patches are aimed at first; this many in all.
+const DETOUR_AIMS: usize = 6;
+/// A trunk's rank is about the frames by which it arrives later than the best way is done. These
+/// stand in for that before a detour has been tried: its rank, and what is added for each nearer
+/// patch and for each earlier frame on which it could have begun.
+const DETOUR_RANK: f32 = -3.0;
+const RANK_OF_REMOTENESS: f32 = 0.7;
+const RANK_OF_DELAY: f32 = 3.0;
+/// Added to the rank for each command of a trunk, and each frame that it leaves less to branch on.
+const RANK_OF_CUE: f32 = 2.0;
+const RANK_OF_FRAME: f32 = 0.15;
+/// How much later than the best a way home may arrive and still be kept: it may end on a better
+/// spot, or suffer less from a reset.
+const HOME_SLACK: Frame = 4;
+/// Ways kept for each leg, and trunks.
+const HOME_WAYS: usize = 24;
+const OUT_WAYS: usize = 16;
+const TRUNKS: usize = 40;
 
 pub(super) struct AllFree;
 
@@ -100,11 +122,7 @@ impl<'a> Walker<'a> {
                 near = Some(frame);
             }
             if near.is_some() && check.is_none() {
-                // On the frame after a command the order only starts, which is no check.
-                let has_ticked = worker.is_committed()
-                    || worker.order_timer() == 0
-                        && arrival.is_some()
-                        && worker.order() != self.walking_order();
+                let has_ticked = worker.is_committed() || worker.order() != self.walking_order();
                 check = has_ticked.then_some(frame);
             }
             if matches!(event, Some(Event::Delivered(_)))
@@ -124,12 +142,8 @@ impl<'a> Walker<'a> {
         })
     }
 
-    fn walking_order(&self) -> tempi_sim::Order {
-        if self.patch.is_some() {
-            tempi_sim::Order::MoveToMinerals
-        } else {
-            tempi_sim::Order::ReturnMinerals
-        }
+    fn walking_order(&self) -> Order {
+        if self.patch.is_some() { Order::MoveToMinerals } else { Order::ReturnMinerals }
     }
 
     fn gap(&self, worker: &Worker) -> i32 {
@@ -139,7 +153,7 @@ impl<'a> Walker<'a> {
     /// Frames that the worker needs at the least, flying straight and never braking.
     fn least_frames(&self, worker: &Worker) -> Frame {
         let shortfall = TOP_SPEED - worker.speed();
-        self.gap(worker) / PIXELS_A_FRAME + shortfall * shortfall / (2 * 67 * TOP_SPEED)
+        self.gap(worker) / PIXELS_A_FRAME + shortfall * shortfall / (2 * ACCELERATION * TOP_SPEED)
     }
 
     /// Whether a tick could now make the worker do something that depends on the others.
@@ -182,7 +196,8 @@ impl Explorer<'_> {
 
     /// A new leg, with its plainest ways and its first trunks.
     fn open(&mut self, start: &Worker, goal: Goal, work: &mut u64) -> Leg {
-        let mut leg = Leg { ways: Vec::new(), effort: 0, frontier: Frontier::default() };
+        let mut leg =
+            Leg { ways: Vec::new(), effort: 0, cost: f32::MAX, frontier: Frontier::default() };
         let walker = Walker::new(self.scene, goal);
         let goes_there = walker.patch.is_none() || start.target() == walker.patch;
         if goes_there && let Some(ending) = walker.finish(start.clone(), 0, MAX_LEG, work) {
@@ -202,9 +217,11 @@ impl Explorer<'_> {
         // A click that lands with the delivery is the best, but it must be sent before the
         // delivery is seen, and a reset may make that unsafe.
         for (delay, at) in [0, self.latency + 1, self.latency + 8].into_iter().enumerate() {
-            for (remoteness, &aim) in aims.iter().take(6.0_f32 as usize).enumerate() {
+            for (remoteness, &aim) in aims.iter().take(DETOUR_AIMS).enumerate() {
                 if Some(patches[aim].solid) != start.target() {
-                    let rank = -3.0_f32 + 0.7_f32 * remoteness as f32 + 3.0_f32 * delay as f32;
+                    let rank = DETOUR_RANK
+                        + RANK_OF_REMOTENESS * remoteness as f32
+                        + RANK_OF_DELAY * delay as f32;
                     trunks.push((
                         rank,
                         Script::default().then(Cue::new(at, Some(patches[aim].solid))),
@@ -237,12 +254,13 @@ impl Explorer<'_> {
             if let Some(cue) = trunk.cues().iter().find(|cue| cue.at() == frame) {
                 worker.obey(field, cue.command());
             }
+            // A worker that is bound elsewhere needs a plain way to its goal, however slow.
             let is_plain = trunk.cues().is_empty()
                 && frame <= self.latency + 1
                 && walker.patch.is_some()
                 && worker.target() != walker.patch;
             if frame >= first_branch && (may_branch || is_plain) {
-                let soonest = frame + walker.least_frames(&worker).max(10);
+                let soonest = frame + walker.least_frames(&worker).max(CLICK_TO_CHECK);
                 if soonest > limit && !is_plain {
                     break;
                 }
@@ -275,8 +293,8 @@ impl Explorer<'_> {
                 let lateness = (ending.arrival - (limit - slack(goal))) as f32;
                 leg.frontier.trunks.push((
                     lateness
-                        + 2.0_f32 * script.cues().len() as f32
-                        + 0.15_f32 * script.end().unwrap_or(0) as f32,
+                        + RANK_OF_CUE * script.cues().len() as f32
+                        + RANK_OF_FRAME * script.end().unwrap_or(0) as f32,
                     *script,
                 ));
             }
@@ -285,30 +303,34 @@ impl Explorer<'_> {
 
     fn record(&mut self, leg: &mut Leg, goal: Goal, script: Script, ending: &Ending) {
         let &Ending { check, arrival, done, ref worker, .. } = ending;
-        let to = match goal {
-            Goal::Depot => Some(self.library.delivery(&self.scene.field, worker)),
-            Goal::Patch(patch) => self.library.pick_up(
-                &self.scene.field,
-                self.scene.patches[patch].solid,
-                worker.fine_position(),
-            ),
+        let (field, depot) = (&self.scene.field, self.scene.depot);
+        let (to, extra_pixels) = match goal {
+            Goal::Depot => (Some(self.library.delivery(field, worker)), 0),
+            Goal::Patch(patch) => {
+                let patch = self.scene.patches[patch];
+                let least = patch.bounds.ring().ring().gap(depot);
+                (
+                    self.library.pick_up(field, patch.solid, worker.fine_position()),
+                    worker_box(worker.position()).gap(depot) - least,
+                )
+            }
         };
-        leg.ways.extend(to.map(|to| Way { script, check, arrival, done, to }));
+        let aftermath = extra_pixels as f32 / PIXELS_A_FRAME as f32;
+        leg.ways.extend(to.map(|to| Way { script, check, arrival, done, to, aftermath }));
     }
 }
 
-/// How much later than the best a way may arrive and still be worth keeping: it may end on a
-/// better spot, or suffer less from a reset.
 fn slack(goal: Goal) -> Frame {
-    (if goal == Goal::Depot { 4.0_f32 } else { 0.0_f32 }) as Frame
+    if goal == Goal::Depot { HOME_SLACK } else { 0 }
 }
 
-/// Keeps the quickest ways, and those that are quickest for their number of commands.
+/// Keeps the quickest ways, and any that needs fewer commands or a later first one than those.
 fn prune(leg: &mut Leg, goal: Goal) {
     let commands = |way: &Way| way.script.cues().len();
     leg.ways.sort_by_key(|way| 2 * way.done + way.arrival + 2 * commands(way) as Frame);
     let (mut kept, mut fewest) = (Vec::<Way>::new(), usize::MAX);
     let mut latest_start = 0;
+    let room = if goal == Goal::Depot { HOME_WAYS } else { OUT_WAYS };
     for way in &leg.ways {
         let start = way.script.cues().first().map_or(Frame::MAX, |cue| cue.at());
         let is_covered = |other: &Way| {
@@ -317,7 +339,7 @@ fn prune(leg: &mut Leg, goal: Goal) {
                 && commands(other) <= commands(way)
                 && other.script.end() >= way.script.end()
         };
-        let room = (if goal == Goal::Depot { 24.0_f32 } else { 16.0_f32 }) as usize;
+
         if commands(way) < fewest
             || start > latest_start
             || (kept.len() < room && !kept.iter().any(is_covered))
@@ -326,7 +348,8 @@ fn prune(leg: &mut Leg, goal: Goal) {
             (fewest, latest_start) = (fewest.min(commands(way)), latest_start.max(start));
         }
     }
+    leg.cost = kept.iter().map(|way| way.done as f32 + way.aftermath).fold(f32::MAX, f32::min);
     leg.ways = kept;
     leg.frontier.trunks.sort_by(|a, b| a.0.total_cmp(&b.0));
-    leg.frontier.trunks.truncate(40);
+    leg.frontier.trunks.truncate(TRUNKS);
 }

@@ -4,23 +4,66 @@ use tempi_sim::{MINING_TIMER, Order, worker_box};
 
 use super::hand::Hand;
 use super::library::Goal;
+use super::resets::MiningTimes;
 use super::scene::PatchIndex;
 use super::{Frame, Planner, travel};
+use crate::UnitId;
 
 /// The mean frames for which one load holds a patch.
 pub(super) const MINING: f32 = 80.5;
 /// Frames ahead for which occupancy is worked out one by one.
 pub(super) const HORIZON: usize = 48;
+/// How far off, in frames, a forecast of a worker or a patch may well be.
+const BLUR: f32 = 10.0;
+/// A worker that is due this many frames early is taken to start exactly when the patch is free.
+const SURE_LEAD: f32 = 3.0;
 
 /// A chance for each of the coming frames.
 type Timeline = [f32; HORIZON];
 
+/// A patch, after some workers have had their turns.
+#[derive(Clone, Copy)]
+pub(super) struct Vacancy {
+    /// When it is free, and how certain that is, from 0 to 1.
+    pub time: f32,
+    certainty: f32,
+    pub loads_left: i64,
+    last_worker: Option<UnitId>,
+}
+
+impl Vacancy {
+    /// Gives a turn to a worker that can start at `ready`. Returns its start and the next vacancy.
+    pub fn serve(self, worker: UnitId, ready: f32, times: &MiningTimes) -> (f32, Self) {
+        // Newer workers act first on a frame, so they see a patch that an older one frees a frame late.
+        let free =
+            self.time + f32::from(u8::from(self.last_worker.is_some_and(|last| worker > last)));
+        let start = free + lateness(ready - free);
+        let certainty = self.certainty * ((free - ready) / SURE_LEAD).clamp(0.0, 1.0);
+        let (frames, its_certainty) = times.starting((start + 0.5) as Frame);
+        let time = start + MINING + certainty * (frames - MINING);
+        (
+            start,
+            Self {
+                time,
+                certainty: certainty * its_certainty,
+                loads_left: self.loads_left - 1,
+                last_worker: Some(worker),
+            },
+        )
+    }
+}
+
+/// The frames that a patch stands idle if its next worker is due `late` frames after it is free.
+/// Both times are uncertain, so the corner at 0 is rounded.
+pub(super) fn lateness(late: f32) -> f32 {
+    let blur = BLUR;
+    if late >= blur { late } else { (late + blur).max(0.0).powi(2) / (4.0 * blur) }
+}
+
 #[derive(Clone)]
 pub(super) struct Line {
-    /// When all the workers that are at the patch or bound for it will be done.
-    pub free: f32,
-    /// The loads that they leave in it.
-    pub loads_left: i64,
+    /// After all the workers that are at the patch or bound for it.
+    pub vacancy: Vacancy,
     /// When its miner lets go, and the chance that it has by the end of each frame.
     pub release: f32,
     released: Timeline,
@@ -66,8 +109,12 @@ impl Planner {
     /// Lines up the workers at each patch: its miner, its queue, and those on their way to it.
     pub(super) fn make_forecast(&mut self) {
         let vacant = |loads: u32| Line {
-            free: 0.0,
-            loads_left: loads.into(),
+            vacancy: Vacancy {
+                time: 0.0,
+                certainty: 1.0,
+                loads_left: loads.into(),
+                last_worker: None,
+            },
             release: 0.0,
             released: [1.0; HORIZON],
             miner: None,
@@ -79,6 +126,8 @@ impl Planner {
 
         let mut order = Vec::with_capacity(self.hands.len());
         for index in 0..self.hands.len() {
+            self.hands[index].mining_times =
+                self.resets.outlook(&self.hands[index].timer, self.now).mining_times(self.now);
             if let Some(patch) = self.hands[index].patch {
                 self.hands[index].ready = self.ready(&self.hands[index], patch);
                 order.push((index, patch));
@@ -89,17 +138,16 @@ impl Planner {
             let is_miner = self.hands[index].seen.order == Some(Order::MiningMinerals);
             let release = is_miner.then(|| self.release(&self.hands[index]));
             let (hand, line) = (&mut self.hands[index], &mut self.forecast.lines[patch]);
-            hand.turn = line.free;
-            line.free = hand.ready.max(line.free) + MINING;
-            line.loads_left -= 1;
-            if let Some((mean, released)) = release {
-                (line.miner, line.release, line.released, line.free) =
-                    (Some(index), mean, released, mean);
+            hand.turn = line.vacancy.time;
+            line.vacancy = line.vacancy.serve(hand.id, hand.ready, &hand.mining_times).1;
+            if let Some((mean, certainty, released)) = release {
+                (line.miner, line.release, line.released) = (Some(index), mean, released);
+                (line.vacancy.time, line.vacancy.certainty) = (mean, certainty);
             } else if line.heir.is_none() {
                 line.heir = Some((index, hand.ready - 1.0));
                 line.has_queue = hand.seen.is_at_patch();
             }
-            hand.pick_up = line.free;
+            hand.pick_up = line.vacancy.time;
         }
 
         self.forecast.all_taken.clear();
@@ -128,7 +176,7 @@ impl Planner {
             .filter(|course| course.goal != Goal::Depot)
             .and_then(|course| Some(course.start + course.way?.done - self.now));
         match hand.seen.order {
-            Some(Order::MiningMinerals) => f32::MIN,
+            Some(Order::MiningMinerals) => -1e6,
             Some(Order::WaitForMinerals) => hand.ready.min(0.0) - 1.0,
             _ => match planned {
                 Some(planned) => soonest.max(planned as f32),
@@ -140,21 +188,18 @@ impl Planner {
         }
     }
 
-    /// When a miner will let go: the mean, and the chance that it has by each frame.
-    fn release(&self, hand: &Hand) -> (f32, Timeline) {
+    /// When a miner will let go: the mean, its certainty, and the chance that it has by each frame.
+    fn release(&self, hand: &Hand) -> (f32, f32, Timeline) {
         let mut released = [0.0; HORIZON];
         let outlook = self.resets.outlook(&hand.timer, self.now);
-        let mut mean = 0.0;
+        let (mut mean, mut square) = (0.0, 0.0);
         let mut add = |chance: f32, time: Frame| {
             mean += chance * time as f32;
+            square += chance * (time * time) as f32;
             released.iter_mut().skip(time as usize).for_each(|released| *released += chance);
         };
         if hand.belief.is_lost() {
-            add(
-                1.0,
-                Frame::from(if hand.seen.mining_timer == 0 { 0 } else { hand.seen.mining_timer })
-                    + 5,
-            );
+            add(1.0, Frame::from(hand.seen.mining_timer) + 5);
         }
         for (weight, guess) in hand.belief.weighed(&self.resets, &hand.timer) {
             let tick = self.now + 1 + Frame::from(guess.order_timer());
@@ -167,6 +212,7 @@ impl Planner {
                 add(weight * chance, ticks.first(run_out) - self.now);
             }
         }
-        (mean, released)
+        let variance = (square - mean * mean).max(0.0);
+        (mean, 1.0 / (1.0 + variance / 3.0), released)
     }
 }

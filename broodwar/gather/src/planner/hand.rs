@@ -4,9 +4,10 @@ use tempi_sim::{Event, Order, SolidId, Worker, worker_box};
 
 use super::belief::{Belief, Evidence, Verdict};
 use super::explore::AllFree;
+use super::habit::Footsteps;
 use super::library::{Goal, SpotId, Way};
 use super::mail::Mail;
-use super::resets::Timer;
+use super::resets::{MiningTimes, Timer};
 use super::scene::{PatchIndex, Sighting};
 use super::script::{Progress, SPACING, Script};
 use super::{Frame, Planner};
@@ -49,7 +50,9 @@ pub(super) struct Hand {
     pub seen: Sighting,
     pub belief: Belief,
     pub timer: Timer,
+    pub mining_times: MiningTimes,
     pub mail: Mail,
+    footsteps: Footsteps,
     /// The patch that it is bound for or works at. None from pick-up to delivery.
     pub patch: Option<PatchIndex>,
     /// The patch for the trip after that, which may still change.
@@ -77,7 +80,9 @@ impl Hand {
             seen,
             belief: Belief::default(),
             timer: Timer::default(),
+            mining_times: MiningTimes::default(),
             mail: Mail::default(),
+            footsteps: Footsteps::default(),
             patch: None,
             next_patch: None,
             trip: None,
@@ -185,6 +190,10 @@ impl Planner {
                 }
             }
             Verdict::Lost => {
+                hand.patch
+                    .or(hand.trip.map(|trip| trip.from))
+                    .into_iter()
+                    .for_each(|patch| self.travel.judge(patch, true));
                 hand.lose_track();
                 self.statistics.fallbacks += 1;
             }
@@ -200,13 +209,28 @@ impl Planner {
         }
         hand.next_patch.take_if(|&mut patch| patches[patch].loads == 0);
 
-        if let Some(patch) = hand.patch.filter(|&patch| {
-            !seen.carrying && worker_box(seen.position).gap(patches[patch].bounds) == 0
-        }) && let Some(trip) = hand.trip.take().filter(|trip| trip.is_untracked)
-        {
-            self.travel.learn_arrival(trip.from, patch, self.now - trip.picked_up);
+        if let Some(patch) = hand.patch.filter(|_| !seen.carrying) {
+            let has_arrived = worker_box(seen.position).gap(patches[patch].bounds) == 0;
+            if hand.belief.is_lost() {
+                self.habits.watch(
+                    &mut hand.footsteps,
+                    patch,
+                    &seen,
+                    has_arrived,
+                    self.latency.frames(),
+                );
+            }
+            if let Some(trip) = hand.trip.take_if(|_| has_arrived).filter(|trip| trip.is_untracked)
+            {
+                self.travel.learn_arrival(trip.from, patch, self.now - trip.picked_up);
+            }
         }
         if seen.is_at_patch() {
+            if let Some(patch) =
+                hand.patch.filter(|_| !before.is_at_patch() && !hand.belief.is_lost())
+            {
+                self.travel.judge(patch, false);
+            }
             // A worker that has got to work elsewhere is better left there.
             let own = seen.target.and_then(|target| self.scene.patch_index(target));
             (hand.patch, hand.course, hand.trip, hand.is_held) =

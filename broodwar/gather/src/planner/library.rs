@@ -41,6 +41,8 @@ pub(super) struct Way {
     /// The frame of the delivery, or on which mining starts if the patch is free.
     pub done: Frame,
     pub to: SpotId,
+    /// For a way out: the frames by which it lengthens the next way home, by ending further off.
+    pub aftermath: f32,
 }
 
 /// The ways from one spot to one goal.
@@ -48,6 +50,8 @@ pub(super) struct Leg {
     pub ways: Vec<Way>,
     /// How many pieces of exploring have gone into it.
     pub effort: u32,
+    /// The least of `done` and `aftermath` together.
+    pub cost: f32,
     pub frontier: Frontier,
 }
 
@@ -61,8 +65,6 @@ impl Leg {
 pub(super) struct Spot {
     pub worker: Worker,
     pub legs: Vec<(Goal, Leg)>,
-    /// For a pick-up spot: the frames by which a trip from it beats the usual from its patch.
-    pub merit: f32,
 }
 
 /// What decides a worker's future at either end of a leg.
@@ -98,7 +100,7 @@ impl Library {
 
     /// A spot in the middle of a leg, which no other worker will come to.
     pub fn passing(&mut self, worker: Worker) -> SpotId {
-        self.spots.push(Spot { worker, legs: Vec::new(), merit: 0.0 });
+        self.spots.push(Spot { worker, legs: Vec::new() });
         SpotId(self.spots.len() as u32 - 1)
     }
 

@@ -8,17 +8,19 @@
 //! 3. **Think.** Spend the budget to [`explore`] the legs that workers are about to walk. What is
 //!    found stays in the [`library`], since most trips recur.
 //! 4. **Steer.** [`choose`] among the ways known, [`hold`] a worker whose patch is still taken,
-//!    and lock any worker that the model has lost.
+//!    and lock any worker that the model has lost, timing it by [`habit`].
 
 mod assign;
 mod belief;
 mod choose;
 mod explore;
 mod forecast;
+mod habit;
 mod hand;
 mod hold;
 mod library;
 mod mail;
+mod opening;
 mod resets;
 mod scene;
 mod script;
@@ -29,6 +31,7 @@ mod travel;
 use tempi_sim::RESET_PERIOD;
 
 use self::forecast::Forecast;
+use self::habit::Habits;
 use self::hand::Hand;
 use self::library::Library;
 use self::mail::Latency;
@@ -54,6 +57,7 @@ pub(crate) struct Planner {
     latency: Latency,
     library: Library,
     travel: Travel,
+    habits: Habits,
     forecast: Forecast,
     /// Work that may still be done. The last piece of a frame overdraws it, and the next repays.
     credit: i64,
@@ -71,6 +75,7 @@ impl Planner {
             latency: Latency::default(),
             library: Library::default(),
             travel: Travel::default(),
+            habits: Habits::default(),
             forecast: Forecast::default(),
             credit: 0,
             statistics: Statistics::default(),
@@ -95,6 +100,7 @@ impl Planner {
         }
         if change.is_some() {
             self.travel.survey(&self.scene);
+            self.habits = Habits::default();
         }
 
         self.call_the_roll(seen);
@@ -123,6 +129,7 @@ impl Planner {
 impl Policy for Planner {
     fn step(&mut self, seen: &Observation, budget: Budget, commands: &mut Vec<Command>) {
         self.follow(seen, budget.ingredients);
+        self.split(seen.minerals);
         self.schedule();
         self.think(budget.work_per_frame);
         self.steer(budget.commands_per_frame, commands);

@@ -4,7 +4,7 @@
 //! phases out until one is left. A value is the worker's place in the game's list of units. Units
 //! made or lost elsewhere shift all places alike, so one worker's tick gives away the others'.
 
-use tempi_sim::{RESET_PERIOD, TICK};
+use tempi_sim::{MINING_TIMER, RESET_PERIOD, TICK};
 
 use super::Frame;
 
@@ -254,6 +254,21 @@ impl Outlook {
         (0..TIMERS).max_by(|&a, &b| self.chances[a].total_cmp(&self.chances[b])).unwrap_or(0) as u8
     }
 
+    /// How long the worker will take to mine a load, by when it starts.
+    pub fn mining_times(&self, now: Frame) -> MiningTimes {
+        let mean = |overrun: &dyn Fn(Frame) -> Frame| {
+            (0..).zip(self.chances).map(|(timer, chance)| chance * overrun(timer) as f32).sum()
+        };
+        MiningTimes {
+            reset: self.frame.saturating_sub(now),
+            overruns: std::array::from_fn(|early| {
+                mean(&|timer| (timer - early as Frame).rem_euclid(TICK_FRAMES))
+            }),
+            timer: mean(&|timer| timer),
+            certainty: self.chances.iter().map(|chance| chance * chance).sum::<f32>().sqrt(),
+        }
+    }
+
     /// The ways in which a worker's ticks may fall up to frame `until`, each with its chance. Its
     /// timer was last set on frame `since`, and without a reset it ticks on `tick` and every 9th after.
     pub fn ticks(
@@ -269,6 +284,39 @@ impl Outlook {
             .zip(cases)
             .filter(|&(_, &chance)| chance > 0.0)
             .map(move |(timer, &chance)| (chance, Ticks { tick, reset, timer }))
+    }
+}
+
+/// Mining ends on the first tick after its timer has run out. That takes 81 frames, unless a reset
+/// moves the ticks; then it takes from 75 to 88, by the timer that this worker gets.
+#[derive(Clone, Copy, Default)]
+pub(super) struct MiningTimes {
+    /// Frames until the reset.
+    reset: Frame,
+    /// The mean wait for a tick, by how many frames before the timer runs out the reset comes, modulo 9.
+    overruns: [f32; TICK as usize],
+    /// The mean timer, and 1 if it is certain.
+    timer: f32,
+    certainty: f32,
+}
+
+impl MiningTimes {
+    /// The mean frames that a load takes from `start`, and how certain that is, from 0 to 1.
+    pub fn starting(&self, start: Frame) -> (f32, f32) {
+        let timer = Frame::from(MINING_TIMER);
+        let undisturbed = first_of(0, timer);
+        match self.reset.saturating_sub(start) {
+            until if until > undisturbed || (undisturbed - PERIOD + 1..=0).contains(&until) => {
+                (undisturbed as f32, 1.0)
+            }
+            until if until > timer => (until as f32 + self.timer, self.certainty),
+            until if until > 0 => (
+                timer as f32 + self.overruns[((timer - until) % TICK_FRAMES) as usize],
+                self.certainty,
+            ),
+            // The reset after the next, of which nothing is known.
+            _ => (timer as f32 + 4.5, 0.0),
+        }
     }
 }
 

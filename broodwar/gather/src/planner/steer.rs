@@ -1,14 +1,24 @@
 //! Decides what to tell each worker on this frame.
 
-use tempi_sim::{Command, Order, worker_box};
+use tempi_sim::{Command, NEAR_PATCH, Order, worker_box};
 
-use super::Planner;
+use super::choose::UNEXPLORED;
 use super::explore::MAX_LEG;
 use super::hand::Course;
-use super::library::Goal;
+use super::hold::CLICK_TO_CHECK;
+use super::library::{Goal, Way};
+use super::script::Cue;
+use super::{Frame, Planner};
+
+/// While no way has a command due, a worker's way is chosen anew only this often.
+const REVIEW_PERIOD: Frame = 4;
 
 /// A worker that is this unlikely to deliver when expected is counted on to.
 const SAFE_RISK: f32 = 0.03;
+/// Where the model is wrong more often than this, travel times are learnt from the clock alone.
+const MAX_DOUBT: f32 = 0.25;
+/// The mean frames that resets add to a planned trip.
+const RESET_LOSS: f32 = 1.0;
 
 impl Planner {
     /// Puts a tracked worker on a leg of the library, if it is not on one.
@@ -56,7 +66,7 @@ impl Planner {
         // Too near, and there is nothing to gain; too far, and the leg is no part of a trip.
         if !has_delivered
             && self.latency.is_confirmed()
-            && (12..3 * MAX_LEG).contains(&worker_box(worker.position()).gap(bounds))
+            && (NEAR_PATCH + 1..3 * MAX_LEG).contains(&worker_box(worker.position()).gap(bounds))
         {
             self.hands[index].course = Some(Course::new(self.library.passing(worker), goal, start));
         }
@@ -113,32 +123,47 @@ impl Planner {
     }
 
     /// Chooses the best way anew, and returns its cue if that must be sent now.
-    fn follow_course(&mut self, index: usize) -> Option<super::script::Cue> {
+    fn follow_course(&mut self, index: usize) -> Option<Cue> {
         let course = self.hands[index].course.filter(|_| !self.hands[index].is_held)?;
-        let way = self.choose(index, &course);
-        if let Some(way) = way {
-            self.learn_travel(index, &course, &way);
+        self.learn_travel(index, &course);
+        let progress = self.hands[index].progress(&course, self.now, self.latency.frames());
+        let is_due = |way: &Way| {
+            progress
+                .rest_of(&way.script)
+                .and_then(<[Cue]>::first)
+                .is_some_and(|cue| cue.at() == progress.earliest)
+        };
+        let has_choice = || {
+            self.library
+                .leg(course.from, course.goal)
+                .is_some_and(|leg| leg.ways.iter().any(is_due))
+        };
+        if course.way.is_some() && self.now % REVIEW_PERIOD != 0 && !has_choice() {
+            return None;
         }
+        let way = self.choose(index, &course);
         let hand = &mut self.hands[index];
         hand.course = Some(Course { way, ..course });
         let cue = *way?.script.cues().get(course.sent.cues().len())?;
         (course.start + cue.at() == self.now + self.latency.frames()).then_some(cue)
     }
 
-    /// As a worker picks up, notes how long its trip would take if it hurried.
-    fn learn_travel(&mut self, index: usize, course: &Course, _: &super::library::Way) {
+    /// Soon after a pick-up, notes how long its trip would take if it hurried.
+    fn learn_travel(&mut self, index: usize, course: &Course) {
         let hand = &self.hands[index];
         let (Some(trip), Some(to)) = (hand.trip, hand.next_patch) else { return };
         if course.goal == Goal::Depot
             && course.start == trip.picked_up
-            && self.now == course.start + 8
+            && self.now == course.start + 2 * REVIEW_PERIOD
         {
             let ways =
                 self.library.leg(course.from, Goal::Depot).into_iter().flat_map(|leg| &leg.ways);
             let frames = ways
-                .map(|way| way.done as f32 + self.way_out(way.to, to, 2.0))
+                .map(|way| way.done as f32 + self.way_out(way.to, to, UNEXPLORED))
                 .fold(f32::MAX, f32::min);
-            self.travel.learn(trip.from, to, frames + 1.0_f32);
+            if frames < 2.0 * MAX_LEG as f32 && self.travel.doubt(trip.from) < MAX_DOUBT {
+                self.travel.learn(trip.from, to, frames + RESET_LOSS);
+            }
         }
     }
 
@@ -173,6 +198,15 @@ impl Planner {
         };
         if !is_bound_there {
             return (!is_waiting).then_some(click);
+        }
+        let is_free_in_time = hand.turn <= (self.latency.frames() + CLICK_TO_CHECK) as f32;
+        if hand.belief.is_lost()
+            && !is_waiting
+            && is_free_in_time
+            && self.ingredients.timed_clicks
+            && self.habits.is_time_to_click(patch, seen)
+        {
+            return Some(click);
         }
         let holds =
             self.ingredients.holds && self.latency.is_confirmed() && self.should_hold(index, patch);

@@ -1,12 +1,26 @@
 //! Spends the budget: each worker wishes for one piece of exploring, and the most pressing wish is
 //! granted first. Once every leg in use is well explored, thinking stops by itself.
 
-use super::Planner;
 use super::explore::Explorer;
 use super::hand::Hand;
+use super::hold::CLICK_TO_CHECK;
 use super::library::{Goal, SpotId};
 use super::scene::PatchIndex;
 use super::script::Progress;
+use super::{Frame, Planner};
+
+/// Wishes of this rank are not granted.
+const ENOUGH: f32 = 16.0;
+/// Added for each frame until a miner picks up.
+const RANK_OF_LEISURE: f32 = 0.03;
+/// Added for a way out that may not be taken, and again for each frame by which it seems worse.
+const RANK_OF_ALTERNATIVE: f32 = 2.0;
+const RANK_OF_REGRET: f32 = 2.0;
+/// Added for each frame that a worker would wait for its patch, beyond a safe margin.
+const RANK_OF_SLACK: f32 = 0.8;
+const SAFE_MARGIN: f32 = 4.0;
+/// This many frames into a way out, most choices have passed.
+const UNDER_WAY: Frame = 12;
 
 #[derive(Clone, Copy)]
 struct Wish {
@@ -35,7 +49,7 @@ impl Planner {
                 wishes.iter().enumerate().filter_map(|(index, wish)| Some((index, (*wish)?)));
             let Some((index, wish)) = ranked
                 .min_by(|a, b| a.1.rank.total_cmp(&b.1.rank))
-                .filter(|(_, wish)| wish.rank < 16.0_f32)
+                .filter(|(_, wish)| wish.rank < ENOUGH)
             else {
                 break;
             };
@@ -59,17 +73,22 @@ impl Planner {
             let from =
                 self.library.pick_up(&self.scene.field, miner.target()?, miner.fine_position())?;
             let wish = self.wish_for_trip(hand, from, hand.pick_up, Progress::default())?;
-            return Some(Wish { rank: wish.rank + 0.03_f32 * hand.pick_up, ..wish });
+            return Some(Wish { rank: wish.rank + RANK_OF_LEISURE * hand.pick_up, ..wish });
         }
         let course = hand.course.filter(|_| !hand.is_held)?;
         let progress = hand.progress(&course, self.now, self.latency.frames());
         let start = (course.start - self.now) as f32;
         if course.goal != Goal::Depot {
             let slack = course.way.map_or(0.0, |way| hand.turn - start - way.done as f32);
-            let is_in_time = course.way.is_none_or(|way| progress.earliest + 10 <= way.done);
-            let late = if progress.earliest > 12 && course.way.is_some() { 8.0 } else { 0.0 };
+            let is_in_time =
+                course.way.is_none_or(|way| progress.earliest + CLICK_TO_CHECK <= way.done);
+            let late = if progress.earliest > UNDER_WAY && course.way.is_some() {
+                ENOUGH / 2.0
+            } else {
+                0.0
+            };
             return self
-                .wish_for_leg(course.from, course.goal, progress, 0.6_f32, idleness(slack) + late)
+                .wish_for_leg(course.from, course.goal, progress(32, 0.6), idleness(slack) + late)
                 .filter(|_| is_in_time);
         }
         let onwards = hand.delivery.zip(hand.next_patch).and_then(|((spot, frame), patch)| {
@@ -77,8 +96,7 @@ impl Planner {
             self.wish_for_leg(
                 spot,
                 Goal::Patch(patch),
-                Progress::default(),
-                0.7_f32,
+                Progress::default()(33, 0.7),
                 idleness(slack),
             )
         });
@@ -103,20 +121,23 @@ impl Planner {
             return self.wish_for_leg(from, Goal::Depot, progress, 1.0, 0.0);
         };
         let ways = leg.ways.iter().filter(|way| progress.rest_of(&way.script).is_some());
-        let trips: Vec<(SpotId, f32)> = ways
-            .map(|way| (way.to, way.done as f32 + self.way_out(way.to, patch, 0.0_f32)))
-            .collect();
+        let trips: Vec<(SpotId, f32)> =
+            ways.map(|way| (way.to, way.done as f32 + self.way_out(way.to, patch, 0.0))).collect();
         let best = trips.iter().map(|trip| trip.1).fold(f32::MAX, f32::min);
         let idleness = idleness(hand.next_turn - start - best);
-        let home = self.wish_for_leg(from, Goal::Depot, progress, 1.0_f32, idleness);
+        let home = self.wish_for_leg(from, Goal::Depot, progress, 1.0, idleness);
         let outs = trips.iter().map(|&(spot, frames)| {
-            self.wish_for_way_out(spot, patch, idleness + 2.0_f32 + 2.0_f32 * (frames - best))
+            self.wish_for_way_out(
+                spot,
+                patch,
+                idleness + RANK_OF_ALTERNATIVE + RANK_OF_REGRET * (frames - best),
+            )
         });
         most_pressing(outs.chain([home]))
     }
 
     fn wish_for_way_out(&self, from: SpotId, patch: PatchIndex, rank: f32) -> Option<Wish> {
-        (rank < 16.0_f32)
+        (rank < ENOUGH)
             .then(|| self.wish_for_leg(from, Goal::Patch(patch), Progress::default(), 1.0, rank))
             .flatten()
     }
@@ -133,11 +154,11 @@ impl Planner {
         let wish = |rank| Wish { from, goal, progress, rank };
         let Some(leg) = self.library.leg(from, goal) else { return Some(wish(rank)) };
         let rank = rank + weight * leg.effort as f32;
-        (rank < 16.0_f32 && leg.frontier.best(&progress).is_some()).then(|| wish(rank))
+        (rank < ENOUGH && leg.frontier.best(&progress).is_some()).then(|| wish(rank))
     }
 }
 
 /// How much less it matters to hurry a worker that will wait `slack` frames for its patch.
 fn idleness(slack: f32) -> f32 {
-    0.8_f32 * (slack - 4.0).max(0.0)
+    RANK_OF_SLACK * (slack - SAFE_MARGIN).max(0.0)
 }

@@ -11,7 +11,9 @@ const PIXELS_A_FRAME: f32 = 5.0;
 const HOME_OVERHEAD: f32 = 18.0;
 const OUT_OVERHEAD: f32 = 16.0;
 /// From touching a patch to mining it, for a worker that nobody times.
-const UNTIMED_START: f32 = 6.0;
+const UNTIMED_START: f32 = 4.0;
+/// A mean follows about this many of its latest samples.
+const MEMORY: f32 = 8.0;
 
 /// A running mean that trusts its first samples most.
 #[derive(Clone, Copy, Default)]
@@ -22,7 +24,7 @@ struct Mean {
 
 impl Mean {
     fn add(&mut self, sample: f32) {
-        self.samples = (self.samples + 1.0).min(8.0_f32);
+        self.samples = (self.samples + 1.0).min(MEMORY);
         self.value += (sample - self.value) / (self.samples + 0.5);
     }
 }
@@ -35,6 +37,10 @@ pub(super) struct Travel {
     pairs: Vec<Mean>,
     /// By patch: the error of the guesses for trips that begin or end there.
     ends: Vec<Mean>,
+    /// The error that all guesses share.
+    overall: Mean,
+    /// By patch: the share of recent legs from or to it on which the model lost the worker.
+    doubts: Vec<f32>,
 }
 
 impl Travel {
@@ -42,6 +48,7 @@ impl Travel {
     pub fn survey(&mut self, scene: &Scene) {
         if self.patches != scene.patches.len() {
             self.patches = scene.patches.len();
+            self.doubts = vec![0.0; self.patches];
             (self.pairs, self.ends) =
                 (vec![Mean::default(); self.patches.pow(2)], vec![Mean::default(); self.patches]);
         }
@@ -57,11 +64,27 @@ impl Travel {
     }
 
     fn expected(&self, from: PatchIndex, to: PatchIndex) -> f32 {
-        self.guesses[from * self.patches + to] + (self.ends[from].value + self.ends[to].value) / 2.0
+        let error = |end: Mean| if end.samples > 0.0 { end.value } else { self.overall.value };
+        self.guesses[from * self.patches + to]
+            + (error(self.ends[from]) + error(self.ends[to])) / 2.0
+    }
+
+    /// How likely the model is to be wrong about a leg from or to a patch.
+    pub fn doubt(&self, patch: PatchIndex) -> f32 {
+        self.doubts[patch]
+    }
+
+    /// Notes how the model fared on a leg. That says a little about the other patches too.
+    pub fn judge(&mut self, patch: PatchIndex, was_lost: bool) {
+        for (other, doubt) in self.doubts.iter_mut().enumerate() {
+            *doubt +=
+                if other == patch { 0.12 } else { 0.03 } * (f32::from(u8::from(was_lost)) - *doubt);
+        }
     }
 
     pub fn learn(&mut self, from: PatchIndex, to: PatchIndex, frames: f32) {
         let pair = from * self.patches + to;
+        self.overall.add(frames - self.guesses[pair]);
         for end in [from, to] {
             self.ends[end].add(frames - self.guesses[pair]);
         }

@@ -2,10 +2,8 @@
 
 use super::follow::Path;
 use super::walk::State;
-use crate::{Direction, Fine, Point, Rect, Solid, SolidId, TOP_SPEED};
+use crate::{ACCELERATION, Direction, Fine, Point, Rect, Solid, SolidId, TOP_SPEED};
 
-/// The change of speed in one frame, up or down.
-const ACCELERATION: i32 = 67;
 /// The most that the heading turns in one frame.
 const HEADING_TURN: i32 = 40;
 /// The most that the course turns in one frame.

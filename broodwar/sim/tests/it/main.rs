@@ -1,6 +1,9 @@
 //! The simulator against recordings of the game, and under use that they do not cover.
 
+mod changes;
+mod layouts;
 mod reference;
+mod traces;
 
 use std::fs::File;
 use std::io::Read;
@@ -11,6 +14,14 @@ use tempi_sim::{Base, Command, Simulation};
 /// A path under the reference data, which lies beside the repository.
 fn shared(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/broodwar").join(path)
+}
+
+fn data(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
+}
+
+fn python() -> Base {
+    read_base(&data("python_start1.json"))
 }
 
 /// The text of a file, which may be gzipped.

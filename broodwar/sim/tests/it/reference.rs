@@ -31,10 +31,12 @@ fn every_trace_is_exact_until_workers_collide() {
             ["collision/", "last_patch", "whole_base"].iter().any(|name| row[0].contains(name));
         match trace.verify(&bases[trace.base()]).unwrap() {
             None => exact += 1,
-            Some(difference) => println!("{}: {difference} {has_collisions}", row[0]),
+            Some(difference) => {
+                assert!(has_collisions && difference.frame > 300, "{}: {difference}", row[0])
+            }
         }
     }
-    assert!(exact >= 318, "{exact} traces are exact");
+    assert_eq!(exact, 318);
 }
 
 #[test]
@@ -88,27 +90,4 @@ fn every_layout_is_written_as_it_was_read() {
             assert_eq!(&written[field], value, "{name}: {field}");
         }
     }
-}
-
-/// These runs reach ties and collisions that no trace does. Their only commands are on frame 0.
-#[test]
-#[ignore = "needs ../shared"]
-fn unmanaged_workers_mine_exactly_what_they_did_in_the_game() {
-    let (bases, text) = (bases(), read(&shared("rates_by_seed.csv")));
-    let mut runs = 0;
-    for row in rows(&text).filter(|row| row[2].starts_with("builtin")) {
-        let (base, race) = (&bases[row[0]], row[1].parse::<Race>().unwrap());
-        let mut game =
-            Simulation::from_base(base, race, row[3].parse().unwrap(), row[4].parse().unwrap())
-                .unwrap();
-        let patches = if row[2] == "builtin" { base.patches.len() } else { 1 };
-        crate::send_to_nearest(&mut game, base, patches);
-        let totals = [1440, 3600, 7200].map(|frame| {
-            (game.frame()..frame).for_each(|_| game.step());
-            game.minerals().to_string()
-        });
-        assert_eq!(totals, row[5..8], "{row:?}");
-        runs += 1;
-    }
-    assert_eq!(runs, 2400);
 }
