@@ -43,6 +43,7 @@ impl Field {
     /// simulation; a planner that tries many futures wants tens of thousands.
     pub fn with_path_memory(mut self, paths: usize) -> Self {
         self.paths = PathCache::new(paths);
+        self.paths.allocate();
         self
     }
 

@@ -1,5 +1,6 @@
 //! Prices the ways that a worker can still follow, with all that is known on this frame.
 
+use super::allowance::COMMAND_COST;
 use super::forecast::lateness;
 use super::hand::{Course, Hand};
 use super::library::{Goal, SpotId, Way};
@@ -7,8 +8,8 @@ use super::resets::{Outlook, TICK_FRAMES, first_of};
 use super::scene::PatchIndex;
 use super::{Frame, Planner, travel};
 
-/// The frames that a command must save to be worth sending.
-pub(super) const COMMAND_COST: f32 = 0.55;
+/// A way out that is not explored yet is taken to be this many frames worse than guessed.
+pub(super) const UNEXPLORED: f32 = 2.0;
 /// What a frame is worth to a worker that would only wait: a margin against surprises.
 const HOME_HASTE: f32 = 0.2;
 const OUT_HASTE: f32 = 0.05;
@@ -48,7 +49,7 @@ impl Planner {
                 Goal::Depot => self.price_home(hand, way, done),
                 Goal::Patch(patch) => self.price_out(index, patch, way, course.start, done),
             };
-            Some((cost + (COMMAND_COST + risk) * rest.len() as f32, way))
+            Some((cost + (self.allowance.price(self.hands.len()) + risk) * rest.len() as f32, way))
         });
         priced.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, way)| *way)
     }
@@ -56,7 +57,7 @@ impl Planner {
     /// A way home is as good as the way out that it leads to.
     fn price_home(&self, hand: &Hand, way: &Way, delivery: f32) -> f32 {
         let Some(patch) = hand.next_patch else { return delivery };
-        let ready = delivery + self.way_out(way.to, patch(21, 2.0));
+        let ready = delivery + self.way_out(way.to, patch, UNEXPLORED);
         lateness(ready - hand.next_turn) + HOME_HASTE * ready
     }
 

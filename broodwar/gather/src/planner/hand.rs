@@ -99,10 +99,17 @@ impl Hand {
 
     pub fn lose_track(&mut self) {
         self.belief.lose();
+        self.is_held = false;
         self.leave_course();
         if let Some(trip) = &mut self.trip {
             trip.is_untracked = true;
         }
+    }
+
+    /// Frames have gone by unseen, so nothing that is timed still holds.
+    pub fn skip_frames(&mut self) {
+        self.lose_track();
+        (self.mail, self.trip) = (Mail::default(), None);
     }
 
     /// Gives up the library's ways. A carrier that was counted on to deliver is a carrier again.
@@ -125,10 +132,7 @@ impl Hand {
     }
 
     pub fn earliest_landing(&self, now: Frame, latency: Frame) -> Frame {
-        self.mail
-            .last_due()
-            .filter(|&due| due <= now + latency)
-            .map_or(now + latency, |due| (now + latency).max(due + SPACING))
+        self.mail.last_due().map_or(now + latency, |due| (now + latency).max(due + SPACING))
     }
 
     /// Goes on to the patch of the next trip.
@@ -238,6 +242,8 @@ impl Planner {
         }
         if seen.carrying == before.carrying {
             return;
+        } else if before.carrying {
+            self.allowance.earn();
         }
 
         let guess = hand.belief.likeliest(&self.resets, &hand.timer);

@@ -6,7 +6,7 @@
 
 use tempi_sim::{Command, NEAR_PATCH, Order, Worker, worker_box};
 
-use super::choose::COMMAND_COST;
+use super::allowance::COMMAND_COST;
 use super::explore::{MAX_LEG, PIXELS_A_FRAME, Walker};
 use super::library::Goal;
 use super::resets::{Outlook, TICK_FRAMES, Ticks};

@@ -20,7 +20,8 @@ use super::scene::PatchIndex;
 use super::script::Script;
 
 /// The library starts afresh with this many spots, of about a kilobyte each.
-const MAX_SPOTS: usize = 20_000;
+const MAX_SPOTS: usize = 40_000;
+const FREED_A_FRAME: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct SpotId(u32);
@@ -79,11 +80,24 @@ pub(super) struct Library {
     spots: Vec<Spot>,
     /// Never iterated, so its random order cannot show.
     index: HashMap<Key, SpotId>,
+    /// Spots that are no longer valid. Freeing them all at once would make a slow frame.
+    discarded: Vec<Spot>,
 }
 
 impl Library {
     pub fn is_full(&self) -> bool {
         self.spots.len() >= MAX_SPOTS
+    }
+
+    /// Forgets everything.
+    pub fn clear(&mut self) {
+        self.discarded.append(&mut self.spots);
+        self.index.clear();
+    }
+
+    /// Frees some of what was forgotten; call it on every frame.
+    pub fn tidy_up(&mut self) {
+        self.discarded.truncate(self.discarded.len().saturating_sub(FREED_A_FRAME));
     }
 
     pub fn spot(&self, id: SpotId) -> &Spot {

@@ -10,6 +10,7 @@
 //! 4. **Steer.** [`choose`] among the ways known, [`hold`] a worker whose patch is still taken,
 //!    and lock any worker that the model has lost, timing it by [`habit`].
 
+mod allowance;
 mod assign;
 mod belief;
 mod choose;
@@ -30,6 +31,7 @@ mod travel;
 
 use tempi_sim::RESET_PERIOD;
 
+use self::allowance::Allowance;
 use self::forecast::Forecast;
 use self::habit::Habits;
 use self::hand::Hand;
@@ -58,6 +60,7 @@ pub(crate) struct Planner {
     library: Library,
     travel: Travel,
     habits: Habits,
+    allowance: Allowance,
     forecast: Forecast,
     /// Work that may still be done. The last piece of a frame overdraws it, and the next repays.
     credit: i64,
@@ -76,6 +79,7 @@ impl Planner {
             library: Library::default(),
             travel: Travel::default(),
             habits: Habits::default(),
+            allowance: Allowance::default(),
             forecast: Forecast::default(),
             credit: 0,
             statistics: Statistics::default(),
@@ -86,14 +90,15 @@ impl Planner {
     fn follow(&mut self, seen: &Observation, ingredients: Ingredients) {
         let now = (seen.frame % FRAME_WRAP) as Frame;
         if now != self.now + 1 {
-            self.hands.iter_mut().for_each(Hand::lose_track);
+            self.hands.iter_mut().for_each(Hand::skip_frames);
         }
         self.now = now;
         self.latency.report(seen.latency);
 
         let change = self.scene.update(seen);
         if change.is_some() || self.library.is_full() || ingredients != self.ingredients {
-            (self.library, self.ingredients) = (Library::default(), ingredients);
+            self.library.clear();
+            self.ingredients = ingredients;
             self.hands
                 .iter_mut()
                 .for_each(|hand| hand.adapt(change.as_deref().unwrap_or_default()));
@@ -102,6 +107,8 @@ impl Planner {
             self.travel.survey(&self.scene);
             self.habits = Habits::default();
         }
+
+        self.library.tidy_up();
 
         self.call_the_roll(seen);
         self.resets.begin_frame(now, self.hands.iter_mut().map(|hand| &mut hand.timer));

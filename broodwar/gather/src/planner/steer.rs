@@ -118,6 +118,7 @@ impl Planner {
             }
             hand.mail.send(command, self.now, &self.latency);
             commands.push(crate::Command::new(hand.id, self.scene.action(command)));
+            self.allowance.spend();
             room -= 1;
         }
     }

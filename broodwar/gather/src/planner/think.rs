@@ -13,6 +13,9 @@ use super::{Frame, Planner};
 const ENOUGH: f32 = 16.0;
 /// Added for each frame until a miner picks up.
 const RANK_OF_LEISURE: f32 = 0.03;
+/// What a piece counts on a way out that is being walked, and on one that is sure to be.
+const WALKED_LEG: f32 = 0.6;
+const COMING_LEG: f32 = 0.7;
 /// Added for a way out that may not be taken, and again for each frame by which it seems worse.
 const RANK_OF_ALTERNATIVE: f32 = 2.0;
 const RANK_OF_REGRET: f32 = 2.0;
@@ -88,7 +91,13 @@ impl Planner {
                 0.0
             };
             return self
-                .wish_for_leg(course.from, course.goal, progress(32, 0.6), idleness(slack) + late)
+                .wish_for_leg(
+                    course.from,
+                    course.goal,
+                    progress,
+                    WALKED_LEG,
+                    idleness(slack) + late,
+                )
                 .filter(|_| is_in_time);
         }
         let onwards = hand.delivery.zip(hand.next_patch).and_then(|((spot, frame), patch)| {
@@ -96,7 +105,8 @@ impl Planner {
             self.wish_for_leg(
                 spot,
                 Goal::Patch(patch),
-                Progress::default()(33, 0.7),
+                Progress::default(),
+                COMING_LEG,
                 idleness(slack),
             )
         });

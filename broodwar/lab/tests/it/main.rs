@@ -3,6 +3,7 @@
 mod disturbances;
 mod experiments;
 mod maps;
+mod planner;
 mod reference;
 mod reports;
 mod techniques;

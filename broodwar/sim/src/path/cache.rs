@@ -33,6 +33,11 @@ impl PathCache {
         }
     }
 
+    /// Makes the table now, rather than in the frame that first needs it.
+    pub fn allocate(&self) {
+        self.slots().resize(self.capacity, None);
+    }
+
     /// Forgets all paths at once. Their memory is reused bit by bit.
     pub fn clear(&mut self) {
         self.generation += 1;

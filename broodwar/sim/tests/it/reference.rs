@@ -91,3 +91,24 @@ fn every_layout_is_written_as_it_was_read() {
         }
     }
 }
+
+/// With all workers sent to one patch, these runs reach ties between patches that no trace does.
+#[test]
+#[ignore = "needs ../shared"]
+fn a_crowd_spreads_out_as_it_did_in_the_game() {
+    let (bases, text) = (bases(), read(&shared("rates_by_seed.csv")));
+    let runs: Vec<_> = rows(&text).filter(|row| row[2] == "builtin_one").collect();
+    assert!(runs.len() >= 90);
+    for row in runs {
+        let (base, race) = (&bases[row[0]], row[1].parse::<Race>().unwrap());
+        let mut game =
+            Simulation::from_base(base, race, row[3].parse().unwrap(), row[4].parse().unwrap())
+                .unwrap();
+        crate::send_to_nearest(&mut game, base, 1);
+        let totals = [1440, 3600, 7200].map(|frame| {
+            (game.frame()..frame).for_each(|_| game.step());
+            game.minerals().to_string()
+        });
+        assert_eq!(totals, row[5..8], "{row:?}");
+    }
+}
