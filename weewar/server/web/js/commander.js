@@ -160,7 +160,6 @@ export class Commander {
     const choice = this.#choice;
     clearTimeout(this.#hovering);
     if (!choice) return;
-    // The card must hold still while the pointer travels to its buttons.
     this.#show(Boolean(choice.attack));
     if (!at || choice.stop(at) || choice.attackOn(at) || choice.routes.has(key(at))) return;
     const show = () => this.#choice === choice && this.#show(Boolean(choice.attack));
@@ -173,14 +172,17 @@ export class Commander {
     board.marks = this.#choice?.marks(board.pointer) ?? { chosen: hinted[0] };
     board.redraw();
     if (marksOnly) return;
-    const { aim, path, route, chosen } = board.marks;
-    const focus = aim ?? path?.at(-1) ?? route?.at(-1)?.at(-1) ?? chosen;
+    const { aim, route, chosen } = board.marks;
+    const [choice, buttons] = [this.#choice, this.#buttons()];
+    // A card with buttons must not dodge the pointer that is on its way to them.
+    const settled = choice?.attack?.target ?? choice?.goal ?? choice?.to ?? chosen;
+    const focus = buttons.length ? settled : (aim ?? route?.at(-1)?.at(-1) ?? chosen);
     const low = focus && board.camera.toScreen(centre(focus)).y > board.camera.height * 0.55;
-    showCard(this.#explain(), this.#buttons(), Boolean(low));
+    showCard(this.#explain(buttons.length > 0), buttons, Boolean(low));
   }
 
-  /** @returns {Child[]} */
-  #explain() {
+  /** @param {boolean} hasButtons @returns {Child[]} */
+  #explain(hasButtons) {
     const { timeline, board } = this.#screen;
     const choice = this.#choice;
     const hint = this.#hint && el("p", "advice", icon("hint"), ...this.#wordsOfHint(this.#hint));
@@ -188,7 +190,7 @@ export class Commander {
     const { attack, route } = choice.preview(board.pointer);
     const defender = attack && timeline.state.units.get(key(attack.target));
     if (defender) return [hint, forecast(choice.unit, defender, attack)];
-    if (route) {
+    if (route && (choice.goal || !hasButtons)) {
       const { length } = route.turns;
       return [
         el(

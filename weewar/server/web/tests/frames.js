@@ -14,18 +14,18 @@ try {
     const { metrics } = await meter.send("Performance.getMetrics");
     return metrics.find(({ name }) => name === "TaskDuration").value * 1000;
   };
-  const measure = async (what, move) => {
-    const began = await spent();
-    for (let frame = 0; frame < FRAMES; frame++) {
-      await move(Math.sin(frame / 10));
-      await page.evaluate(() => new Promise(requestAnimationFrame));
-    }
+  const report = async (what, began) =>
     console.log(`${what}: ${(((await spent()) - began) / FRAMES).toFixed(1)} ms a frame`);
-  };
   const drag = async (what) => {
     await page.mouse.move(500, 400);
     await page.mouse.down();
-    await measure(what, (swing) => page.mouse.move(500 + swing * 400, 400 + swing * 100));
+    const began = await spent();
+    for (let frame = 0; frame < FRAMES; frame++) {
+      const swing = Math.sin(frame / 10);
+      await page.mouse.move(500 + swing * 400, 400 + swing * 100);
+      await page.evaluate(() => new Promise(requestAnimationFrame));
+    }
+    await report(what, began);
     await page.mouse.up();
   };
 
@@ -34,7 +34,16 @@ try {
   await drag("drag at playing size");
   await page.keyboard.press("0");
   await drag("drag the whole map");
-  await measure("zoom", (swing) => page.mouse.wheel(0, -swing * 50));
+  // From within the page, so that a busy machine does not look like a wheel that has come to rest.
+  const began = await spent();
+  await page.evaluate(async (frames) => {
+    for (let frame = 0; frame < frames; frame++) {
+      const turn = { deltaY: -Math.sin(frame / 10) * 50, clientX: 500, clientY: 400 };
+      document.getElementById("board").dispatchEvent(new WheelEvent("wheel", turn));
+      await new Promise(requestAnimationFrame);
+    }
+  }, FRAMES);
+  await report("zoom", began);
   await me.leave();
 } finally {
   await browser.close();

@@ -207,16 +207,15 @@ export class Person {
     assert.ok(width <= this.page.viewportSize().width, `${this.page.url()} is ${width} wide`);
   }
 
-  /** Asks for a hint and gives that order by hand, on the board. */
+  /** Asks for a hint and gives its orders by hand, on the board. */
   async followHint() {
     const { page } = this;
     const answer = page.waitForResponse(/hint$/);
     await page.keyboard.press("h");
-    const [action] = await (await answer).json();
-    await this.settle();
+    const advice = await (await answer).json();
+    await this.sees("#card", "Do it");
     await page.keyboard.press("Escape");
-    await this.give(action);
-    return action;
+    for (const action of advice) await this.give(action);
   }
 
   async give(action) {

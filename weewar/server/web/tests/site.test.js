@@ -90,8 +90,8 @@ test("a game against the bot is won by clicking, and watched again online and of
   await me.settle();
   await me.give({ do: "build", at: [0, 1], unit: "Raider" });
   await me.give({ do: "attack", from: [2, 1], to: [3, 1], target: [4, 1] });
-  for (let orders = 0; !/win|Draw/.test(await me.text("#turn")); orders++) {
-    assert.ok(orders < 150, "the game ends");
+  for (let hints = 0; !/win|Draw/.test(await me.text("#turn")); hints++) {
+    assert.ok(hints < 60, "the game ends");
     await me.followHint();
     await me.sees("#turn", /Your turn|win|Draw/);
     await me.settle();

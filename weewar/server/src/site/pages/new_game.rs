@@ -1,6 +1,6 @@
 //! The form for a new game.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use axum::extract::{Query, State};
 use axum::response::{IntoResponse, Redirect};
@@ -23,7 +23,7 @@ const PACES: [i64; 7] = [120, 300, 900, 3600, 86_400, 3 * 86_400, 7 * 86_400];
 /// What the form holds: as it was sent, or as a link fills it in.
 #[derive(serde::Deserialize)]
 #[serde(transparent)]
-pub struct Fields(HashMap<String, String>);
+pub struct Fields(BTreeMap<String, String>);
 
 impl Fields {
     fn get(&self, name: &str) -> &str {
@@ -81,6 +81,13 @@ impl Fields {
         self.number("map", "the map")
     }
 
+    /// The address of the same form for another map.
+    fn on_map(&self, map: MapId) -> String {
+        let mut fields = self.0.clone();
+        fields.insert("map".into(), map.to_string());
+        format!("/new?{}", serde_urlencoded::to_string(fields).unwrap_or_default())
+    }
+
     fn bans(&self, kind: UnitKind) -> bool {
         self.0.contains_key(&format!("ban {kind}"))
     }
@@ -134,7 +141,7 @@ async fn form(
                 ul.shelf {
                     @for other in &bundled {
                         li {
-                            a href={ "/new?map=" (other.id) } aria-current=[(other.id == id).then_some("true")] {
+                            a href=(fields.on_map(other.id)) aria-current=[(other.id == id).then_some("true")] {
                                 (thumbnail(other.id)) span { (other.title) }
                             }
                         }
