@@ -1,7 +1,7 @@
 //! Connections, and what every request goes through before its route.
 
 use std::convert::Infallible;
-use std::net::{IpAddr, SocketAddr};
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -57,6 +57,14 @@ impl Peer {
             headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
         let host = asked.map_or_else(|| options.listen.to_string(), |host| host.to_string());
         Self { ip, origin: format!("http://{host}").into() }
+    }
+}
+
+/// The address that limits count by. One subscriber has a whole /64.
+pub(crate) fn subscriber(ip: IpAddr) -> IpAddr {
+    match ip {
+        IpAddr::V4(_) => ip,
+        IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
     }
 }
 

@@ -1,6 +1,6 @@
 //! What comes before every ELIZA route: the body's limit, the log-in and the rate.
 
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
@@ -19,6 +19,7 @@ use tokio::time::timeout;
 
 use super::Failure;
 use crate::host::{Account, AccountId, Host, Peer};
+use crate::http::subscriber;
 
 const BODY_TIME: Duration = Duration::from_secs(20);
 /// No old client understands 429. Only one with very many requests in flight ever waits this long.
@@ -29,16 +30,6 @@ const REQUESTS_BETWEEN_SWEEPS: u32 = 10_000;
 enum Source {
     Account(AccountId),
     Address(IpAddr),
-}
-
-impl Source {
-    fn address(ip: IpAddr) -> Self {
-        Self::Address(match ip {
-            IpAddr::V4(_) => ip,
-            // One subscriber has a whole /64.
-            IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
-        })
-    }
 }
 
 pub(super) struct Gate {
@@ -101,8 +92,10 @@ pub(super) async fn admit(
         Some((name, token)) => gate.host.token_holder(name, token).await?,
         None => None,
     };
-    gate.slow_down(account.as_ref().map_or(Source::address(peer.ip), |it| Source::Account(it.id)))
-        .await?;
+    gate.slow_down(
+        account.as_ref().map_or(Source::Address(subscriber(peer.ip)), |it| Source::Account(it.id)),
+    )
+    .await?;
     if let Some(account) = account {
         parts.extensions.insert(Caller(account));
     }

@@ -1,7 +1,7 @@
 //! How often anything may be asked of the site.
 
 use std::hash::Hash;
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::IpAddr;
 use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
@@ -11,6 +11,7 @@ use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota};
 
 use super::problem::{Problem, Reply};
+use crate::http::subscriber;
 use crate::model::{AccountId, name_key};
 
 const MINUTE: Duration = Duration::from_secs(60);
@@ -106,13 +107,5 @@ impl Limits {
         self.guesses_from.refuse_past(&from)?;
         self.guesses_from_at.refuse_past(&(from, name.clone()))?;
         self.guesses_at.refuse_past(&name)
-    }
-}
-
-/// One subscriber has a whole /64.
-fn subscriber(ip: IpAddr) -> IpAddr {
-    match ip {
-        IpAddr::V4(_) => ip,
-        IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
     }
 }

@@ -1,6 +1,7 @@
 // The site in real Chromium. `cargo test -p tempi --test browser -- --ignored` runs it.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -108,15 +109,14 @@ test("a game against the bot is won by clicking, and watched again online and of
   await me.page.getByRole("link", { name: "Replay file" }).click();
   const [file, viewer] = ["game.jsonl", "game.html"].map((name) => join(host.folder, name));
   await (await download).saveAs(file);
-  const page = me.page.waitForEvent("download");
-  await me.page.getByRole("link", { name: "Web page" }).click();
-  await (await page).saveAs(viewer);
+  const served = await (await me.page.request.get(`${url}/replay.html`)).text();
   await me.page.goto("/ladder");
   await me.sees(".ladder tbody tr:first-child", "Player");
   await me.audit();
 
   await host.kill();
-  assert.equal(host.run("replay", file).winner, 0);
+  assert.equal(host.run("replay", file, "--html", viewer).winner, 0);
+  assert.ok(served === readFileSync(viewer, "utf8"), "the server gives the same page");
   await me.page.goto(pathToFileURL(viewer).href);
   await stepBothWays(me);
   await me.leave();
@@ -267,7 +267,7 @@ test("on a phone every page fits, and the board answers to fingers", async (t) =
   await me.press("Make bot account");
   const config = host.file("army.toml", await me.text("#config"));
   await me.audit();
-  host.run("run", "--config", config, "--until-idle");
+  host.run("run", "--config", config, "--until-idle", ...host.data);
 
   await me.page.goto(url);
   await me.settle();
