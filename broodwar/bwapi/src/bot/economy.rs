@@ -77,7 +77,7 @@ impl Economy {
         // An Overlord takes as long as two workers, and larvae come in threes.
         let lead = if player.race == Race::Zerg { 1 } else { 2 };
         if purchase.is_none()
-            && room < goal
+            && used.max(room) < goal
             && used + lead >= room
             && !is_supply_coming
             && bank >= SUPPLY_COST

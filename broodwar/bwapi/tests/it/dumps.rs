@@ -90,11 +90,11 @@ fn the_bot_mines_what_the_lab_mines() {
     on_each_map(|name| {
         let start = dump(name);
         let base = same_base(name, &start);
-        for workers in sized(vec![9], vec![4, 18]) {
+        for workers in sized(vec![12], vec![18, 4]) {
             let start = start
                 .clone()
                 .with_workers(&base.worker_positions(Race::Terran)[..workers as usize]);
-            for technique in [Lock, Tempi] {
+            for technique in [Tempi, Lock] {
                 let mut bot = Bot::new(technique);
                 bot.workers = Some(workers);
                 let (income, score) =
