@@ -211,6 +211,12 @@ impl Planner {
                 }
                 _ => None,
             };
+            let (meant, regret) = match (trip, hand.next_patch) {
+                (Some((_, picked_up)), Some(next)) if picked_up < SHORTLY => {
+                    (next, if picked_up < 0.0 { LATE_CHANGE } else { EARLY_CHANGE })
+                }
+                _ => (0, 0.0),
+            };
             let option = |patch| {
                 let ready = match trip {
                     Some((from, picked_up)) => (picked_up + self.travel.between(from, patch))
@@ -224,16 +230,7 @@ impl Planner {
                     Some((from, _)) if !self.ingredients.patch_choice && patch != from => {
                         FOR_NOTHING / 2.0
                     }
-                    Some((_, picked_up))
-                        if hand.next_patch.is_some_and(|next| next != patch)
-                            && picked_up < SHORTLY =>
-                    {
-                        if picked_up < 0.0 {
-                            LATE_CHANGE
-                        } else {
-                            EARLY_CHANGE
-                        }
-                    }
+                    _ if patch != meant => regret,
                     _ => 0.0,
                 };
                 let doubt = self.travel.doubt(patch);
