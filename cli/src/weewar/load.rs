@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 use crate::output::WrongCall;
 
 /// Reads one byte past `limit` at most, which is enough for a parser to refuse the file.
-fn read(path: &Path, limit: usize) -> std::io::Result<Vec<u8>> {
+pub fn read(path: &Path, limit: usize) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)

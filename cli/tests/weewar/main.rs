@@ -1,6 +1,7 @@
 //! Matches, replays, routes, odds and maps, as a user calls them.
 #![cfg(feature = "weewar")]
 
+mod arena;
 mod games;
 #[cfg(all(feature = "online", unix))]
 mod hosting;

@@ -12,8 +12,35 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod fit;
 mod play;
+mod record;
+mod report;
+mod results;
+mod stats;
+mod tournament;
 mod tune;
 
+pub use fit::{Fit, Sample, fit, self_play};
 pub use play::{Match, MatchError, play};
+pub use record::Style;
+pub use report::{Group, Pairing, Report, Standing, Tally, Trial};
+pub use results::Results;
+pub use stats::{Sprt, Verdict};
+pub use tournament::{Entrant, Shard, Tournament};
 pub use tune::Tuner;
+
+/// Why a tournament cannot be played, or its results cannot be read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum ArenaError {
+    #[error("{0}")]
+    Terms(String),
+    #[error("a shard is written I/N, with I from 1 to N")]
+    Shard,
+    #[error("{}: {problem}", path.display())]
+    File { path: std::path::PathBuf, problem: String },
+    #[error("game {game}, on {map}")]
+    Game { game: u64, map: String, source: MatchError },
+}

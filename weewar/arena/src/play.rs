@@ -36,6 +36,10 @@ pub fn play(
     Match::new(map, settings, bots, seed)?.finish()
 }
 
+pub(crate) fn fnv(text: &str) -> u32 {
+    text.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
 struct Player {
     bot: Box<dyn Bot>,
     name: String,
@@ -126,6 +130,11 @@ impl Match {
     pub fn finish(mut self) -> Result<Replay, MatchError> {
         while self.play_turn()? {}
         Ok(self.replay)
+    }
+
+    /// A hash of every action and battle so far, which is the same on every machine.
+    pub fn fingerprint(&self) -> u32 {
+        fnv(&serde_json::to_string(self.replay.events()).expect("events are strings and numbers"))
     }
 
     /// For each bot, in the order of the seats: the time that it has thought, and its turns.

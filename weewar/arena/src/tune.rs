@@ -73,7 +73,7 @@ impl Tuner {
         };
         let edges = trials.par_iter().map(edge).collect::<Result<Vec<f32>, MatchError>>()?;
         // Short runs take long strides, and every run slows down so as to settle.
-        let rate = 4.0 / (self.pairs as f32).sqrt().max(20.0)
+        let rate = 2.5 / (self.pairs as f32).sqrt().max(20.0)
             * (1.1 - self.played as f32 / self.pairs as f32);
         for ((signs, _), edge) in trials.iter().zip(edges) {
             self.weights = self.moved(signs, rate * edge);

@@ -20,18 +20,24 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod chuckbot;
+mod explain;
 mod level;
+mod novice;
 mod personality;
 mod random;
 mod script;
 mod search;
 mod sense;
 mod spec;
+mod value;
 mod weights;
 
+pub use explain::{Explanation, Step, explain};
 pub use level::Level;
 pub use personality::Personality;
 pub use spec::{BotSpec, Listing, SpecError};
+pub use value::Features;
 pub use weights::{Tunable, Weights, WeightsError};
 
 use tempi_rules::{Action, Game};

@@ -7,13 +7,13 @@ use serde::de::DeserializeOwned;
 use tempi_rules::UnitKind;
 use toml::{Spanned, Value};
 
-use crate::{Level, SpecError};
+use crate::{Level, SpecError, Weights};
 
 const VERSION: i64 = 1;
 const KEYS: &str = "version, description, level, aggression, greed, favourites, dislikes";
 
-/// The personalities that ship, by name.
-pub(crate) static BUNDLED: LazyLock<[(&str, Arc<Personality>); 5]> = LazyLock::new(|| {
+/// The personalities that ship, each with its name and its file.
+pub(crate) static BUNDLED: LazyLock<[(&str, Arc<Personality>, &str); 5]> = LazyLock::new(|| {
     [
         ("brawler", include_str!("../personalities/brawler.toml")),
         ("turtle", include_str!("../personalities/turtle.toml")),
@@ -22,7 +22,11 @@ pub(crate) static BUNDLED: LazyLock<[(&str, Arc<Personality>); 5]> = LazyLock::n
         ("cavalier", include_str!("../personalities/cavalier.toml")),
     ]
     .map(|(name, text)| {
-        (name, Arc::new(Personality::parse(text.as_bytes()).expect("the bundled files are sound")))
+        (
+            name,
+            Arc::new(Personality::parse(text.as_bytes()).expect("the bundled files are sound")),
+            text,
+        )
     })
 });
 
@@ -104,6 +108,19 @@ impl Personality {
             seen.push(key);
         }
         Ok(personality)
+    }
+
+    /// `weights`, bent to this personality.
+    pub(crate) fn shape(&self, weights: &Weights) -> Weights {
+        let mut weights = weights.clone();
+        weights.embolden(self.aggression / 5.0 - 1.0);
+        weights.covet(self.greed / 5.0 - 1.0);
+        for kind in UnitKind::ALL {
+            let liking = f32::from(self.favourites.contains(&kind))
+                - 2.0 * f32::from(self.dislikes.contains(&kind));
+            weights.taste[kind.index()] += 0.7 * liking;
+        }
+        weights
     }
 
     fn set(&mut self, key: &str, value: Value) -> Result<(), String> {

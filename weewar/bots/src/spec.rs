@@ -8,9 +8,12 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::chuckbot::Chuckbot;
+use crate::novice::Novice;
 use crate::personality::BUNDLED;
 use crate::random::Random;
 use crate::script::Scripted;
+use crate::search::Search;
 use crate::sense::Metric;
 use crate::{Bot, Level, Personality, Weights};
 
@@ -19,17 +22,26 @@ enum Kind {
     Search(Arc<Personality>),
     Scripted,
     Vacuum,
-    Chuckbot,
+    Chuckbot { sharp: bool },
     Random,
 }
 
 const SEARCH: &str = "The search bot: plans whole turns and weighs your reply";
 
 /// The bots that have no levels.
-const PLAIN: [(&str, &str, Kind); 4] = [
+const PLAIN: [(&str, &str, Kind); 5] = [
     ("scripted", "A sensible club player that does not look ahead", Kind::Scripted),
     ("vacuum", "The scripted bot with straight distance in place of routes", Kind::Vacuum),
-    ("chuckbot", "The most elaborate bot of the original site, from 2011", Kind::Chuckbot),
+    (
+        "chuckbot",
+        "The most elaborate bot of the original site, from 2011",
+        Kind::Chuckbot { sharp: false },
+    ),
+    (
+        "chuckbot2",
+        "Chuckbot, but able to move and attack in one turn",
+        Kind::Chuckbot { sharp: true },
+    ),
     ("random", "Gives random orders", Kind::Random),
 ];
 
@@ -63,6 +75,8 @@ pub struct Listing {
     pub description: &'static str,
     /// Whether a colon and a [`Level`] may follow the name: true for `tempi` and its personalities.
     pub has_levels: bool,
+    /// For a personality, the contents of its file.
+    pub file: Option<&'static str>,
 }
 
 /// Why a text or a file names no bot.
@@ -89,11 +103,13 @@ fn list<'a>(names: impl Iterator<Item = &'a str>) -> String {
 impl BotSpec {
     /// The built-in bots: `tempi`, its personalities, then the simpler bots.
     pub fn catalogue() -> Vec<Listing> {
-        let styles = BUNDLED.iter().map(|(name, style)| (*name, style.description.as_str(), true));
-        let plain = PLAIN.map(|(name, description, _)| (name, description, false));
-        let all = [("tempi", SEARCH, true)].into_iter().chain(styles).chain(plain);
-        all.map(|(name, description, has_levels)| Listing { name, description, has_levels })
-            .collect()
+        let listing =
+            |name, description, has_levels, file| Listing { name, description, has_levels, file };
+        let styles = BUNDLED
+            .iter()
+            .map(|(name, style, file)| listing(name, &style.description, true, Some(*file)));
+        let plain = PLAIN.map(|(name, description, _)| listing(name, description, false, None));
+        [listing("tempi", SEARCH, true, None)].into_iter().chain(styles).chain(plain).collect()
     }
 
     /// The search bot with a personality, under a name of your choice.
@@ -180,11 +196,20 @@ impl BotSpec {
             ))
         };
         match &self.kind {
-            Kind::Search(_) => Box::new(crate::search::Search::new(
-                self.weights.as_ref().unwrap_or(Weights::shipped()).clone(),
-                seed,
-            )),
-            Kind::Scripted | Kind::Chuckbot => scripted(Metric::Turns),
+            Kind::Search(personality) => {
+                let weights =
+                    personality.shape(self.weights.as_ref().unwrap_or(Weights::shipped()));
+                let work = match self.level.unwrap_or(personality.level) {
+                    Level::Beginner => return Box::new(Novice::new(weights, 0.7, seed)),
+                    Level::Easy => return Box::new(Novice::new(weights, 0.35, seed)),
+                    Level::Quick => 1_200_000,
+                    Level::Normal => 24_000_000,
+                    Level::Deep => 240_000_000,
+                };
+                Box::new(Search::new(Arc::new(weights), work, self.time_limit, seed))
+            }
+            Kind::Chuckbot { sharp } => Box::new(Chuckbot::new(*sharp)),
+            Kind::Scripted => scripted(Metric::Turns),
             Kind::Vacuum => scripted(Metric::Straight),
             Kind::Random => Box::new(Random::new(seed)),
         }
@@ -204,7 +229,7 @@ impl FromStr for BotSpec {
         let (name, level) =
             text.split_once(':').map_or((text, None), |(name, level)| (name, Some(level)));
         let styles =
-            BUNDLED.iter().map(|(name, style)| Self::new(*name, Kind::Search(style.clone())));
+            BUNDLED.iter().map(|(name, style, _)| Self::new(*name, Kind::Search(style.clone())));
         let plain = PLAIN.map(|(name, _, kind)| Self::new(name, kind));
         let mut all = [Self::default()].into_iter().chain(styles).chain(plain);
         let found = all.find(|spec| spec.name.eq_ignore_ascii_case(name.trim()));

@@ -140,6 +140,8 @@ weights! {
     crowding = 25.0, 0.0..150.0, 10.0;
     /// Building: how much a hex of range counts in a full queue.
     range = 0.3, 0.0..1.5, 0.12;
+    /// Building: how much a hex of range counts in a long game, where guns must break the front.
+    deadlock = 0.0, 0.0..2.0, 0.0;
     /// Building: what a saved credit is worth beside one well spent.
     thrift = 0.7, 0.0..1.0, 0.08;
     /// Building: how much of an unclaimed building's appeal goes to a new capturer.
@@ -154,8 +156,36 @@ weights! {
     deny = 0.2, 0.0..1.0, 0.1;
     /// Search: how much the reply to a new capture counts, relative to that to other orders.
     capture_risk = 0.6, 0.0..2.0, 0.25;
+    /// Evaluation: having the move, in turns of both sides' income.
+    value_tempo = 0.0, -999.0..999.0, 0.0;
+    /// Evaluation: the army, by price and health.
+    value_army = 8.0, -999.0..999.0, 0.0;
+    /// Evaluation: the points that units could still repair.
+    value_wounds = 2.0, -999.0..999.0, 0.0;
+    /// Evaluation: the number of units, whatever their price.
+    value_heads = 2.0, -999.0..999.0, 0.0;
+    /// Evaluation: what the army can do to the kinds that it faces.
+    value_firepower = 0.0, -999.0..999.0, 0.0;
+    /// Evaluation: income.
+    value_income = 40.0, -999.0..999.0, 0.0;
+    /// Evaluation: Airfields and Harbors.
+    value_ports = 5.0, -999.0..999.0, 0.0;
+    /// Evaluation: captures under way.
+    value_captures = 5.0, -999.0..999.0, 0.0;
+    /// Evaluation: who gets to the unowned buildings first, in turns.
+    value_reach = 15.0, -999.0..999.0, 0.0;
+    /// Evaluation: who has the upper hand at the owned ones.
+    value_front = 10.0, -999.0..999.0, 0.0;
+    /// Evaluation: credits in hand.
+    value_credits = 5.0, -999.0..999.0, 0.0;
     /// x
-    effort = 10.0, 0.0..100000.0, 0.0;
+    foresight = 80.0, 0.0..1000.0, 0.0;
+    /// x
+    drafting = 0.35, 0.0..1.0, 0.0;
+    /// x
+    moodiness = 1.0, 0.0..10.0, 0.0;
+    /// x
+    effort = 1.0, 0.0..100000.0, 0.0;
     /// x
     heat = 0.08, 0.0..1.0, 0.0;
     /// x
@@ -170,6 +200,9 @@ weights! {
 }
 
 impl Weights {
+    /// The size of the largest weights file that is read.
+    pub const MAX_BYTES: usize = 64_000;
+
     pub(crate) fn shipped() -> &'static Arc<Self> {
         static SHIPPED: LazyLock<Arc<Weights>> = LazyLock::new(|| {
             Arc::new(
@@ -180,11 +213,33 @@ impl Weights {
         &SHIPPED
     }
 
+    /// Leans towards attack, or for a negative amount away from it. 1 is as far as makes sense.
+    pub(crate) fn embolden(&mut self, by: f32) {
+        self.caution *= libm::powf(0.3, by);
+        self.pace *= libm::powf(2.0, by);
+        self.zeal *= libm::powf(1.4, by);
+        self.plan_zeal *= libm::powf(1.4, by);
+    }
+
+    /// Leans towards taking buildings, or for a negative amount away from it.
+    pub(crate) fn covet(&mut self, by: f32) {
+        self.horizon *= libm::powf(2.0, by);
+        self.recruit *= libm::powf(1.6, by);
+        self.peril *= libm::powf(0.5, by);
+        self.daring = (self.daring + 0.25 * by).clamp(0.0, 1.0);
+    }
+
     /// Reads a weights file. A weight that it leaves out keeps the scripted bot's value.
     ///
     /// # Errors
     /// Names the line or the weight that is wrong.
     pub fn parse(bytes: &[u8]) -> Result<Self, WeightsError> {
+        if bytes.len() > Self::MAX_BYTES {
+            return Err(WeightsError(format!(
+                "the file is over the limit of {} kB",
+                Self::MAX_BYTES / 1000
+            )));
+        }
         let text = encoding_rs::UTF_8.decode(bytes).0;
         let mut table: toml::Table =
             text.parse().map_err(|error| WeightsError(format!("{error}")))?;

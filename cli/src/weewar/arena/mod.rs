@@ -1,15 +1,89 @@
-//! `tempi weewar arena`.
+//! The commands that measure, explain and train bots.
 
-use anyhow::Result;
+mod bench;
+mod explain;
+mod report;
+mod tournament;
+mod train;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
 use clap::Subcommand;
+use tempi_bots::Weights;
+use tempi_rules::Map;
 
-use crate::output::Output;
+use super::load;
+use crate::output::{self, Output};
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Arena(tournament::ArenaArgs),
+    Merge(tournament::MergeArgs),
+    Bots(bench::BotsArgs),
+    Explain(explain::Args),
+    Bench(bench::Args),
+    /// Make the search bot's weights again: data, fit, tune
+    #[command(subcommand, after_help = "Example:\n  tempi weewar train tune --out weights.toml")]
+    Train(train::Command),
+}
 
 impl Command {
-    pub fn run(self, _out: &Output) -> Result<()> {
-        match self {}
+    pub fn run(self, out: &Output) -> Result<()> {
+        match self {
+            Self::Arena(args) => args.run(out),
+            Self::Merge(args) => args.run(out),
+            Self::Bots(args) => args.run(out),
+            Self::Explain(args) => args.run(out),
+            Self::Bench(args) => args.run(out),
+            Self::Train(command) => command.run(out),
+        }
     }
+}
+
+/// The maps of `--maps`, each with its name; by default the bundled maps for two.
+///
+/// A map in a folder that cannot make a game is passed over. One that was asked for is an error.
+fn maps(paths: &[PathBuf]) -> Result<Vec<(String, Arc<Map>)>> {
+    let mut maps = Vec::new();
+    if paths.is_empty() {
+        for name in Map::bundled_names() {
+            maps.extend(
+                Some((name.into(), Map::bundled(name)?)).filter(|(_, map)| map.seats().len() == 2),
+            );
+        }
+    }
+    for path in load::map_paths(paths)? {
+        let map = load::map(&path)?;
+        match map.check_playable() {
+            Err(error) if !paths.contains(&path) => {
+                anstream::eprintln!("passing over {}: {error}", path.display())
+            }
+            playable => {
+                playable.with_context(|| path.display().to_string())?;
+                let (stem, title) =
+                    (path.file_stem().unwrap_or_default().to_string_lossy(), map.title());
+                let name = if stem.chars().all(|c| c.is_ascii_digit()) {
+                    format!("{stem} {title}")
+                } else {
+                    stem.into()
+                };
+                maps.push((name, map));
+            }
+        }
+    }
+    ensure!(!maps.is_empty(), "none of the maps can make a game");
+    Ok(maps)
+}
+
+/// A weights file; by default the weights that ship.
+fn weights(path: Option<&Path>) -> Result<Weights> {
+    let Some(path) = path else { return Ok(Weights::default()) };
+    let read = || anyhow::Ok(Weights::parse(&load::read(path, Weights::MAX_BYTES)?)?);
+    read().with_context(|| path.display().to_string())
+}
+
+fn save_weights(path: &Path, weights: &Weights) -> Result<()> {
+    output::save(path, weights.to_toml())
 }

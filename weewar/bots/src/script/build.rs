@@ -131,7 +131,12 @@ pub(crate) fn plan(game: &Game, outlook: &mut Outlook, threats: &Threats) -> Vec
 }
 
 /// The building that a new capturer would go for, and its appeal.
-fn recruit(game: &Game, outlook: &Outlook, kind: UnitKind, at: Hex) -> Option<(usize, f32)> {
+pub(crate) fn recruit(
+    game: &Game,
+    outlook: &Outlook,
+    kind: UnitKind,
+    at: Hex,
+) -> Option<(usize, f32)> {
     if !kind.can_capture() {
         return None;
     }
@@ -162,6 +167,8 @@ struct Market {
     patience: f32,
     /// Whether no enemy has a unit left.
     unopposed: bool,
+    /// What a hex of range adds now that the front has stood for long.
+    deadlock: f32,
 }
 
 impl Market {
@@ -232,8 +239,19 @@ impl Market {
             .filter(|&&hex| board.terrain(hex) != Terrain::Water)
             .count()
             .max(1) as f32;
-        let patience = 2.0 + (0.5 * outlook.hemmed_in[0]).min(4.0);
-        Self { foes, army, bounty, frailty, room, crowd: on_land / room, patience, unopposed }
+        let deadlock = weights.deadlock * ((game.round() as f32 - 22.0) / 25.0).clamp(0.0, 1.0);
+        let patience = 2.0 + (0.5 * outlook.hemmed_in[0] + 6.0 * deadlock).min(4.0);
+        Self {
+            foes,
+            army,
+            bounty,
+            frailty,
+            room,
+            crowd: on_land / room,
+            patience,
+            unopposed,
+            deadlock,
+        }
     }
 
     fn offers(&self, game: &Game, outlook: &Outlook, threats: &Threats, site: usize) -> Vec<Offer> {
@@ -261,7 +279,7 @@ impl Market {
             let queue = outlook.queue(kind);
             let range = f32::from(kind.range(Class::Boat).map_or(0, |range| range.end() - 1));
             let liking = expf(weights.taste[kind.index()])
-                * (1.0 + weights.range * range * (queue / 8.0).min(1.0));
+                * (1.0 + weights.range * range * (queue / 8.0).min(1.0) + self.deadlock * range);
             let room = weights.crowding * (queue - 2.0).clamp(0.0, 25.0);
             let danger = threats.danger(
                 game,

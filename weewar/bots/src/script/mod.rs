@@ -12,6 +12,7 @@ pub(crate) mod traffic;
 
 use std::sync::Arc;
 
+pub(crate) use front::bite;
 pub(crate) use orders::{Deed, Mover, Order};
 pub(crate) use outlook::Outlook;
 use tempi_rules::{Action, Fight, Game, Hex, Seat, Stage, Unit};
@@ -151,10 +152,7 @@ impl Turn {
             if game.unit(from).is_some_and(|unit| unit.stage == Stage::Ready) {
                 orders.push((from, Order { to, deed, place: 0.0, battle: 0.0, risk: 0.0 }));
             }
-            game.play_unchecked(
-                action,
-                fight(&game, action).map(Fight::typical).unwrap_or_default(),
-            );
+            play_typical(&mut game, action);
         }
         orders
     }
@@ -319,6 +317,11 @@ impl Turn {
         }
         action
     }
+}
+
+/// Plays an action that the rules allow, with its battle going as expected.
+pub(crate) fn play_typical(game: &mut Game, action: Action) {
+    game.play_unchecked(action, fight(game, action).map(Fight::typical).unwrap_or_default());
 }
 
 /// The fight that an action starts, if it is an attack.

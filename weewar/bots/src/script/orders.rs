@@ -200,7 +200,7 @@ impl<'a> Mover<'a> {
     }
 
     /// The chance that a capture on `hex` outlives two enemy turns, and what it then wins.
-    fn capture(&self, hex: Hex) -> (f32, f32) {
+    pub fn capture(&self, hex: Hex) -> (f32, f32) {
         let Self { game, outlook, threats, unit, .. } = *self;
         let site = outlook.site(hex).expect("only a building can be captured");
         let at = Axial::of(game.board(), hex);

@@ -179,7 +179,10 @@ pub(super) fn improve(
     let heat = heat * worth.sum::<f32>() / problem.pieces.len() as f32;
     let mut now = (start, judge.score(&start, f32::MIN).expect("the first plan can be played"));
     let mut best = now;
-    let tries = budget.work / problem.work_per_plan();
+    // A few tries for each piece are worth an overdraft, and a small fight is soon exhausted.
+    let pieces = problem.pieces.len() as u64;
+    let tries = (budget.work / problem.work_per_plan())
+        .clamp(6 * pieces, 40 * pieces * pieces * pieces.min(6));
     for done in 0..tries {
         if done % 64 == 63 && budget.is_late() {
             break;

@@ -1,127 +1,75 @@
 //! The search bot.
+//!
+//! The script drafts a whole turn. Annealing then changes who goes where, in which order and hitting
+//! what, scoring each plan by the exact odds of its battles and the enemy's best reply. After every
+//! roll of the dice the rest of the turn is planned again. With time to spare, several plans made in
+//! different moods are first played out, and the fitted evaluation picks one.
 
 mod anneal;
 mod budget;
 mod judge;
+mod playout;
 mod problem;
+mod turn;
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
-use tempi_rules::{Action, Game, Hex, Seat};
+use tempi_rules::{Action, Game};
 
 use self::budget::Budget;
-use self::judge::Plan;
-use self::problem::Problem;
-use crate::script::{self, Deed, Order, Outlook};
+use self::turn::Turn;
+use crate::script::Outlook;
 use crate::sense::Metric;
 use crate::{Bot, Weights};
 
+/// With less work than this for a turn, playing plans out is too noisy to help.
+const PLAYOUT_WORK: u64 = 5_000_000;
+
+/// Beyond this ratio of strength, either way, deep thought no longer changes the result.
+const DECIDED: f32 = 4.0;
+
+/// The bot `tempi` at the levels that search.
 pub(crate) struct Search {
     weights: Arc<Weights>,
+    /// For each turn. A unit of work takes about 10 ns.
+    work: u64,
+    time_limit: Option<Duration>,
     rng: Pcg32,
     turn: Option<Box<Turn>>,
 }
 
 impl Search {
-    pub fn new(weights: Arc<Weights>, seed: u64) -> Self {
-        Self { weights, rng: Pcg32::seed_from_u64(seed), turn: None }
+    pub fn new(weights: Arc<Weights>, work: u64, time_limit: Option<Duration>, seed: u64) -> Self {
+        let work = (work as f32 * weights.effort) as u64;
+        Self { weights, work, time_limit, rng: Pcg32::seed_from_u64(seed), turn: None }
+    }
+
+    fn begin(&mut self, game: &Game) -> Turn {
+        // The rest of the time is for the moves that need no search.
+        let deadline =
+            self.time_limit.and_then(|limit| Instant::now().checked_add(limit.mul_f32(0.7)));
+        let mut budget = Budget { work: self.work, deadline };
+        let outlook = Outlook::new(game, self.weights.clone(), Metric::Turns);
+        if !(1.0 / DECIDED..DECIDED).contains(&outlook.lead) {
+            budget.work = budget.work.min(PLAYOUT_WORK / 10);
+        }
+        if budget.work < PLAYOUT_WORK {
+            return Turn::new(game, outlook, budget);
+        }
+        let choosing = budget.take(0.8);
+        playout::choose(game, outlook, choosing, &mut self.rng).with_budget(budget)
     }
 }
 
 impl Bot for Search {
     fn act(&mut self, game: &Game) -> Action {
-        self.turn.take_if(|turn| turn.when != (game.round(), game.current()));
-        let turn = self.turn.get_or_insert_with(|| {
-            let budget = Budget { work: (self.weights.effort * 100_000.0) as u64, deadline: None };
-            Box::new(Turn::new(game, self.weights.clone(), budget))
-        });
+        let turn = self.turn.take().filter(|turn| turn.is_for(game));
+        let mut turn = turn.unwrap_or_else(|| Box::new(self.begin(game)));
         let action = turn.next(game, &mut self.rng);
-        if action == Action::EndTurn {
-            self.turn = None;
-        }
+        self.turn = Some(turn).filter(|_| action != Action::EndTurn);
         action
-    }
-}
-
-struct Turn {
-    when: (u32, Seat),
-    outlook: Outlook,
-    budget: Budget,
-    /// What is left of the plan, the next order first.
-    orders: Vec<(Hex, Order)>,
-    /// Whether dice have been rolled since the plan was made.
-    stale: bool,
-    /// Whether any plan has been made in this turn.
-    planned: bool,
-    staying: Vec<Hex>,
-    /// The script, once it has taken over for the units far from the enemy and for the builds.
-    rear: Option<script::Turn>,
-}
-
-impl Turn {
-    fn new(game: &Game, weights: Arc<Weights>, budget: Budget) -> Self {
-        let outlook = Outlook::new(game, weights, Metric::Turns);
-        let when = (game.round(), game.current());
-        Self {
-            when,
-            outlook,
-            budget,
-            orders: Vec::new(),
-            stale: true,
-            planned: false,
-            staying: Vec::new(),
-            rear: None,
-        }
-    }
-
-    fn next(&mut self, game: &Game, rng: &mut Pcg32) -> Action {
-        loop {
-            if let Some(rear) = &mut self.rear {
-                return rear.next(game);
-            }
-            if self.stale || self.orders.is_empty() {
-                self.plan(game, rng);
-                continue;
-            }
-            let (from, order) = self.orders.remove(0);
-            match order.action(from) {
-                Some(action) if game.check(action).is_ok() => {
-                    self.stale = matches!(order.deed, Deed::Attack(_));
-                    return action;
-                }
-                _ => self.staying.push(from),
-            }
-        }
-    }
-
-    fn plan(&mut self, game: &Game, rng: &mut Pcg32) {
-        let weights = self.outlook.weights.clone();
-        let worth_it = self.outlook.lead < 12.0;
-        let Some(problem) =
-            worth_it.then(|| Problem::new(game, &self.outlook, &self.staying)).flatten()
-        else {
-            let outlook = Outlook::new(game, weights, Metric::Turns);
-            self.rear = Some(script::Turn::new(game, outlook, &self.staying));
-            return;
-        };
-        let fresh = self.orders.is_empty();
-        if !self.planned {
-            self.orders =
-                script::Turn::new(game, self.outlook.clone(), &self.staying).rehearse(game);
-        }
-        let attacks =
-            self.orders.iter().filter(|order| matches!(order.1.deed, Deed::Attack(_))).count();
-        let share = if !self.planned { weights.first } else { 1.0 / (attacks as f32 + 1.5) };
-        let mut budget = self.budget.take(share);
-        let pieces = problem.pieces.len() as u64;
-        budget.work = budget.work.max(8 * pieces * problem.work_per_plan()).min(
-            60 * pieces * pieces * (weights.effort as u64).max(10) / 10 * problem.work_per_plan(),
-        );
-        let start = Plan::from_orders(&problem, &self.orders);
-        let heat = weights.heat * if fresh { 1.0 } else { weights.reheat };
-        self.orders = anneal::improve(&problem, start, heat, budget, rng).orders(&problem);
-        (self.stale, self.planned) = (false, true);
     }
 }

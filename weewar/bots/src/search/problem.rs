@@ -70,6 +70,8 @@ pub(super) struct Problem {
     pub foes: Vec<Foe>,
     /// Buildings that an enemy capturer could step onto, and what that would cost us.
     pub prizes: Vec<(Axial, f32)>,
+    /// The share of the units in contact that are pieces here.
+    pub share_of_front: f32,
     pub zeal: f32,
     pub follow_up: f32,
 }
@@ -80,7 +82,9 @@ impl Problem {
     /// The units on `staying` have chosen not to.
     pub fn new(game: &Game, outlook: &Outlook, staying: &[Hex]) -> Option<Self> {
         let threats = Threats::new(game, outlook, staying);
-        let units = engaged(game, outlook, &threats, staying)?;
+        let mut units = engaged(game, outlook, &threats, staying)?;
+        let share_of_front = (MOST_PIECES as f32 / units.len() as f32).min(1.0);
+        units.truncate(MOST_PIECES);
         let (board, weights) = (game.board(), &outlook.weights);
         let close = |hex, steps: u32| {
             units.iter().any(|unit| board.distance(unit.hex, hex) <= steps + stride(unit.kind))
@@ -96,6 +100,7 @@ impl Problem {
             fixed: Vec::new(),
             foes: menaces.map(foe).collect(),
             prizes: Vec::new(),
+            share_of_front,
             zeal: weights.plan_zeal * outlook.lead.clamp(1.0, 3.0).sqrt(),
             follow_up: weights.follow_up,
         };
@@ -150,7 +155,7 @@ impl Problem {
         unit: &Unit,
         units: &[&Unit],
     ) -> Piece {
-        let (board, weights) = (game.board(), &outlook.weights);
+        let weights = &outlook.weights;
         let mover = Mover::new(game, outlook, threats, unit);
         let friends = traffic::friends_in_reach(game, outlook, unit)
             .into_iter()
@@ -198,7 +203,7 @@ impl Problem {
                 if there.is_capturing() { caution * weights.capture_risk } else { caution };
             Choice { order, stance: Stance::new(game, &there, worth, caution), strike, after }
         };
-        debug_assert!(board.contains(unit.hex));
+
         Piece { unit: *unit, choices: orders.into_iter().map(choice).collect() }
     }
 
@@ -223,6 +228,12 @@ impl Problem {
                 .then(|| chance(punch(enemy.kind, there, unit.class()), guard(unit, here))),
             shots: 1 + u8::from(unit.kind.attacks_twice() && unit.stage == Stage::Ready),
         }
+    }
+
+    /// About how long it took to set up, in units of work.
+    pub fn work_to_set_up(&self, game: &Game) -> u64 {
+        let units = game.units().len() as u64;
+        600 * self.pieces.len() as u64 + units * (100 + units)
     }
 
     /// About how long one plan takes to score, in units of work.
@@ -275,7 +286,7 @@ fn engaged<'a>(
         .collect();
     let focus = units.iter().map(|(gap, unit)| (*gap, unit.hex)).min()?.1;
     units.sort_by_key(|(gap, unit)| (2 * gap + board.distance(focus, unit.hex), unit.hex));
-    Some(units.into_iter().take(MOST_PIECES).map(|(_, unit)| unit).collect())
+    Some(units.into_iter().map(|(_, unit)| unit).collect())
 }
 
 /// What a ranged unit on `hex` threatens for its next turn: enemies in range, or a step from it.

@@ -1,0 +1,261 @@
+//! The games of a tournament so far, in memory and in a file of JSON lines.
+
+use std::collections::BTreeMap;
+use std::fs::{File, OpenOptions, TryLockError};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::record::Record;
+use crate::stats::Pairs;
+use crate::tournament::Terms;
+use crate::{ArenaError, Report, Verdict};
+
+const FORMAT: &str = "tempi-arena";
+const VERSION: u32 = 1;
+
+/// Room for a first line that lists 100,000 maps.
+const LONGEST_LINE: u64 = 16_000_000;
+
+/// Read before the rest of the first line, whose shape a later version may change.
+#[derive(Serialize, Deserialize)]
+struct Stamp {
+    format: String,
+    version: u32,
+}
+
+#[derive(Serialize)]
+struct Header<'a> {
+    #[serde(flatten)]
+    stamp: Stamp,
+    #[serde(flatten)]
+    terms: &'a Terms,
+}
+
+/// The games of one tournament that have been played.
+pub struct Results {
+    pub(crate) terms: Terms,
+    pub(crate) records: BTreeMap<u64, Record>,
+    /// The pairs that the sequential test has seen: all up to the first gap or its verdict.
+    pub(crate) tested: Pairs,
+    file: Option<(File, PathBuf)>,
+}
+
+impl Results {
+    pub(crate) fn new(terms: Terms, records: BTreeMap<u64, Record>) -> Result<Self, ArenaError> {
+        terms.check()?;
+        let mut results = Self { terms, records, tested: Pairs::default(), file: None };
+        results.test();
+        Ok(results)
+    }
+
+    /// Reads a results file. A last line that a crash cut short is left out.
+    ///
+    /// # Errors
+    /// Names the line that is wrong.
+    pub fn read(path: &Path) -> Result<Self, ArenaError> {
+        let file = File::open(path).map_err(|error| wrong(path, error))?;
+        parse(&file)
+            .map_err(|problem| wrong(path, problem))?
+            .0
+            .ok_or_else(|| wrong(path, "the file is empty"))
+    }
+
+    /// Takes in the games that a file holds, and from now on appends each new game to it.
+    ///
+    /// # Errors
+    /// If the file is of another tournament, is in use by another run, or cannot be written.
+    pub fn keep_in(&mut self, path: &Path) -> Result<(), ArenaError> {
+        let io = |error| wrong(path, error);
+        let mut file =
+            OpenOptions::new().read(true).append(true).create(true).open(path).map_err(io)?;
+        // Some network file systems have no locks, and a cluster's shards must still run there.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(wrong(
+                path,
+                "another run is writing to this file; give each shard its own",
+            ));
+        }
+        let (found, end) = parse(&file).map_err(|problem| wrong(path, problem))?;
+        let kept: Vec<_> = found.iter().flat_map(|found| found.records.keys().copied()).collect();
+        let mut text = String::new();
+        match found {
+            Some(found) => {
+                let games = self.terms.games;
+                self.merge(found)
+                    .map_err(|error| wrong(path, format!("{error}; name a new file")))?;
+                self.terms.games = games;
+            }
+            None => {
+                text = line(&Header {
+                    stamp: Stamp { format: FORMAT.into(), version: VERSION },
+                    terms: &self.terms,
+                })
+            }
+        }
+        match end {
+            End::Whole => {}
+            End::Unterminated => text.insert(0, '\n'),
+            End::CutShort(sound) => file.set_len(sound).map_err(io)?,
+        }
+        text.extend(
+            self.records
+                .values()
+                .filter(|record| kept.binary_search(&record.game).is_err())
+                .map(line),
+        );
+        file.write_all(text.as_bytes()).map_err(io)?;
+        self.file = Some((file, path.into()));
+        self.test_afresh();
+        Ok(())
+    }
+
+    /// Takes in the games of another shard. A game that both have counts once.
+    ///
+    /// # Errors
+    /// If it is of another tournament.
+    pub fn merge(&mut self, other: Self) -> Result<(), ArenaError> {
+        self.adopt(&Terms { games: other.terms.games.max(self.terms.games), ..other.terms })?;
+        other.records.into_values().try_for_each(|record| self.add(record))
+    }
+
+    /// Checks that the terms differ at most in the number of games, and takes that number.
+    pub(crate) fn adopt(&mut self, terms: &Terms) -> Result<(), ArenaError> {
+        let ours = &self.terms;
+        let differences = [
+            ("bots", ours.bots != terms.bots),
+            ("maps", ours.maps != terms.maps),
+            ("round limit", ours.rounds != terms.rounds),
+            ("handicap", ours.handicap != terms.handicap),
+            ("seed", ours.seed != terms.seed),
+            ("sequential test", ours.sprt != terms.sprt),
+        ];
+        if let Some((what, _)) = differences.into_iter().find(|difference| difference.1) {
+            return Err(ArenaError::Terms(format!(
+                "these are results of a tournament that differs in its {what}"
+            )));
+        }
+        self.terms.games = terms.games;
+        self.test_afresh();
+        Ok(())
+    }
+
+    pub(crate) fn has(&self, game: u64) -> bool {
+        self.records.contains_key(&game)
+    }
+
+    pub(crate) fn add(&mut self, record: Record) -> Result<(), ArenaError> {
+        if self.has(record.game) {
+            return Ok(());
+        }
+        if let Some((file, path)) = &mut self.file {
+            file.write_all(line(&record).as_bytes()).map_err(|error| wrong(path, error))?;
+        }
+        self.records.insert(record.game, record);
+        self.test();
+        Ok(())
+    }
+
+    fn test_afresh(&mut self) {
+        self.tested = Pairs::default();
+        self.test();
+    }
+
+    fn test(&mut self) {
+        while self.terms.sprt.is_some() && !self.is_decided() {
+            let first = 2 * self.tested.count();
+            let pair = self.records.get(&first).zip(self.records.get(&(first + 1)));
+            let Some((one, other)) = pair.filter(|_| self.terms.has(first + 1)) else { break };
+            self.tested.add(one.result, other.result);
+        }
+    }
+
+    pub(crate) fn is_decided(&self) -> bool {
+        self.terms.sprt.is_some_and(|sprt| sprt.verdict(&self.tested) != Verdict::Undecided)
+    }
+
+    /// What the games show. It depends on which games there are, not on how they came in.
+    pub fn report(&self) -> Report {
+        Report::of(self)
+    }
+}
+
+fn line(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("results are strings and numbers") + "\n"
+}
+
+fn wrong(path: &Path, problem: impl ToString) -> ArenaError {
+    ArenaError::File { path: path.into(), problem: problem.to_string() }
+}
+
+/// How a file ends.
+enum End {
+    Whole,
+    Unterminated,
+    /// With part of a line after so many sound bytes.
+    CutShort(u64),
+}
+
+fn parse(file: &File) -> Result<(Option<Results>, End), String> {
+    let (mut reader, mut sound, mut end) = (BufReader::new(file), 0, End::Whole);
+    let (mut terms, mut records) = (None::<Terms>, BTreeMap::new());
+    for number in 1.. {
+        let at = |problem: &dyn ToString| {
+            format!(
+                "line {number}: {}",
+                problem.to_string().replace(" at line 1 column", " at column")
+            )
+        };
+        let mut bytes = Vec::new();
+        if (&mut reader)
+            .take(LONGEST_LINE)
+            .read_until(b'\n', &mut bytes)
+            .map_err(|error| at(&error))?
+            == 0
+        {
+            break;
+        }
+        if bytes.len() as u64 == LONGEST_LINE {
+            return Err(at(&"the line is over the limit of 16 MB"));
+        }
+        end = if bytes.ends_with(b"\n") { End::Whole } else { End::Unterminated };
+        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
+        match &terms {
+            _ if text.is_empty() => {}
+            None => terms = Some(parse_header(text).map_err(|problem| at(&problem))?),
+            Some(_) => match serde_json::from_slice::<Record>(text) {
+                Ok(record) if record.game < 2 * crate::Tournament::MOST_GAMES => {
+                    drop(records.insert(record.game, record))
+                }
+                Ok(_) => return Err(at(&"no tournament has a game of this number")),
+                Err(_) if !bytes.ends_with(b"\n") => end = End::CutShort(sound),
+                Err(error) => return Err(at(&error)),
+            },
+        }
+        sound += bytes.len() as u64;
+    }
+    let results = terms.map(|mut terms| {
+        terms.check()?;
+        // A later run may have added to the number of games in the first line.
+        let played = records
+            .keys()
+            .map(|&game| terms.fixture(game))
+            .map(|at| 2 * at.pair + 1 + u64::from(at.swapped));
+        terms.games = played.fold(terms.games, u64::max);
+        Results::new(terms, records)
+    });
+    Ok((results.transpose().map_err(|error| format!("line 1: {error}"))?, end))
+}
+
+fn parse_header(text: &[u8]) -> Result<Terms, String> {
+    match serde_json::from_slice::<Stamp>(text) {
+        Ok(Stamp { format, version: VERSION }) if format == FORMAT => {
+            serde_json::from_slice(text).map_err(|error| error.to_string())
+        }
+        Ok(Stamp { format, version }) if format == FORMAT => {
+            Err(format!("these are results of version {version}, and this Tempi reads {VERSION}"))
+        }
+        _ => Err("this is not the start of an arena's results".into()),
+    }
+}

@@ -1,0 +1,10 @@
+//! Whole games and tournaments.
+
+mod games;
+mod tournaments;
+
+use tempi_bots::BotSpec;
+
+fn bot(name: &str) -> BotSpec {
+    name.parse().unwrap()
+}

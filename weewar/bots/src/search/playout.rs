@@ -1,0 +1,134 @@
+//! Choosing among whole turns by playing each a few rounds on.
+
+use std::sync::Arc;
+
+use rand::RngExt;
+use rand_pcg::Pcg32;
+use tempi_rules::{Action, Credits, Game, SeededDice};
+
+use super::budget::Budget;
+use super::turn::Turn;
+use crate::script::{self, Outlook};
+use crate::sense::Metric;
+use crate::{Weights, value};
+
+/// A turn that could be played, and how it has fared.
+struct Candidate {
+    turn: Turn,
+    actions: Vec<Action>,
+    total: f32,
+}
+
+/// The best of several turns. The first is planned with our own weights, the others in some mood.
+pub(super) fn choose(game: &Game, outlook: Outlook, mut budget: Budget, rng: &mut Pcg32) -> Turn {
+    let weights = outlook.weights.clone();
+    // A few units can be followed for long; a big battle soon turns to noise.
+    let players = game.players().count() as u64;
+    let rounds = ((weights.foresight / game.units().len().max(1) as f32) as u64).clamp(2, 7);
+    let work_per_turn =
+        6000 + 700 * game.units().len() as u64 + 12 * game.board().hexes().len() as u64;
+    let work_per_playout = rounds * players * work_per_turn;
+    let wanted = (budget.work / work_per_playout / 12).isqrt().saturating_mul(3).min(16);
+    if wanted < 2 {
+        let mut turn = Turn::new(game, outlook, budget);
+        turn.draft(game, rng);
+        return turn;
+    }
+
+    let mut drafting = budget.take(weights.drafting);
+    let mut candidates: Vec<Candidate> = Vec::new();
+    for index in 0..wanted {
+        if index > 0 && drafting.is_late() {
+            break;
+        }
+        let outlook = match index {
+            0 => outlook.clone(),
+            _ => Outlook::new(game, Arc::new(mood(&weights, rng)), Metric::Turns),
+        };
+        let mut turn = Turn::new(game, outlook, drafting.take(1.0 / (wanted - index) as f32));
+        let actions = turn.draft(game, rng);
+        if candidates.iter().all(|other| other.actions != actions) {
+            candidates.push(Candidate { turn, actions, total: 0.0 });
+        }
+    }
+
+    // Successive halving: the worse half goes out after each stage, and the rest get its share.
+    let mut stages = candidates.len().next_power_of_two().ilog2();
+    while stages > 0 {
+        let stage = budget.take(1.0 / stages as f32);
+        for _ in 0..(stage.work / work_per_playout / candidates.len() as u64).max(1) {
+            if stage.is_late() {
+                break;
+            }
+            // The same dice for all, so that luck tells them apart as little as it can.
+            let seed = rng.random();
+            for candidate in &mut candidates {
+                candidate.total += play_out(game, &candidate.actions, &weights, rounds, seed);
+            }
+        }
+        candidates.sort_by(|a, b| b.total.total_cmp(&a.total));
+        candidates.truncate(candidates.len().div_ceil(2));
+        stages -= 1;
+    }
+    candidates.swap_remove(0).turn
+}
+
+/// Our weights, made bolder or warier, greedier or not, and with other tastes in units.
+fn mood(weights: &Weights, rng: &mut Pcg32) -> Weights {
+    let mut mood = weights.clone();
+    let spread = weights.moodiness;
+    let mut whim = || spread * rng.random_range(-1.0..1.0);
+    mood.embolden(0.6 * whim());
+    mood.covet(0.6 * whim());
+    mood.presence *= libm::expf(whim());
+    mood.stretch = (mood.stretch + 0.4 * whim()).clamp(0.0, 0.95);
+    mood.thrift = (mood.thrift + 0.25 * whim()).clamp(0.0, 1.0);
+    for taste in &mut mood.taste {
+        *taste += 0.3 * whim();
+    }
+    mood
+}
+
+/// How things stand after `actions` and some rounds in which the script plays for everyone.
+fn play_out(
+    game: &Game,
+    actions: &[Action],
+    weights: &Arc<Weights>,
+    rounds: u64,
+    seed: u64,
+) -> f32 {
+    let (me, mut game, mut dice) = (game.current(), game.clone(), SeededDice::new(seed));
+    // What rivals have saved is hidden; most players keep a little.
+    for seat in game.players().filter(|&seat| seat != me).collect::<Vec<_>>() {
+        game.set_credits(seat, Credits(game.income(seat).0 / 4));
+    }
+    let last = game.round() + rounds as u32;
+    for &action in actions {
+        if game.current() == me
+            && game.play(action, &mut dice).is_err()
+            && let Action::Attack { from, to, .. } = action
+        {
+            // The target fell sooner than expected. If the move is barred too, the unit stays.
+            game.play(Action::Move { from, to }, &mut dice).ok();
+        }
+    }
+    while game.ending().is_none()
+        && game.is_playing(me)
+        && (game.round() < last || game.current() != me)
+    {
+        let seat = game.current();
+        let mut turn =
+            script::Turn::new(&game, Outlook::new(&game, weights.clone(), Metric::Turns), &[]);
+        while game.ending().is_none() && game.current() == seat {
+            let action = turn.next(&game);
+            let battle = script::fight(&game, action).map(|fight| fight.roll(&mut dice));
+            game.play_unchecked(action, battle.unwrap_or_default());
+        }
+    }
+    match game.ending().and_then(|ending| ending.winner()) {
+        _ if !game.is_playing(me) => -value::CERTAIN,
+        Some(_) => value::CERTAIN,
+        None if game.current() != me => 0.0,
+        None => value::log_odds(&game, weights),
+    }
+}

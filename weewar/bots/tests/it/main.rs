@@ -1,0 +1,4 @@
+//! The bots, as a library user meets them.
+
+mod names;
+mod positions;
