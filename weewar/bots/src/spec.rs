@@ -202,9 +202,9 @@ impl BotSpec {
                 let work = match self.level.unwrap_or(personality.level) {
                     Level::Beginner => return Box::new(Novice::new(weights, 0.7, seed)),
                     Level::Easy => return Box::new(Novice::new(weights, 0.35, seed)),
-                    Level::Quick => 1_200_000,
-                    Level::Normal => 24_000_000,
-                    Level::Deep => 240_000_000,
+                    Level::Quick => 1_500_000,
+                    Level::Normal => 25_000_000,
+                    Level::Deep => 250_000_000,
                 };
                 Box::new(Search::new(Arc::new(weights), work, self.time_limit, seed))
             }

@@ -17,7 +17,7 @@ pub struct Tunable {
     pub least: f32,
     /// The greatest.
     pub most: f32,
-    /// A change big enough to show in play; 0 for a weight that is fitted, not tuned.
+    /// A change big enough to show in play; 0 for a weight that the tuner leaves alone.
     pub step: f32,
 }
 
@@ -178,19 +178,19 @@ weights! {
     value_front = 10.0, -999.0..999.0, 0.0;
     /// Evaluation: credits in hand.
     value_credits = 5.0, -999.0..999.0, 0.0;
-    /// x
+    /// Search: the rounds of a playout, times the units on the board.
     foresight = 80.0, 0.0..1000.0, 0.0;
-    /// x
+    /// Search: the share of the playouts' work that goes into drafting the turns to try.
     drafting = 0.35, 0.0..1.0, 0.0;
-    /// x
+    /// Search: how far those turns stray from these weights.
     moodiness = 1.0, 0.0..10.0, 0.0;
-    /// x
-    effort = 1.0, 0.0..100000.0, 0.0;
-    /// x
+    /// Search: what each level's work is multiplied by.
+    effort = 1.0, 0.0..1000.0, 0.0;
+    /// Search: the loss that annealing at first accepts readily, as a share of a unit.
     heat = 0.08, 0.0..1.0, 0.0;
-    /// x
+    /// Search: how much of that is left when it plans again after a battle.
     reheat = 0.5, 0.0..1.0, 0.0;
-    /// x
+    /// Search: the share of a turn's work that goes into its first plan.
     first = 0.5, 0.0..1.0, 0.0;
     by kind:
     /// Building: a liking for the kind, as a logarithm.

@@ -278,8 +278,11 @@ impl Market {
                 / powf(self.frailty[kind.index()] + 0.12, weights.defence);
             let queue = outlook.queue(kind);
             let range = f32::from(kind.range(Class::Boat).map_or(0, |range| range.end() - 1));
-            let liking = expf(weights.taste[kind.index()])
-                * (1.0 + weights.range * range * (queue / 8.0).min(1.0) + self.deadlock * range);
+            // Tastes are learned in open battle. In a siege, what counts is to outrange the enemy.
+            let queued = (queue / 8.0).min(1.0);
+            let taste = weights.taste[kind.index()] * (1.0 - 1.6 * self.deadlock * queued).max(0.0);
+            let outranges = self.deadlock * range * (1.0 + queued * (range - 2.0).max(0.0) * 0.5);
+            let liking = expf(taste) * (1.0 + weights.range * range * queued + outranges);
             let room = weights.crowding * (queue - 2.0).clamp(0.0, 25.0);
             let danger = threats.danger(
                 game,

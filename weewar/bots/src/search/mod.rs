@@ -29,7 +29,7 @@ use crate::{Bot, Weights};
 const PLAYOUT_WORK: u64 = 5_000_000;
 
 /// Beyond this ratio of strength, either way, deep thought no longer changes the result.
-const DECIDED: f32 = 4.0;
+const DECIDED: f32 = 3.0;
 
 /// The bot `tempi` at the levels that search.
 pub(crate) struct Search {
@@ -54,7 +54,7 @@ impl Search {
         let mut budget = Budget { work: self.work, deadline };
         let outlook = Outlook::new(game, self.weights.clone(), Metric::Turns);
         if !(1.0 / DECIDED..DECIDED).contains(&outlook.lead) {
-            budget.work = budget.work.min(PLAYOUT_WORK / 10);
+            budget.work = budget.work.min(PLAYOUT_WORK / 5);
         }
         if budget.work < PLAYOUT_WORK {
             return Turn::new(game, outlook, budget);

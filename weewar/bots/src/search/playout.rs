@@ -28,8 +28,8 @@ pub(super) fn choose(game: &Game, outlook: Outlook, mut budget: Budget, rng: &mu
     let work_per_turn =
         6000 + 700 * game.units().len() as u64 + 12 * game.board().hexes().len() as u64;
     let work_per_playout = rounds * players * work_per_turn;
-    let wanted = (budget.work / work_per_playout / 12).isqrt().saturating_mul(3).min(16);
-    if wanted < 2 {
+    let wanted = (budget.work / work_per_playout * 2 / 3).isqrt().min(16);
+    if wanted < 3 {
         let mut turn = Turn::new(game, outlook, budget);
         turn.draft(game, rng);
         return turn;
