@@ -29,7 +29,7 @@ fn the_baselines_are_frozen() {
     let map = Arc::new(Map::parse(include_bytes!("yardstick.json")).unwrap());
     let fingerprints =
         ["scripted", "vacuum"].map(|name| played(&map, &bot(name), 60).fingerprint());
-    assert_eq!(fingerprints, [0, 0]);
+    assert_eq!(fingerprints, [766_293_098, 495_667_258]);
 }
 
 #[test]
