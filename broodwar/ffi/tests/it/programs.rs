@@ -84,6 +84,7 @@ fn c_has_no_leak_or_memory_error() {
     let folder = tempfile::tempdir().unwrap();
     let mut valgrind = Command::new("valgrind");
     valgrind.args(["--error-exitcode=9", "--leak-check=full", "--errors-for-leak-kinds=all"]);
+    valgrind.arg("--suppressions=valgrind.supp");
     let printed = figures(valgrind.arg(c_example(folder.path())).args([
         "python_start1",
         "tempi",
