@@ -72,8 +72,9 @@ impl Meeting {
 
     /// The first bot's lead, and half the width of its 95% interval.
     pub fn elo(&self) -> (f64, f64) {
-        let score = self.score();
-        let slope = self.games.max(1.0) * score * (1.0 - score) / ELO_PER_LOG_ODDS;
+        // The slope is taken at the same cautious mean as the variance, or a sweep's error would soar.
+        let (score, mean) = (self.score(), self.pairs.moments().0);
+        let slope = self.games.max(1.0) * mean * (1.0 - mean) / ELO_PER_LOG_ODDS;
         (
             ELO_PER_LOG_ODDS * (score / (1.0 - score)).ln(),
             CONFIDENCE * self.variance().sqrt() / slope,
@@ -239,6 +240,6 @@ mod tests {
         let (elo, error) =
             Meeting { bots: [0, 1], games: 20.0, points: 20.0, pairs: Pairs([0, 0, 0, 0, 10]) }
                 .elo();
-        assert!((636.0..637.0).contains(&elo) && error.is_finite());
+        assert!((636.0..637.0).contains(&elo) && error < elo);
     }
 }
