@@ -65,7 +65,7 @@ mod tests {
     #[test]
     fn the_liveliest_game_without_a_client_comes_first() {
         let mut table = [0; SIZE];
-        assert_eq!(waiting(&table), []);
+        assert!(waiting(&table).is_empty());
         let rows: Vec<_> = (1..=9).map(|server| enter(&mut table, server)).collect();
         assert_eq!(rows[8], rows[0]);
         table.set_flag(rows[7] + IS_CONNECTED, true);
