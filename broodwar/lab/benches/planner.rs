@@ -1,6 +1,7 @@
-//! Every figure of the planner. Name sections to run only those:
+//! Every figure of the planner. Name sections to run only those, and numbers of workers to
+//! narrow `calm` and `shifting`:
 //!
-//!     cargo bench -p tempi-lab --bench planner -- cost gains
+//!     cargo bench -p tempi-lab --bench planner -- cost calm 9 18
 //!
 //! All but `cost` and `grow` read the base layouts in `../shared`. Game `i` of a row has seed `i`.
 
@@ -17,10 +18,11 @@ type Change = (&'static str, fn(&mut Setup));
 const WORKERS: [u32; 7] = [4, 9, 12, 16, 18, 21, 24];
 
 fn main() {
-    let sections: [(&str, fn()); 7] = [
+    let sections: [(&str, fn()); 8] = [
         ("cost", cost),
         ("grow", grow),
-        ("gains", gains),
+        ("calm", calm_gains),
+        ("shifting", shifting_gains),
         ("conditions", conditions),
         ("disturbances", disturbances),
         ("ingredients", ingredients),
@@ -139,20 +141,31 @@ fn grow() {
     }
 }
 
-fn gains() {
-    let bases = nine_patch_bases(1);
-    for (label, setup) in [("calm", Setup::default()), ("shifting", shifting(|_| ()))] {
-        for workers in WORKERS {
-            let tempi = row(label, &bases, &setup, workers);
-            if label == "calm" {
-                print_best_rival(tempi, &bases, &setup, workers);
-            }
-        }
-        println!(
-            "{label:18} lock with 27: {:.0} minerals",
-            mean(&games(&bases, Technique::Lock, &setup, 27).0)
-        );
+/// The numbers of workers named on the command line, or else all.
+fn workers_asked() -> Vec<u32> {
+    let asked: Vec<u32> = std::env::args().filter_map(|word| word.parse().ok()).collect();
+    if asked.is_empty() { WORKERS.to_vec() } else { asked }
+}
+
+fn calm_gains() {
+    let (bases, setup) = (nine_patch_bases(1), Setup::default());
+    for workers in workers_asked() {
+        print_best_rival(row("calm", &bases, &setup, workers), &bases, &setup, workers);
     }
+    print_saturated_lock(&bases, &setup);
+}
+
+fn shifting_gains() {
+    let (bases, setup) = (nine_patch_bases(1), shifting(|_| ()));
+    print_saturated_lock(&bases, &setup);
+    workers_asked().into_iter().for_each(|workers| _ = row("shifting", &bases, &setup, workers));
+}
+
+fn print_saturated_lock(bases: &[Base], setup: &Setup) {
+    println!(
+        "lock with 27 workers: {:.0} minerals",
+        mean(&games(bases, Technique::Lock, setup, 27).0)
+    );
 }
 
 fn print_best_rival(tempi: f64, bases: &[Base], setup: &Setup, workers: u32) {

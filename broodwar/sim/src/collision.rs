@@ -89,33 +89,30 @@ impl Surroundings<'_> {
     }
 
     /// The unit that a step runs into, if any.
-    #[inline]
+    #[inline(always)]
     pub fn unit_hit(&self, from: Point, to: Point) -> Option<Blocker> {
         let is_alone = self.others[0].is_empty() && self.others[1].is_empty();
-        if is_alone && self.field.overlapping(to).next().is_none() {
-            None
-        } else {
-            self.first_edge_crossed(from, to)
-        }
+        if is_alone && self.field.is_clear(to) { None } else { self.first_edge_crossed(from, to) }
     }
 
     /// Only an edge that the worker's leading edge reaches counts, so a worker can move about
     /// within a box that it already overlaps.
+    #[inline(never)]
     fn first_edge_crossed(&self, from: Point, to: Point) -> Option<Blocker> {
         Side::of_step(from, to).find_map(|side| {
-            let (old, new) = (worker_box(from).edge(side), worker_box(to).edge(side));
-            let edges = self.overlapping(to).flat_map(|(unit, bounds)| {
-                [(unit, bounds.edge(side.opposite())), (unit, bounds.edge(side))]
+            let sign = side.sign();
+            let reached = sign * worker_box(from).edge(side)..=sign * worker_box(to).edge(side);
+            let mut nearest = None;
+            self.overlapping(to).for_each(|(unit, bounds)| {
+                let edges = [side.opposite(), side].map(|edge| sign * bounds.edge(edge));
+                if let Some(edge) = edges.into_iter().find(|edge| reached.contains(edge)) {
+                    let order = (edge, Precedence::from(sign) * self.precedence(unit, side));
+                    if nearest.is_none_or(|(least, _)| order < least) {
+                        nearest = Some((order, unit));
+                    }
+                }
             });
-            edges
-                .filter(|&(_, edge)| !side.is_beyond(old, edge) && !side.is_beyond(edge, new))
-                .min_by_key(|&(unit, edge)| {
-                    (
-                        side.sign() * edge,
-                        Precedence::from(side.sign()) * self.precedence(unit, side),
-                    )
-                })
-                .map(|(unit, _)| unit)
+            nearest.map(|(_, unit)| unit)
         })
     }
 

@@ -7,7 +7,7 @@ use crate::path::PathCache;
 use crate::{Point, Rect, Solid, SolidId, SolidKind, Terrain, worker_box};
 
 /// Pixels along a square of the index that finds the solids near a worker.
-const SQUARE: i32 = 64;
+const SQUARE: i32 = 32;
 
 /// Decides the order of equal box edges: the lower goes first. See [`crate::collision::Body`].
 pub(crate) type Precedence = i64;
@@ -98,7 +98,7 @@ impl Field {
 
     /// Whether a worker at `at` is clear of walls and solids.
     pub fn has_room(&self, at: Point) -> bool {
-        self.overlapping(at).next().is_none() && self.terrain.fits(worker_box(at))
+        self.is_clear(at) && self.terrain.fits(worker_box(at))
     }
 
     /// The nodes that all path searches here have made; remembered paths add none. It measures
@@ -118,6 +118,22 @@ impl Field {
             (!self.terrain.connected(from, depot.position), from.distance(depot.position))
         };
         depots.min_by_key(|(_, depot)| by_reach(depot)).map(|(id, _)| id)
+    }
+
+    /// Whether a worker at `at` overlaps no solid. Most steps ask only this, so it does not branch.
+    #[inline(always)]
+    pub(crate) fn is_clear(&self, at: Point) -> bool {
+        let own = worker_box(at);
+        let is_apart = |bounds: Rect| {
+            (own.right - bounds.left)
+                | (bounds.right - own.left)
+                | (own.bottom - bounds.top)
+                | (bounds.bottom - own.top)
+                < 0
+        };
+        self.squares[self.square(at)]
+            .iter()
+            .fold(true, |clear, &(_, bounds)| clear & is_apart(bounds))
     }
 
     /// The solids that a worker at `at` overlaps, oldest first.

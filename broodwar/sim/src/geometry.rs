@@ -54,12 +54,8 @@ static FULL_SINE: [i16; 256] = {
 fn length(dx: i32, dy: i32) -> i32 {
     let (dx, dy) = (dx.unsigned_abs(), dy.unsigned_abs());
     let (long, short) = (dx.max(dy), dx.min(dy));
-    let length = if short <= long / 4 {
-        long
-    } else {
-        long - long / 16 - long / 64 + 3 * short / 8 + 3 * short / 256
-    };
-    length as i32
+    let slanted = long - long / 16 - long / 64 + 3 * short / 8 + 3 * short / 256;
+    std::hint::select_unpredictable(short <= long / 4, long, slanted) as i32
 }
 
 /// A pixel of the map.

@@ -116,8 +116,6 @@ impl Field {
             (-TILE - HALF, 0),
             (TILE + HALF, 0),
         ];
-        tiles
-            .into_iter()
-            .any(|(x, y)| self.overlapping(patch.position + Point::new(x, y)).next().is_none())
+        tiles.into_iter().any(|(x, y)| self.is_clear(patch.position + Point::new(x, y)))
     }
 }

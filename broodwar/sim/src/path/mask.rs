@@ -49,9 +49,11 @@ impl Swept {
         let mut around = 0_u16;
         let mut swept_below = false;
         for rectangle in &self.rectangles {
-            if rectangle.left > at.x + 1
-                || rectangle.right < at.x - 1
-                || rectangle.bottom < at.y - 1
+            // Negative if the rectangle is wholly to one side or above; one test instead of three.
+            if (at.x + 1 - rectangle.left)
+                | (rectangle.right - at.x + 1)
+                | (rectangle.bottom - at.y + 1)
+                < 0
             {
                 continue;
             }

@@ -185,6 +185,9 @@ impl Simulation {
     fn move_workers(&mut self) {
         for &Turn { slot, .. } in &self.turns {
             let worker = &mut self.workers[slot];
+            if worker.motion.is_asleep() {
+                continue;
+            }
             let others = if worker.is_ghost() {
                 [&[][..]; 2]
             } else {

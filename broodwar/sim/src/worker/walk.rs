@@ -108,7 +108,7 @@ impl Motion {
     pub fn walk(&mut self, around: &Surroundings, may_stall: bool) {
         // Nine frames in ten are of these two kinds, so they skip the general machinery.
         let then = match self.state {
-            State::Dormant if self.is_content() => return,
+            _ if self.is_asleep() => return,
             State::Follow if !self.is_done() && !self.has_stale_path() => self.follow(around),
             state => Now(state),
         };
@@ -176,6 +176,12 @@ impl Motion {
             State::ReplanRoundCrowd => self.replan_round_crowd(around),
             State::Escape { to } => self.escape(to),
         }
+    }
+
+    /// Whether a frame would change nothing, as for a miner.
+    #[inline]
+    pub fn is_asleep(&self) -> bool {
+        matches!(self.state, State::Dormant) && self.is_content()
     }
 
     /// Whether it has no more use for a path.
