@@ -82,3 +82,27 @@ fn main() -> ExitCode {
     let wrong_call = error.is::<output::WrongCall>();
     ExitCode::from(if wrong_call { 2 } else { 1 })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check_examples(command: &clap::Command) {
+        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        let examples: Vec<_> = help.lines().map(str::trim).filter(|line| line.starts_with("tempi ")).collect();
+        assert!(!examples.is_empty(), "`{}` has no example", command.get_name());
+        for example in examples {
+            let words = shlex::split(example).unwrap().into_iter().take_while(|word| word != ">" && word != "|");
+            if let Err(error) = Cli::try_parse_from(words) {
+                panic!("{example}\n{error}");
+            }
+        }
+        command.get_subcommands().for_each(check_examples);
+    }
+
+    #[test]
+    fn every_command_has_an_example_that_parses() {
+        Cli::command().debug_assert();
+        check_examples(&Cli::command());
+    }
+}
