@@ -66,6 +66,7 @@ pub struct ReplayArgs {
     /// A replay, from `match --save` or a server
     file: PathBuf,
     /// Write a page that steps through the game, and opens offline
+    #[cfg(feature = "online")]
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
 }
