@@ -89,10 +89,14 @@ mod tests {
 
     fn check_examples(command: &clap::Command) {
         let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
-        let examples: Vec<_> = help.lines().map(str::trim).filter(|line| line.starts_with("tempi ")).collect();
+        let examples: Vec<_> =
+            help.lines().map(str::trim).filter(|line| line.starts_with("tempi ")).collect();
         assert!(!examples.is_empty(), "`{}` has no example", command.get_name());
         for example in examples {
-            let words = shlex::split(example).unwrap().into_iter().take_while(|word| word != ">" && word != "|");
+            let words = shlex::split(example)
+                .unwrap()
+                .into_iter()
+                .take_while(|word| word != ">" && word != "|");
             if let Err(error) = Cli::try_parse_from(words) {
                 panic!("{example}\n{error}");
             }

@@ -10,7 +10,8 @@ use walkdir::WalkDir;
 fn pages() -> Vec<(PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let docs = WalkDir::new(root.join("docs")).into_iter().map(|entry| entry.unwrap().into_path());
-    let pages = docs.chain([root.join("README.md")]).filter(|path| path.extension() == Some("md".as_ref()));
+    let pages =
+        docs.chain([root.join("README.md")]).filter(|path| path.extension() == Some("md".as_ref()));
     pages.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
 }
 
@@ -21,7 +22,12 @@ fn commands_run() {
     let program = Path::new(env!("CARGO_BIN_EXE_tempi")).parent().unwrap();
     let path = format!("{}:{}", program.display(), std::env::var("PATH").unwrap());
     let run = |(page, text): (PathBuf, String)| {
-        let blocks: Vec<_> = text.split("```").skip(1).step_by(2).filter_map(|block| block.strip_prefix("sh\n")).collect();
+        let blocks: Vec<_> = text
+            .split("```")
+            .skip(1)
+            .step_by(2)
+            .filter_map(|block| block.strip_prefix("sh\n"))
+            .collect();
         let folder = tempfile::tempdir().unwrap();
         let done = Command::new("sh")
             .args(["-exc", &blocks.concat()])
@@ -30,7 +36,12 @@ fn commands_run() {
             .envs([("PATH", Path::new(&path)), ("HOME", folder.path())])
             .output()
             .unwrap();
-        assert!(done.status.success(), "{}:\n{}", page.display(), String::from_utf8_lossy(&done.stderr));
+        assert!(
+            done.status.success(),
+            "{}:\n{}",
+            page.display(),
+            String::from_utf8_lossy(&done.stderr)
+        );
         blocks.len()
     };
     assert!(pages().into_par_iter().map(run).sum::<usize>() >= 10);
@@ -40,7 +51,11 @@ fn commands_run() {
 fn links_lead_to_files_and_headings() {
     let anchor = |line: &str| {
         let heading = line.strip_prefix('#')?.trim_start_matches('#').trim().to_lowercase();
-        Some(heading.replace(|c: char| !c.is_alphanumeric() && !" -_".contains(c), "").replace(' ', "-"))
+        Some(
+            heading
+                .replace(|c: char| !c.is_alphanumeric() && !" -_".contains(c), "")
+                .replace(' ', "-"),
+        )
     };
     let mut broken = Vec::new();
     for (page, text) in pages() {
@@ -49,7 +64,13 @@ fn links_lead_to_files_and_headings() {
         for link in links.filter(|link| !link.contains("://")) {
             let (file, heading) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
-            let has_heading = || std::fs::read_to_string(&target).unwrap().lines().filter_map(anchor).any(|it| it == heading);
+            let has_heading = || {
+                std::fs::read_to_string(&target)
+                    .unwrap()
+                    .lines()
+                    .filter_map(anchor)
+                    .any(|it| it == heading)
+            };
             if !target.exists() || !(heading.is_empty() || has_heading()) {
                 broken.push(format!("{}: {link}", page.display()));
             }
