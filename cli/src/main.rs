@@ -96,7 +96,7 @@ mod tests {
             let words = shlex::split(example)
                 .unwrap()
                 .into_iter()
-                .take_while(|word| word != ">" && word != "|");
+                .take_while(|word| ![">", "|", "&"].contains(&word.as_str()));
             if let Err(error) = Cli::try_parse_from(words) {
                 panic!("{example}\n{error}");
             }

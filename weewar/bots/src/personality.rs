@@ -30,7 +30,7 @@ pub(crate) static BUNDLED: LazyLock<[(&str, Arc<Personality>, &str); 5]> = LazyL
     })
 });
 
-/// How the search bot likes to play. The default has no leanings, and is the strongest.
+/// How the search bot likes to play. The default has no leanings.
 ///
 /// ```
 /// let text = "aggression = 8\nfavourites = ['Tank']";
