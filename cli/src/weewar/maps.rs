@@ -1,4 +1,4 @@
-//! `maps`: check, generate, list and show.
+//! `maps`: check, generate, list, show and import.
 
 use std::path::PathBuf;
 
@@ -41,6 +41,9 @@ pub enum Command {
         #[arg(long, value_name = "FILE")]
         svg: Option<PathBuf>,
     },
+    #[cfg(feature = "online")]
+    #[command(flatten)]
+    Import(super::host::import::Command),
 }
 
 #[derive(clap::Args)]
@@ -76,6 +79,8 @@ impl Command {
                 )
             }
             Self::List => list(out),
+            #[cfg(feature = "online")]
+            Self::Import(command) => command.run(out),
             Self::Show { map: name, svg } => {
                 let map = load::map(&name)?;
                 let game = Game::new(map.clone(), &Settings::new(&map))

@@ -27,7 +27,7 @@ pub enum Command {
     Route(travel::RouteArgs),
     Reach(travel::ReachArgs),
     Odds(odds::Args),
-    /// Check, generate, list and show maps
+    /// Check, generate, list and show maps, and import them into a server
     #[command(subcommand, after_help = "Example:\n  tempi weewar maps list")]
     Maps(maps::Command),
     #[cfg(feature = "online")]

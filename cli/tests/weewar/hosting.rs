@@ -122,7 +122,7 @@ fn an_import_keeps_ids_and_makers_and_names_bad_files() {
     desk.write("b.json", &map.to_string());
     desk.write("c.json", "{\n\"id\": 5,,");
     for _ in 0..2 {
-        let (report, problems) = desk.run("map import . --data data", 1);
+        let (report, problems) = desk.run("maps import . --data data", 1);
         assert_eq!(report, "./b.json is map 1000000\nImported 2 of 3 maps.\n");
         assert!(problems.contains("c.json") && problems.contains("line 2"), "{problems}");
     }

@@ -1,4 +1,4 @@
-//! `tempi weewar map import`.
+//! `tempi weewar maps import`.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -17,8 +17,8 @@ const BATCH: usize = 200;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Import map files, keeping their ids and makers; importing one again changes nothing
-    #[command(after_help = "Example:\n  tempi weewar map import maps/")]
+    /// Add map files to a server, keeping their ids and makers; importing one again changes nothing
+    #[command(after_help = "Example:\n  tempi weewar maps import maps/")]
     Import {
         /// Map files, or folders of them
         #[arg(required = true, value_name = "PATH")]

@@ -2,7 +2,7 @@
 
 mod account;
 mod game;
-mod import;
+pub mod import;
 mod serve;
 
 use std::path::PathBuf;
@@ -26,9 +26,6 @@ pub enum Command {
         after_help = "Example:\n  tempi weewar game new --map lake --players ai_one,ai_two"
     )]
     Game(game::Command),
-    /// Add maps to a server
-    #[command(subcommand, after_help = "Example:\n  tempi weewar map import maps/")]
-    Map(import::Command),
     /// Copy a server's accounts, maps and games to one file, even while it runs
     #[command(after_help = "Example:\n  tempi weewar backup monday.sqlite\n\n\
                             To restore it, put it in an empty data folder as tempi.sqlite.")]
@@ -71,7 +68,6 @@ impl Command {
             Self::Serve(args) => args.run(out),
             Self::Account(command) => command.run(out),
             Self::Game(command) => command.run(out),
-            Self::Map(command) => command.run(out),
             Self::Backup { file, folder } => {
                 folder.open_existing()?.back_up(&file)?;
                 let (path, bytes) = (file.display().to_string(), file.metadata()?.len());
