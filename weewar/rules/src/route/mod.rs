@@ -81,9 +81,8 @@ impl<'a> Ground<'a> {
         let board = game.board();
         let mut ground =
             Self { second_move: kind.stats().second_move, ..Self::terrain(board, kind) };
-        units::mark(game, kind, seat, ground.steps.to_mut(), board.offsets(), |hex| {
-            Some(hex.index())
-        });
+        let (steps, place) = (ground.steps.to_mut(), |hex: Hex| Some(hex.index()));
+        units::mark(game, (kind, seat), units::all(game), steps, board.offsets(), place);
         ground
     }
 

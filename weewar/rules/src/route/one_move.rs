@@ -58,7 +58,7 @@ pub(super) struct Window<'a> {
     from: Hex,
     points: Points,
     /// The most hexes that the points can pay for.
-    radius: usize,
+    pub(super) radius: usize,
     /// A step for each place.
     pub(super) steps: [u8; PLACES],
 }

@@ -4,20 +4,24 @@ use super::one_move::Window;
 use super::{Reach, Step};
 use crate::{Game, Hex, Seat, Terrain, Unit, UnitKind, doubtful};
 
+/// With more units and buildings than this, it is quicker to look at each hex within a move.
+const CROWD: usize = 200;
+
 /// Marks friends, enemies, zones of control and shut Harbors on bare terrain.
 ///
-/// `place` finds a hex in `steps`, where its neighbours are `around` it.
+/// Of `units` and `buildings`, those count that `place` finds in `steps`. A place's neighbours are
+/// `around` it.
 #[inline]
-pub(super) fn mark(
+pub(super) fn mark<'a>(
     game: &Game,
-    kind: UnitKind,
-    seat: Seat,
+    (kind, seat): (UnitKind, Seat),
+    (units, buildings): (impl Iterator<Item = &'a Unit>, impl Iterator<Item = Hex>),
     steps: &mut [u8],
     around: [i16; 6],
     place: impl Fn(Hex) -> Option<usize>,
 ) {
     let mut change = |place: usize, how: fn(Step) -> Step| steps[place] = how(Step(steps[place])).0;
-    for unit in game.units() {
+    for unit in units {
         let Some(place) = place(unit.hex) else { continue };
         change(place, Step::without_stop);
         if unit.owner != seat && doubtful::ENEMIES_BLOCK {
@@ -30,14 +34,20 @@ pub(super) fn mark(
         }
     }
     if !kind.enters_enemy_harbor() {
-        let shut = |&&hex: &&Hex| {
+        let shut = |&hex: &Hex| {
             game.board().terrain(hex) == Terrain::Harbor
                 && game.owner(hex).is_some_and(|owner| owner != seat)
         };
-        for place in game.board().buildings().iter().filter(shut).filter_map(|&hex| place(hex)) {
+        for place in buildings.filter(shut).filter_map(&place) {
             change(place, |step| step.without_stop().without_crossing());
         }
     }
+}
+
+/// Every unit and building.
+#[inline]
+pub(super) fn all(game: &Game) -> (impl Iterator<Item = &Unit>, impl Iterator<Item = Hex>) {
+    (game.units().iter(), game.board().buildings().iter().copied())
 }
 
 impl Game {
@@ -47,7 +57,14 @@ impl Game {
         let mut window =
             Window::new(self.board(), self.board().costs(class), unit.hex, class, unit.points());
         let mut steps = window.steps;
-        mark(self, unit.kind, unit.owner, &mut steps, Window::OFFSETS, |hex| window.place(hex));
+        let (mover, place) = ((unit.kind, unit.owner), |hex| window.place(hex));
+        if self.units().len() + self.board().buildings().len() > CROWD {
+            let near = || self.board().ring(unit.hex, 0, window.radius as u8);
+            let pieces = (near().filter_map(|hex| self.unit(hex)), near());
+            mark(self, mover, pieces, &mut steps, Window::OFFSETS, place);
+        } else {
+            mark(self, mover, all(self), &mut steps, Window::OFFSETS, place);
+        }
         let held = |hex| self.is_controlled(hex, unit.owner, class);
         if !doubtful::STEP_BETWEEN_CONTROLLED_HEXES && held(unit.hex) {
             for place in self

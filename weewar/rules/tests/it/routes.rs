@@ -49,6 +49,21 @@ fn agrees_with_the_explicit_graph(game: &Game, kind: UnitKind, units: bool, pick
     }
 }
 
+/// With hundreds of units, a move looks at the hexes around it and not at the list of units.
+#[test]
+fn moves_in_a_crowd_agree_with_the_search_of_the_whole_board() {
+    let game = (0..).map(|seed| Scene::random(seed, 60).game()).find(|it| it.units().len() > 300);
+    let game = game.unwrap();
+    let ready = |unit: &&Unit| unit.stage == Stage::Ready && unit.kind.class() != Class::Air;
+    let mut moves = 0;
+    for unit in game.units().iter().filter(ready).filter(|unit| !unit.is_capturing()) {
+        let ground = Ground::with_units(&game, unit.kind, unit.owner);
+        assert_eq!(*game.reach(unit), *ground.reach(unit.hex), "{unit:?}");
+        moves += game.reach(unit).len();
+    }
+    assert!(moves > 300);
+}
+
 proptest! {
     #![proptest_config(seeded(600))]
 
