@@ -165,17 +165,16 @@ impl Replay {
                 format!("the file is over the limit of {} MB", Self::MAX_BYTES / 1_000_000),
             ));
         }
-        let text = text::decode(bytes).ok_or_else(|| {
-            let good = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-            wrong(good.split('\n').count(), text::NOT_TEXT)
-        })?;
+        let text = text::decode(bytes).map_err(|line| wrong(line, text::NOT_TEXT))?;
         let mut lines =
             (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).peekable();
         let (mut last, header) = lines.next().ok_or_else(|| wrong(1, "the file is empty"))?;
         let mut replay = Self::from_header(header).map_err(|problem| wrong(last, problem))?;
         while let Some((number, line)) = lines.next() {
             last = number;
-            if let Ok(footer) = read::<Footer>(line) {
+            if line.contains(r#""rounds""#)
+                && let Ok(footer) = read::<Footer>(line)
+            {
                 return match lines.peek() {
                     _ if footer != Footer::of(&replay.now) => {
                         Err(wrong(number, "the events do not lead to this result"))
@@ -222,8 +221,12 @@ fn wrong(line: usize, problem: impl Into<String>) -> ReplayError {
 }
 
 fn read<T: DeserializeOwned>(line: &str) -> Result<T, String> {
+    // The longest is the one with the map. Parsed, a line takes many times its size.
+    if line.len() > Map::MAX_BYTES {
+        return Err(format!("the line is over the limit of {} MB", Map::MAX_BYTES / 1_000_000));
+    }
     serde_json::from_str(line)
-        .map_err(|error| error.to_string().replace(" at line 1 column", " at column"))
+        .map_err(|error| text::quotable(error).replace(" at line 1 column", " at column"))
 }
 
 /// A hash of the turn, the sides and the units. It is part of the format and must never change.

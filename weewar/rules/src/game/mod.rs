@@ -180,6 +180,22 @@ struct Table {
 /// The state is three flat arrays: 4 bytes a hex, 8 a unit and 4 for each attack of this turn. To
 /// try actions and take them back, keep a second game and [`Clone::clone_from`] it, which
 /// allocates nothing.
+///
+/// ```
+/// use tempi_rules::{Fight, Game, Map, Settings};
+///
+/// let map = Map::bundled("lake")?;
+/// let game = Game::new(map.clone(), &Settings::new(&map))?;
+/// let (mut trial, mut most_units) = (game.clone(), 0);
+/// for action in game.actions() {
+///     trial.clone_from(&game);
+///     let battle = game.check(action)?.map(Fight::typical);
+///     trial.play_unchecked(action, battle.unwrap_or_default());
+///     most_units = most_units.max(trial.units().len());
+/// }
+/// assert_eq!(most_units, game.units().len() + 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Game {
     map: Arc<Map>,

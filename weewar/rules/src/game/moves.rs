@@ -4,7 +4,9 @@ use super::{Game, Stage, Unit};
 use crate::{Action, Class, Fight, Hex, MAX_QUANTITY, Points, Seat, UnitKind, battle, doubtful};
 
 impl<At> Unit<At> {
-    pub(super) fn has_second_action(&self) -> bool {
+    /// Whether its kind acts twice in a turn: an aircraft or a Battleship.
+    #[inline]
+    pub fn has_second_action(&self) -> bool {
         self.kind.attacks_twice() || self.kind.stats().second_move.0 > 0
     }
 

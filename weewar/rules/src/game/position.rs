@@ -29,6 +29,17 @@ impl HeldBuilding {
 /// All that changes in a game, unchecked and open to editing.
 ///
 /// Take one from [`Game::position`], change it, and make a game of it with [`Game::at`].
+///
+/// ```
+/// use tempi_rules::{Game, Map, Settings};
+///
+/// let map = Map::bundled("lake")?;
+/// let settings = Settings::new(&map);
+/// let mut position = Game::new(map.clone(), &settings)?.position();
+/// position.units.iter_mut().for_each(|unit| unit.quantity = 3);
+/// assert_eq!(Game::at(map, &settings, &position)?.units()[0].quantity, 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Position {

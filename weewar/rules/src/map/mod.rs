@@ -3,6 +3,7 @@
 mod bundled;
 mod formats;
 mod generate;
+mod whole;
 
 use std::collections::HashSet;
 

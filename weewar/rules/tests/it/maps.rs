@@ -56,7 +56,7 @@ fn a_wrong_map_is_refused_with_the_reason_and_the_place() {
         (JSON, "plain", "water", "hex (2,0): the Heavy Tank cannot stand on Water"),
         (JSON, "city", "forest", "hex (0,0): Woods cannot have an owner"),
         (JSON, r#","unitOwner":"red""#, "", "hex (2,0): the Heavy Tank has no owner"),
-        (JSON, "startFaction", "startfaction", "unknown field `startfaction`"),
+        (JSON, "startFaction", "startfaction", r#"hex (0,0): unknown key "startfaction""#),
         (
             JSON,
             r#""width":3"#,
@@ -68,15 +68,66 @@ fn a_wrong_map_is_refused_with_the_reason_and_the_place() {
         (JSON, r#""id":7"#, r#""version":2"#, "map format 2 needs a newer Tempi"),
         (JSON, "]}", "", "at line 5"),
         (XML, "startFaction='0'", "startFaction='6'", "hex (0,0): unknown colour \"6\""),
-        (XML, "x='0'", "x='a'", "at line 6"),
-        (XML, "<maxPlayers>2</maxPlayers>", "", "needs all of"),
-        (XML, "</terrains></map>", "", "at line 8"),
+        (XML, "x='0'", "x='a'", "near line 6"),
+        (XML, "<maxPlayers>2</maxPlayers>", "", "the map has no `maxPlayers`"),
+        (JSON, r#""players":2,"#, "", "the map has no `players`"),
+        (XML, "startFaction", "owner", r#"hex (0,0): unknown key "owner""#),
+        (XML, "<terrain x='0'", "<terain x='0'", "entry 2 of <terrains> is no <terrain>"),
+        (XML, "</terrains></map>", "", "near line 8"),
         ("", "", "", "the file is empty"),
         ("x,y,type", "", "", "this is not a map"),
     ] {
         let error = parse(&text.replacen(old, new, 1)).unwrap_err();
         assert!(error.contains(problem), "{error}");
     }
+}
+
+#[test]
+fn numbers_and_blanks_may_be_written_as_scripts_write_them() {
+    let map = parse(JSON).unwrap();
+    assert_eq!(parse(&JSON.replace("300", "300.0").replace(":1,", r#":" 1","#)).unwrap(), map);
+    assert_eq!(parse(&XML.replace("300", " 300.0 ").replace("'0' y", "'0.0' y")).unwrap(), map);
+    assert_eq!(parse(&JSON.replace(r#""ana""#, "null")).unwrap().maker(), "");
+    assert_eq!(parse(&XML.replace("<creator>ana</creator>", "<creator/>")).unwrap().maker(), "");
+    for (text, place) in [(JSON, "at line 1"), (XML, "near line")] {
+        let error = parse(&text.replace("300", "300.5")).unwrap_err();
+        assert!(error.contains("expected a whole number") && error.contains(place), "{error}");
+    }
+}
+
+#[test]
+fn a_server_may_add_keys_to_a_hex() {
+    let extended = XML
+        .replace("x='0'", "height='3' x='0'")
+        .replace("<terrains>", "<terrains n='3'><wind a='1'><b/></wind>");
+    assert_eq!(Map::parse_reply(extended.as_bytes()).unwrap(), parse(JSON).unwrap());
+}
+
+#[test]
+fn an_error_quotes_little_and_no_control_character() {
+    let long = format!(r#""{}""#, "é".repeat(100_000));
+    for (text, place) in [
+        (JSON.replace(r#""terrain":"#, &format!(r#""terrain":{long},"a":"#)), "at line 2"),
+        (XML.replace("</name>", "</\x1b[2J>"), "near line 2"),
+    ] {
+        let error = parse(&text).unwrap_err();
+        assert!(error.len() < 400 && error.contains(place) && !error.contains('\x1b'), "{error}");
+    }
+    assert!(
+        Map::parse(b"{\r\"caf\xE9")
+            .unwrap_err()
+            .to_string()
+            .starts_with("line 2: this is not UTF-8")
+    );
+}
+
+/// The sample was written by the first release. It must open for ever, so it is never regenerated.
+#[test]
+fn version_1_opens() {
+    let file = include_str!("samples/map-v1.json");
+    let map = parse(file).unwrap();
+    assert_eq!((map.title(), map.seats().len()), ("Generated mixed 1".into(), 2));
+    assert_eq!(map.to_json(), file.trim_end());
 }
 
 #[test]

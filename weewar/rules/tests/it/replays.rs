@@ -27,9 +27,11 @@ fn replays_come_back_whole_however_they_are_saved() {
     for name in Map::bundled_names() {
         let replay = random_replay(name, 300);
         let text = replay.to_text();
-        for text in
-            [format!("\u{feff}\n{}", text.replace('\n', " \r\n\r\n")), text.trim_end().into()]
-        {
+        for text in [
+            format!("\u{feff}\n{}", text.replace('\n', " \r\n\r\n")),
+            text.replace('\n', "\r"),
+            text.trim_end().into(),
+        ] {
             let read = Replay::parse(text.as_bytes()).unwrap();
             assert_eq!(
                 (read.events(), read.game().position()),
@@ -77,6 +79,15 @@ fn a_changed_line_is_named() {
         );
         assert!(error.problem.contains(problem), "{error}");
     }
+}
+
+#[test]
+fn a_line_is_limited_like_a_map() {
+    let (header, rest) = VERSION_1.split_once('\n').unwrap();
+    let padded = |bytes: usize| format!("{header}{}\n{rest}", " ".repeat(bytes - header.len()));
+    assert!(Replay::parse(padded(Map::MAX_BYTES).as_bytes()).is_ok());
+    let error = Replay::parse(padded(Map::MAX_BYTES + 1).as_bytes()).unwrap_err();
+    assert!(error.line == 1 && error.problem.ends_with("over the limit of 8 MB"), "{error}");
 }
 
 #[test]

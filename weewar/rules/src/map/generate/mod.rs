@@ -50,6 +50,15 @@ named!(Theme, "theme", |_| []);
 /// Every seat gets the same pieces, and a Tank can drive to every building. For 2, 3, 4 and 6
 /// players each share of the map is an exact copy. For 5 it is a near copy, and the most even of
 /// many attempts is taken.
+///
+/// ```
+/// use tempi_rules::{Generator, Theme};
+///
+/// let mut wish = Generator::new(3);
+/// wish.theme = Theme::Air;
+/// assert_eq!(wish.generate(7)?.seats().len(), 3);
+/// # Ok::<(), tempi_rules::MapError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Generator {
