@@ -153,8 +153,7 @@ impl Desk {
         match verdict {
             Verdict::Victory => self.wins += 1,
             Verdict::Draw => self.draws += 1,
-            Verdict::Unknown => {}
-            _ => self.losses += 1,
+            _ => self.losses += u32::from(verdict.is_loss()),
         }
     }
 

@@ -48,13 +48,9 @@ struct Attack {
     traceless: bool,
 }
 
-fn acts_twice(kind: UnitKind) -> bool {
-    kind.attacks_twice() || kind.stats().second_move.0 > 0
-}
-
 /// Whether ELIZA would still show a unit as unfinished after its next action.
 pub(super) fn has_two_actions<At>(unit: &Unit<At>) -> bool {
-    unit.stage == Stage::Ready && acts_twice(unit.kind)
+    unit.stage == Stage::Ready && unit.has_second_action()
 }
 
 impl Memory {
@@ -129,7 +125,7 @@ impl Sent {
         let coord = |hex| game.board().coord(hex);
         match action {
             // Even a second move: if the unit is not finished after it, it was its first.
-            Action::Move { from, to } if acts_twice(game.unit(from)?.kind) => {
+            Action::Move { from, to } if game.unit(from)?.has_second_action() => {
                 Some(Self { from: coord(from), to: coord(to), attack: None })
             }
             Action::Attack { from, to, target } => {

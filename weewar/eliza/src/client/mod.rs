@@ -165,7 +165,7 @@ impl Client {
 
     /// A map.
     pub fn map(&self, id: u32) -> Result<Map, ClientError> {
-        Map::parse(&self.get(&format!("map/{id}"))?).map_err(ClientError::unreadable)
+        Map::parse_reply(&self.get(&format!("map/{id}"))?).map_err(ClientError::unreadable)
     }
 
     /// Sends a command. A refusal comes back as [`ClientError::Refused`], never as a reply.

@@ -85,6 +85,15 @@ fn at<T>(place: &Spanned<T>, problem: impl Display) -> Mistake {
 impl Army {
     /// Reads a config. Paths in it start from its own folder.
     ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("army.toml");
+    /// std::fs::write(&path, "[[account]]\nname = 'ai_one'\ntoken = 'TOKEN'\nbot = 'turtle'")?;
+    /// let army = tempi_eliza::Army::from_config(&path)?;
+    /// assert_eq!(army.server().address(), "http://127.0.0.1:8151");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// The first mistake, with its line.
     pub fn from_config(path: &Path) -> Result<Self, ConfigError> {
@@ -94,6 +103,7 @@ impl Army {
         if malformed {
             return Err(error(None, "this is not UTF-8 text; save it as UTF-8".into()));
         }
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         parse(&text, path.parent().unwrap_or(path)).map_err(|Mistake(span, problem)| {
             let line = |span: Range<usize>| {
                 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count()

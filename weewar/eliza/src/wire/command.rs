@@ -60,6 +60,7 @@ pub enum Command {
 
 /// What a unit does after its move, if any.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Deed {
     Attack(Coord),

@@ -1,6 +1,7 @@
 //! An account's list of games.
 
 use serde::Serialize;
+use tempi_rules::{Departure, Game, Seat, Status};
 
 use super::xml::{Element, WireError, plain};
 
@@ -48,6 +49,24 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// A seat's result, once it is out or the game is over.
+    pub fn of(game: &Game, seat: Seat) -> Option<Self> {
+        Some(match game.side(seat).status {
+            Status::Empty => return None,
+            Status::Playing if game.ending()?.winner() == Some(seat) => Self::Victory,
+            Status::Playing => Self::Draw,
+            Status::Left(Departure::Surrendered) => Self::Surrendered,
+            Status::Left(Departure::VotedOut) => Self::VotedOut,
+            Status::Left(_) => Self::Abandoned,
+            _ => Self::Defeat,
+        })
+    }
+
+    /// Whether the player was beaten, or left.
+    pub fn is_loss(self) -> bool {
+        !matches!(self, Self::Victory | Self::Draw | Self::Unknown)
+    }
+
     /// The word on the wire.
     pub fn name(self) -> &'static str {
         match self {
@@ -61,11 +80,15 @@ impl Verdict {
         }
     }
 
-    pub(super) fn read(holder: &Element) -> Option<Self> {
+    /// The result that a word on the wire stands for, if it is known.
+    pub fn from_name(word: &str) -> Option<Self> {
         use Verdict::*;
-        let word = holder.get("result")?;
         let known = [Victory, Defeat, Draw, Surrendered, Abandoned, VotedOut];
-        Some(known.into_iter().find(|verdict| verdict.name() == word).unwrap_or(Unknown))
+        known.into_iter().find(|verdict| verdict.name() == word)
+    }
+
+    pub(super) fn read(holder: &Element) -> Option<Self> {
+        Some(Self::from_name(holder.get("result")?).unwrap_or(Self::Unknown))
     }
 }
 

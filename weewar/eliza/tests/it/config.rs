@@ -50,7 +50,11 @@ fn a_config_may_be_saved_and_typed_as_people_do() {
                 maps = 8\naccept_from = 'ann'\nmax_games = '3'\n";
     let utf16: Vec<_> =
         format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for saved in [format!("\u{FEFF}{}", text.replace('\n', "\r\n")).into_bytes(), utf16] {
+    for saved in [
+        format!("\u{FEFF}{}", text.replace('\n', "\r\n")).into_bytes(),
+        text.replace('\n', "\r").into_bytes(),
+        utf16,
+    ] {
         assert_eq!(read(saved).unwrap().server().address(), "http://localhost:1");
     }
 }
