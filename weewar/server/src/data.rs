@@ -72,6 +72,9 @@ impl Data {
     }
 
     /// The person who plays on this machine without a log-in.
+    ///
+    /// It serves the `tempi` executable, and is no part of the interface.
+    #[doc(hidden)]
     pub fn local_player(&self) -> Result<Account> {
         store::write(&self.db, accounts::ensure_local_player)
     }

@@ -8,6 +8,8 @@ use tempi_rules::{Refusal, SetupError};
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why something was not done. Nothing has changed.
+///
+/// Its hidden variants stay within the server, and are no part of the interface.
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -98,6 +100,15 @@ impl Error {
     pub(crate) fn file(path: &Path, problem: impl ToString) -> Self {
         Self::File { path: path.to_owned(), problem: problem.to_string() }
     }
+}
+
+/// A message with a capital letter and a full stop.
+pub(crate) fn sentence(message: impl ToString) -> String {
+    let mut text = format!("{}.", message.to_string().trim_end_matches('.'));
+    if let Some(first) = text.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    text
 }
 
 #[doc(hidden)]

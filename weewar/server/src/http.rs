@@ -21,8 +21,8 @@ use tokio::sync::Semaphore;
 use tokio::time::timeout;
 use tower::ServiceExt;
 
-use crate::host::{Host, Options};
-use crate::{eliza, site};
+use crate::host::Host;
+use crate::{Options, eliza, site};
 
 /// More callers wait their turn.
 pub(crate) const MAX_CONNECTIONS: usize = 4096;

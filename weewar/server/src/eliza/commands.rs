@@ -3,9 +3,9 @@
 use tempi_eliza::wire::{AttackReport, Command, Deed, Reply, Request, errors};
 use tempi_rules::{Coord, Departure, Game, Hex, Refusal, Stage, Unit, UnitKind};
 
-use super::sentence;
-use crate::error::Result;
-use crate::host::{AccountId, Denial, Error, Host, Match, Order, Outcome};
+use crate::error::{Denial, Error, Result, sentence};
+use crate::host::{Host, Outcome};
+use crate::model::{AccountId, Match, Order, hex};
 
 /// A refusal is a reply like any other. Only a fault of the server is an error.
 pub(super) async fn carry_out(host: &Host, by: AccountId, request: Request) -> Result<Reply> {
@@ -90,10 +90,6 @@ fn refusal(command: &Command, error: &Error) -> String {
         _ => return sentence(error),
     };
     known.to_owned()
-}
-
-fn hex(game: &Game, at: Coord) -> Result<Hex, Refusal> {
-    game.board().hex(at).ok_or(Refusal::OffBoard(at))
 }
 
 /// A unit that is told to stay where it is keeps its action.

@@ -2,7 +2,6 @@
 
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use axum::Extension;
@@ -13,18 +12,18 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::Response;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use governor::{DefaultKeyedRateLimiter, Quota};
 use tempi_eliza::wire;
 use tokio::time::timeout;
 
 use super::Failure;
-use crate::host::{Account, AccountId, Host, Peer};
-use crate::http::subscriber;
+use crate::host::Host;
+use crate::http::{Peer, subscriber};
+use crate::model::{Account, AccountId};
+use crate::rate::Limit;
 
 const BODY_TIME: Duration = Duration::from_secs(20);
 /// No old client understands 429. Only one with very many requests in flight ever waits this long.
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
-const REQUESTS_BETWEEN_SWEEPS: u32 = 10_000;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Source {
@@ -34,22 +33,17 @@ enum Source {
 
 pub(super) struct Gate {
     host: Host,
-    limiter: DefaultKeyedRateLimiter<Source>,
-    requests: AtomicU32,
+    requests: Limit<Source>,
 }
 
 impl Gate {
     pub fn new(host: Host) -> Arc<Self> {
-        let limiter = DefaultKeyedRateLimiter::keyed(Quota::per_second(host.options().rate));
-        Arc::new(Self { host, limiter, requests: AtomicU32::new(0) })
+        let rate = host.options().rate.get();
+        Arc::new(Self { host, requests: Limit::new(rate, Duration::from_secs(1) / rate) })
     }
 
     async fn slow_down(&self, source: Source) -> Result<(), Failure> {
-        if self.requests.fetch_add(1, Ordering::Relaxed).is_multiple_of(REQUESTS_BETWEEN_SWEEPS) {
-            self.limiter.retain_recent();
-        }
-        let waited = timeout(LONGEST_WAIT, self.limiter.until_key_ready(&source)).await;
-        waited.map_err(|_| {
+        self.requests.wait(&source, LONGEST_WAIT).await.map_err(|_| {
             Failure(StatusCode::TOO_MANY_REQUESTS, "Too many requests at once.".into())
         })
     }

@@ -16,7 +16,10 @@ use axum::routing::{MethodFilter, any, get, on, post};
 use axum::{Extension, Router, middleware};
 use tempi_eliza::wire::{Reply, Request, errors};
 
-use crate::host::{DAY, Error, Host, MapOrder, MapQuery, Peer, now};
+use crate::error::{Error, sentence};
+use crate::host::Host;
+use crate::http::Peer;
+use crate::model::{DAY, MapOrder, MapQuery, now};
 use gate::{Caller, Gate};
 use xml::Xml;
 
@@ -73,14 +76,6 @@ impl IntoResponse for Failure {
         };
         (status, advice, Xml::of(&Reply::Error(text))).into_response()
     }
-}
-
-fn sentence(error: &Error) -> String {
-    let mut text = format!("{error}.");
-    if let Some(first) = text.get_mut(..1) {
-        first.make_ascii_uppercase();
-    }
-    text
 }
 
 /// An id in an address. What is no number becomes 0, which nothing has.

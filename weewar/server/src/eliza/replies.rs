@@ -5,9 +5,10 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tempi_rules::{Game, Map, Seat, Stage, UnitKind};
 
 use super::xml::Xml;
-use crate::host::{
+use crate::host::SEEN_STEP;
+use crate::model::{
     Account, AccountId, DAY, Kind, Listing, MINUTE, MapCard, Match, Millis, Place, Record, SECOND,
-    SEEN_STEP, State, now,
+    State, now,
 };
 
 pub(super) fn headquarters(games: &[Listing], caller: AccountId, origin: &str) -> Xml {

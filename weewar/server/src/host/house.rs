@@ -88,7 +88,7 @@ impl Host {
             *game = self.order(id, account, Order::Peace(wanted)).await?.game;
         }
         let spec = self.read(move |db| accounts::house_bot(db, account)).await?;
-        let mut bot = spec.parse::<BotSpec>().map_err(Error::invalid)?.build(rand::random());
+        let mut bot = spec.build(rand::random());
         while game.listing.current == Some(seat) {
             let seen = game.game.seen_by(seat);
             let (thought, same_bot) =

@@ -10,7 +10,7 @@ use tokio::sync::watch;
 
 use super::lock;
 use crate::error::Result;
-use crate::model::{GameId, MapId, Match, State};
+use crate::model::{GameId, MapId, Match, Place, State};
 use crate::store::{history, maps};
 
 /// How long a game that nobody watches stays in memory after its last use.
@@ -64,9 +64,8 @@ impl Live {
         let before = held.game.send_replace(game.clone());
         drop(games);
         if before.listing.state != listing.state {
-            let result = |place: &super::Place| {
-                Some(format!(", {}: {}", place.name(), place.result?.name()))
-            };
+            let result =
+                |place: &Place| Some(format!(", {}: {}", place.name(), place.result?.name()));
             let results: String = listing.seats.iter().filter_map(result).collect();
             tracing::info!("game {} is {}{results}", listing.id, listing.state.name());
         }

@@ -22,18 +22,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rusqlite::Connection;
 use tokio::sync::{Semaphore, watch};
 
-#[allow(unused_imports, reason = "one place to import the core from")]
-pub(crate) use crate::{
-    Options,
-    error::{Denial, Error},
-    http::Peer,
-    model::*,
-};
 pub(crate) use accounts::SEEN_STEP;
 pub(crate) use games::Outcome;
 
-use crate::error::Result;
-use crate::store;
+use crate::error::{Error, Result};
+use crate::{Options, store};
 use house::House;
 use live::Live;
 use writer::{Batch, Writer};

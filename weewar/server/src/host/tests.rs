@@ -4,6 +4,8 @@ use tempfile::TempDir;
 use tempi_rules::{Action, Coord, Event, Map, UnitKind};
 
 use super::*;
+use crate::error::Denial;
+use crate::model::*;
 
 struct Fixture {
     host: Host,
@@ -139,7 +141,6 @@ async fn maps_are_found_by_words_id_and_filters() {
     }
     assert!(find(text("' OR 1 --")).await.is_empty());
     assert!(find(MapQuery { players: Some(2), ..text("été") }).await.is_empty());
-    assert_eq!(find(MapQuery { uploader: Some(ann), ..text("") }).await, [id]);
     let page = host
         .search_maps(MapQuery { offset: 1, limit: 2, order: MapOrder::Largest, ..text("") })
         .await

@@ -1,12 +1,13 @@
 //! A game without its board: what lists of games show.
 
 use serde::Serialize;
-use tempi_rules::{Departure, Game, Seat, Status};
+use tempi_rules::Seat;
 
-use super::{AccountId, Kind, words};
+use super::{AccountId, Kind, Verdict, words};
 
 /// How far a game has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum State {
     /// A seat is open, or an invitation unanswered.
     Lobby,
@@ -17,47 +18,6 @@ pub enum State {
 }
 
 words!(State { Lobby = "lobby", Running = "running", Finished = "finished" });
-
-/// How a game ended for one player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum Verdict {
-    Victory,
-    Defeat,
-    Draw,
-    Surrendered,
-    Abandoned,
-    /// Removed by the turn clock.
-    VotedOut,
-}
-
-words!(Verdict {
-    Victory = "victory",
-    Defeat = "defeat",
-    Draw = "draw",
-    Surrendered = "surrendered",
-    Abandoned = "abandoned",
-    VotedOut = "votedout"
-});
-
-impl Verdict {
-    /// A seat's result, once it is out or the game is over.
-    pub(super) fn of(game: &Game, seat: Seat) -> Option<Self> {
-        Some(match game.side(seat).status {
-            Status::Playing if game.ending()?.winner() == Some(seat) => Self::Victory,
-            Status::Playing => Self::Draw,
-            Status::Left(Departure::Surrendered) => Self::Surrendered,
-            Status::Left(Departure::VotedOut) => Self::VotedOut,
-            Status::Left(_) => Self::Abandoned,
-            _ => Self::Defeat,
-        })
-    }
-
-    pub(crate) fn is_loss(self) -> bool {
-        !matches!(self, Self::Victory | Self::Draw)
-    }
-}
 
 /// The account in a seat.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

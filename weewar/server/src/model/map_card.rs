@@ -1,10 +1,8 @@
 //! Maps without their hexes, and questions about them.
 
-use serde::Serialize;
+use super::MapId;
 
-use super::{AccountId, MapId};
-
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct MapCard {
     pub id: MapId,
     pub title: String,
@@ -40,7 +38,6 @@ pub(crate) struct MapQuery {
     pub sea: Option<bool>,
     /// Only the maps that come with Tempi.
     pub bundled: bool,
-    pub uploader: Option<AccountId>,
     pub order: MapOrder,
     pub offset: u32,
     /// At most 100; 0 stands for 24.

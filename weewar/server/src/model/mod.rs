@@ -9,13 +9,16 @@ mod referee;
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use tempi_rules::{Coord, Game, Hex, Refusal};
+
 pub use account::{Account, Kind};
 pub(crate) use account::{Record, check_name, check_password, house_name, name_key};
-pub use listing::{Listing, Occupant, Place, State, Verdict};
+pub use listing::{Listing, Occupant, Place, State};
 pub(crate) use map_card::{MapCard, MapOrder, MapPage, MapQuery};
 pub use new_game::{NewGame, Player};
 pub(crate) use rating::rating_changes;
 pub(crate) use referee::{ChatLine, Entry, Match, Order, Ruling, Tally};
+pub use tempi_eliza::wire::Verdict;
 
 pub(crate) type AccountId = u32;
 pub(crate) type GameId = u32;
@@ -29,6 +32,11 @@ pub(crate) const DAY: Millis = 24 * 60 * MINUTE;
 
 pub(crate) fn now() -> Millis {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as Millis)
+}
+
+/// The hex that a request names.
+pub(crate) fn hex(game: &Game, at: Coord) -> Result<Hex, Refusal> {
+    game.board().hex(at).ok_or(Refusal::OffBoard(at))
 }
 
 /// Typed text as one line, with no control characters and none that turn the text's direction.

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use tempi_bots::Level;
 use tempi_rules::{Map, Settings, UnitKind};
 
 use super::{DAY, Kind, Listing, Match, Millis, Occupant, Place, SECOND, State, one_line};
@@ -21,6 +22,16 @@ pub enum Player {
     Account(String),
     /// The server plays this built-in bot, such as `tempi:quick`.
     House(String),
+    /// The server plays a personality, and keeps a copy of its file. A later game that gives the
+    /// same name and level with another file replaces that copy.
+    Personality {
+        /// What to call it.
+        name: String,
+        /// How hard it tries.
+        level: Level,
+        /// The contents of its file.
+        file: Vec<u8>,
+    },
     /// Anyone may take the seat.
     Open,
 }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
 use tempi_rules::{
     Action, Battle, Coord, Departure, Dice, Event, Game, Map, Refusal, Seat, Settings, UnitKind,
 };
@@ -40,7 +39,7 @@ pub(crate) enum Order {
     Remind,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct ChatLine {
     pub name: String,
     pub seat: Seat,

@@ -13,7 +13,8 @@ use cookie::{Cookie, SameSite, time};
 
 use super::Site;
 use super::problem::{Problem, Reply};
-use crate::host::{Account, AccountId, Peer};
+use crate::http::Peer;
+use crate::model::{Account, AccountId};
 
 const POLICY: &str = "default-src 'self'; img-src 'self' data:; object-src 'none'; \
                       base-uri 'none'; form-action 'self'; frame-ancestors 'none'";

@@ -1,13 +1,15 @@
 //! The site: pages for people, and the JSON that the board's browser code asks for.
 //!
-//! `board` works out what the browser draws, from a game alone. `play` and `pages` are the routes,
-//! and every request to them passes `guard` first. The browser code is in the crate's `web` folder.
+//! `board` works out what the browser draws, from a game alone. `news`, `play` and `pages` are the
+//! routes, and every request to them passes `guard` first. The browser code is in the crate's `web`
+//! folder.
 
 mod assets;
 mod board;
 mod guard;
 mod layout;
 mod limits;
+mod news;
 mod pages;
 mod play;
 mod problem;
@@ -37,7 +39,7 @@ const ORDER_BYTES: usize = 256 * 1024;
 struct Site {
     host: Host,
     limits: Arc<limits::Limits>,
-    recent: Arc<play::Recent>,
+    recent: Arc<news::Recent>,
 }
 
 impl Deref for Site {
@@ -51,7 +53,7 @@ impl Deref for Site {
 pub(crate) fn router(host: Host) -> Router {
     let site = Site { host, limits: Arc::default(), recent: Arc::default() };
     let board = Router::new()
-        .route("/game/{id}/news", get(play::news))
+        .route("/game/{id}/news", get(news::wait))
         .route("/game/{id}/order", post(play::order))
         .route("/game/{id}/plan", post(play::plan))
         .route("/game/{id}/options", post(play::options))

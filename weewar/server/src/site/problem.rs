@@ -10,7 +10,7 @@ use tempi_rules::Refusal;
 
 use super::guard::Visitor;
 use super::layout;
-use crate::error::{Denial, Error};
+use crate::error::{Denial, Error, sentence};
 
 pub(super) type Reply<T = Response> = Result<T, Problem>;
 
@@ -23,9 +23,7 @@ pub(super) struct Problem {
 
 impl Problem {
     pub fn new(status: StatusCode, message: &str) -> Self {
-        let mut letters = message.trim_end_matches('.').chars();
-        let first = letters.next().map(|letter| letter.to_ascii_uppercase());
-        Self { status, message: first.into_iter().chain(letters).chain(['.']).collect() }
+        Self { status, message: sentence(message) }
     }
 
     pub fn invalid(message: &str) -> Self {

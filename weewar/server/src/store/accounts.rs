@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use rusqlite::{Connection, Params};
-use tempi_bots::BotSpec;
+use tempi_bots::{BotSpec, Level, Personality};
 use tempi_rules::UnitKind;
 
 use super::{all, count, first, note, one, parsed, run, set_note};
@@ -49,7 +49,8 @@ pub(crate) fn by_name(db: &Connection, name: &str) -> Result<Option<Account>> {
 /// An account that a person or a program plays on, with an error that repeats the name.
 pub(crate) fn guest(db: &Connection, name: &str) -> Result<Account> {
     let found = by_name(db, name)?.filter(|account| account.kind != Kind::House);
-    found.ok_or_else(|| Error::Invalid(format!("there is no account named {name:.40?}")))
+    let name = format!("{name:.40}");
+    found.ok_or_else(|| Error::Invalid(format!("there is no account named {name:?}")))
 }
 
 pub(crate) fn list(db: &Connection) -> Result<Vec<Account>> {
@@ -106,13 +107,42 @@ pub(crate) fn house(db: &Connection, bot: &str) -> Result<Account> {
     if let Some(level) = spec.level().filter(|_| !bot.contains(':')) {
         write!(bot, ":{level}").expect("a string takes any text");
     }
-    let name = house_name(&bot);
-    by_name(db, &name)?.map_or_else(|| insert(db, &name, Kind::House, None, Some(&bot)), Ok)
+    house_account(db, &bot)
 }
 
-pub(crate) fn house_bot(db: &Connection, account: AccountId) -> Result<String> {
-    let bot = one(db, "SELECT house_bot FROM accounts WHERE id = ?", [account], first)?;
-    bot.ok_or(Error::NotFound("account"))
+fn house_account(db: &Connection, bot: &str) -> Result<Account> {
+    let name = house_name(bot);
+    by_name(db, &name)?.map_or_else(|| insert(db, &name, Kind::House, None, Some(bot)), Ok)
+}
+
+/// The same for a personality of the owner's, whose file is stored with it.
+pub(crate) fn personality(
+    db: &Connection,
+    name: &str,
+    level: Level,
+    file: &[u8],
+) -> Result<Account> {
+    let name = check_name(name)?;
+    if name.parse::<BotSpec>().is_ok() {
+        return Err(Error::Invalid(format!("{name} is the name of a built-in bot")));
+    }
+    Personality::parse(file).map_err(Error::invalid)?;
+    let account = house_account(db, &format!("{name}:{level}"))?;
+    run(db, "REPLACE INTO personalities VALUES (?, ?)", (account.id, file))?;
+    Ok(account)
+}
+
+pub(crate) fn house_bot(db: &Connection, id: AccountId) -> Result<BotSpec> {
+    let sql =
+        "SELECT house_bot, file FROM accounts LEFT JOIN personalities ON account = id WHERE id = ?";
+    let found = one(db, sql, [id], |row| <(String, Option<Vec<u8>>)>::try_from(row))?;
+    let (bot, file) = found.ok_or(Error::NotFound("account"))?;
+    let Some((file, (name, level))) = file.zip(bot.split_once(':')) else {
+        return bot.parse().map_err(Error::invalid);
+    };
+    let mut personality = Personality::parse(&file).map_err(Error::invalid)?;
+    personality.level = level.parse().map_err(Error::invalid)?;
+    Ok(BotSpec::with_personality(name, personality))
 }
 
 /// The person who plays on the server's own machine without a log-in, once somebody has.

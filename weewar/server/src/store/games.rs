@@ -32,6 +32,9 @@ pub(crate) fn create(db: &Connection, wanted: &NewGame) -> Result<Match> {
     let occupant = |player: &Player| match player {
         Player::Account(name) => Ok(Some(accounts::guest(db, name)?.into())),
         Player::House(bot) => Ok(Some(accounts::house(db, bot)?.into())),
+        Player::Personality { name, level, file } => {
+            Ok(Some(accounts::personality(db, name, *level, file)?.into()))
+        }
         Player::Open => Ok(None),
     };
     let occupants = wanted.players.iter().map(occupant).collect::<Result<_>>()?;

@@ -194,7 +194,6 @@ pub(crate) fn search(db: &Connection, query: &MapQuery) -> Result<MapPage> {
         ("air =", query.air.map(u32::from)),
         ("sea =", query.sea.map(u32::from)),
         ("bundled =", query.bundled.then_some(1)),
-        ("uploader =", query.uploader),
     ];
     for (test, number) in numbers {
         filter.extend(number.map(|number| format!(" AND {test} {number}")));

@@ -28,6 +28,12 @@ CREATE TABLE accounts (
 CREATE INDEX accounts_by_owner ON accounts (owner) WHERE owner IS NOT NULL;
 CREATE INDEX accounts_by_rating ON accounts (rating DESC);
 
+-- The files of the house bots that are not built in.
+CREATE TABLE personalities (
+    account INTEGER PRIMARY KEY REFERENCES accounts,
+    file    BLOB NOT NULL
+) STRICT;
+
 CREATE TABLE builds (
     account INTEGER NOT NULL REFERENCES accounts,
     unit    TEXT NOT NULL,

@@ -55,11 +55,10 @@ impl Client {
         })
     }
 
-    pub fn request(&mut self, method: &str, path: &str, body: &str) -> Response {
-        let (headers, length) = (&self.headers, body.len());
-        let request =
-            format!("{method} {path} HTTP/1.1\r\n{headers}Content-Length: {length}\r\n\r\n{body}");
-        self.exchange(request.as_bytes()).unwrap()
+    pub fn request(&mut self, method: &str, path: &str, body: impl AsRef<[u8]>) -> Response {
+        let (headers, length) = (&self.headers, body.as_ref().len());
+        let head = format!("{method} {path} HTTP/1.1\r\n{headers}Content-Length: {length}\r\n\r\n");
+        self.exchange(&[head.as_bytes(), body.as_ref()].concat()).unwrap()
     }
 
     /// Posts an ELIZA command and gives the reply.
@@ -67,7 +66,7 @@ impl Client {
         let response = self.request(
             "POST",
             "/api1/eliza",
-            &format!("<weewar game='{game}'>{command}</weewar>"),
+            format!("<weewar game='{game}'>{command}</weewar>"),
         );
         assert_eq!(response.status, 200, "{response:?}");
         response.body

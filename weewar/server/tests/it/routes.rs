@@ -187,8 +187,8 @@ fn bad_and_outsize_commands_are_refused() {
     );
 
     let padded = |length| format!("{:length$}", "<weewar game='1'><chat>hello</chat></weewar>");
-    assert_eq!(blue.request("POST", "/api1/eliza", &padded(16_384)).body, OK);
-    assert_eq!(blue.request("POST", "/api1/eliza", &padded(16_385)).status, 413);
+    assert_eq!(blue.request("POST", "/api1/eliza", padded(16_384)).body, OK);
+    assert_eq!(blue.request("POST", "/api1/eliza", padded(16_385)).status, 413);
     assert_eq!(hosted.connect(None).request("GET", "/health", "").status, 200);
 }
 

@@ -109,6 +109,10 @@ CREATE TABLE notes (
     value INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 INSERT INTO "notes" VALUES('heartbeat',1798229703122);
+CREATE TABLE personalities (
+    account INTEGER PRIMARY KEY REFERENCES accounts,
+    file    BLOB NOT NULL
+) STRICT;
 CREATE TABLE seats (
     game          INTEGER NOT NULL REFERENCES games,
     seat          INTEGER NOT NULL, -- 0 to 5

@@ -246,6 +246,27 @@ test("two people play each other live, and markup in what they write stays text"
   for (const person of [ann, bob, guest]) await person.leave();
 });
 
+test("the bot's turn is played out, and Skip jumps to its end", async (t) => {
+  const host = newHost(t);
+  const { url } = await play(host, skirmish("Skirmish"));
+  const me = await Person.arrive(browser, host, { reducedMotion: "no-preference" });
+  await me.page.goto(url);
+  await me.settle();
+  // With no more frames the animation stands still, so nothing but Skip can end it.
+  await me.page.evaluate(() => {
+    window.requestAnimationFrame = () => 0;
+  });
+  await me.page.keyboard.press("e");
+  await me.page.locator("#skip").waitFor();
+  assert.ok(await me.page.locator("#end-turn").isDisabled());
+  await me.press("Skip");
+  await me.sees("#round", "Round 2");
+  await me.sees("#turn", "Your turn");
+  await me.sees("#log", "Berserker");
+  assert.ok(await me.page.locator("#skip").isHidden());
+  await me.leave();
+});
+
 test("on a phone every page fits, and the board answers to fingers", async (t) => {
   const host = newHost(t);
   const { url } = await play(host, skirmish("Skirmish"));

@@ -13,7 +13,7 @@ use crate::model::{self, GameId, Listing, Order};
 use crate::site::board::{History, Scene};
 use crate::site::guard::{Member, Visitor};
 use crate::site::layout::{self, Page, emblem, icon, user_link};
-use crate::site::play::{Known, News, seat_of, sight};
+use crate::site::news::{Known, News, seat_of, sight};
 use crate::site::problem::{Problem, Reply};
 use crate::site::screen::{Mode, Screen, replay_page};
 use crate::site::{Site, aside};
