@@ -2,6 +2,7 @@
 
 #[cfg(feature = "broodwar")]
 mod broodwar;
+mod man;
 mod output;
 #[cfg(feature = "weewar")]
 mod weewar;
@@ -66,7 +67,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
             clap_complete::generate(shell, &mut Cli::command(), "tempi", &mut script);
             Ok(io::stdout().write_all(&script)?)
         }
-        Command::Man => Ok(clap_mangen::Man::new(Cli::command()).render(&mut io::stdout())?),
+        Command::Man => Ok(man::write(Cli::command(), &mut io::stdout())?),
     }
 }
 
@@ -102,6 +103,25 @@ mod tests {
             }
         }
         command.get_subcommands().for_each(check_examples);
+    }
+
+    #[test]
+    fn the_manual_page_has_every_command_and_option() {
+        fn check(command: &clap::Command, page: &str) {
+            let name = command.get_bin_name().unwrap_or_default();
+            assert!(
+                command.has_subcommands() || page.contains(&format!(".SS \"{name}\"")),
+                "{name}"
+            );
+            for option in command.get_arguments().filter(|arg| !arg.is_hide_set()) {
+                assert!(option.get_long().is_none_or(|long| page.contains(&format!("--{long}"))));
+            }
+            command.get_subcommands().for_each(|command| check(command, page));
+        }
+        let (mut page, mut tempi) = (Vec::new(), Cli::command().disable_help_subcommand(true));
+        man::write(Cli::command(), &mut page).unwrap();
+        tempi.build();
+        check(&tempi, &String::from_utf8(page).unwrap().replace("\\-", "-"));
     }
 
     #[test]

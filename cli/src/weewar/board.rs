@@ -7,6 +7,8 @@ use std::collections::BTreeSet;
 use anstyle::{Ansi256Color, Style};
 use tempi_rules::{Coord, Game, Hex, MAX_QUANTITY, Map, Seat, Terrain, UnitKind};
 
+use crate::output;
+
 /// The name of a map with its maker, who is owed the credit wherever it is shown.
 pub fn heading(map: &Map) -> String {
     match map.maker().as_str() {
@@ -127,5 +129,5 @@ pub fn draw(game: &Game) -> String {
     lines.push(
         "A small letter is the owner's colour, a digit the health of a damaged unit, and * a capture.".into(),
     );
-    lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
+    lines.iter().map(|line| output::trim(line)).collect::<Vec<_>>().join("\n")
 }

@@ -7,10 +7,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
-use tempi_bots::BotSpec;
 use tempi_server::{Data, Error, NewGame, Options, Player, Server};
 
-use super::host::Folder;
+use super::host::{Folder, house_bot};
 use super::load;
 use crate::output::Output;
 
@@ -22,9 +21,9 @@ pub struct Args {
     /// A map file, or a bundled map's name
     #[arg(long, value_name = "MAP", default_value = "lake")]
     map: PathBuf,
-    /// The bot for every other seat, with a level: beginner, easy, quick, normal or deep
+    /// The bot for every other seat, by name or personality file, with a level: beginner, easy, quick, normal or deep
     #[arg(long, value_name = "BOT", default_value = "tempi:easy")]
-    bot: BotSpec,
+    bot: String,
     /// The port on this machine; by default 8151, or any other if that is taken
     #[arg(long, value_name = "PORT")]
     port: Option<u16>,
@@ -37,6 +36,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &Output) -> Result<()> {
+        let bot = house_bot(&self.bot)?;
         let map = load::map(&self.map)?;
         map.check_playable().with_context(|| self.map.display().to_string())?;
         let folder = self.folder.path()?;
@@ -64,7 +64,7 @@ impl Args {
 
         let data = Data::open(&folder)?;
         let me = data.local_player()?;
-        let mut players = vec![Player::House(self.bot.to_string()); map.seats().len()];
+        let mut players = vec![bot; map.seats().len()];
         players[0] = Player::Account(me.name);
         let mut game = NewGame::new(data.add_map(&map)?, players);
         (game.creator, game.pace, game.rated) = (Some(me.id), 0, true);
@@ -77,7 +77,7 @@ impl Args {
             format!("Your game against {} is at {url}{}", self.bot, stop.unwrap_or_default())
         })?;
         if !self.no_browser && open::that_detached(&url).is_err() {
-            eprintln!("No browser could be started: open that address in yours.");
+            anstream::eprintln!("No browser could be started: open that address in yours.");
         }
         if let Some(server) = server {
             server.run_until_signal();

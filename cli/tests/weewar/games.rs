@@ -9,6 +9,7 @@ fn a_match_draws_the_board_and_says_who_won_and_why() {
             && text.contains("blue has no units or buildings left")
     );
     assert!(!text.contains('\x1b'), "a pipe gets no colour");
+    assert!(!text.contains(" \n"), "{text}");
 }
 
 #[test]

@@ -54,6 +54,7 @@ fn the_owners_commands_work_while_the_server_runs() {
     let desk = Desk::new();
     let mut server = Serving::start(&desk, "unlimited");
     let [a, b] = accounts(&desk);
+    assert_eq!(desk.run("account add ai_x ai_y --data data", 0).0.lines().count(), 2);
     let id = desk.json("game new --map lake --players AI_A,ai_b --basic --rated --data data")["id"]
         .as_u64()
         .unwrap() as u32;
@@ -132,6 +133,28 @@ fn an_import_keeps_ids_and_makers_and_names_bad_files() {
         (replay.game().map().info().id, replay.game().map().maker()),
         (38234, "A maker".into())
     );
+}
+
+#[test]
+fn the_server_plays_a_personality_after_its_file_is_gone() {
+    let desk = Desk::new();
+    desk.write(
+        "mine.toml",
+        "favourites = ['Raider']\ndislikes = ['Trooper', 'Tank']\nlevel = 'deep'",
+    );
+    let players = "house:mine.toml:quick,house:random";
+    desk.run(&format!("game new --map lake --players {players} --rounds 6 --data data"), 0);
+    std::fs::remove_file(desk.0.path().join("mine.toml")).unwrap();
+    let _server = Serving::start(&desk, "unlimited");
+    let data = Data::open(&desk.0.path().join("data")).unwrap();
+    while data.games().unwrap()[0].state != State::Finished {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    let replay = data.replay(1).unwrap();
+    let (seat, name) = replay.players().next().unwrap();
+    assert_eq!(name, "mine.toml:quick (house)");
+    assert!(replay.game().units_of(seat).any(|unit| unit.kind.name() == "Raider"));
+    desk.fails(&format!("game new --map lake --players {players} --data data"), 1, "mine.toml");
 }
 
 /// Short rated games, played only by ending turns, with a count of what the server acknowledged.

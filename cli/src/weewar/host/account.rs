@@ -10,9 +10,15 @@ use crate::output::{self, Output};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Make an account and print its token, which cannot be shown again
-    #[command(after_help = "Example:\n  tempi weewar account add ai_one")]
-    Add(Named),
+    /// Make accounts and print their tokens, which cannot be shown again
+    #[command(after_help = "Example:\n  tempi weewar account add ai_one ai_two")]
+    Add {
+        /// The name of each account
+        #[arg(required = true, value_name = "NAME")]
+        names: Vec<String>,
+        #[command(flatten)]
+        folder: Folder,
+    },
     /// List the accounts with their ratings
     #[command(after_help = "Example:\n  tempi weewar account list")]
     List(Folder),
@@ -37,21 +43,27 @@ pub struct Named {
 
 impl Command {
     pub fn run(self, out: &Output) -> Result<()> {
-        let (what, (account, secret)) = match self {
-            Self::List(folder) => return list(&folder.open()?.accounts()?, out),
-            Self::Add(Named { name, folder }) => ("token", folder.open()?.add_account(&name)?),
+        match self {
+            Self::List(folder) => list(&folder.open()?.accounts()?, out),
+            Self::Add { names, folder } => {
+                let data = folder.open()?;
+                names.iter().try_for_each(|name| reveal("token", data.add_account(name)?, out))
+            }
             Self::Renew(Named { name, folder }) => {
-                ("token", folder.open_existing()?.renew_token(&name)?)
+                reveal("token", folder.open_existing()?.renew_token(&name)?, out)
             }
             Self::Password(Named { name, folder }) => {
-                ("password", folder.open_existing()?.reset_password(&name)?)
+                reveal("password", folder.open_existing()?.reset_password(&name)?, out)
             }
-        };
-        let Account { id, name, .. } = account;
-        out.result(&json!({ "id": id, "name": name, what: secret }), || {
-            format!("The {what} of {name} is {secret}")
-        })
+        }
     }
+}
+
+fn reveal(what: &str, (account, secret): (Account, String), out: &Output) -> Result<()> {
+    let Account { id, name, .. } = account;
+    out.result(&json!({ "id": id, "name": name, what: secret }), || {
+        format!("The {what} of {name} is {secret}")
+    })
 }
 
 fn list(accounts: &[Account], out: &Output) -> Result<()> {

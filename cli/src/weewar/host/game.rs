@@ -8,7 +8,7 @@ use serde_json::json;
 use tempi_rules::UnitKind;
 use tempi_server::{Listing, NewGame, Place, Player, State};
 
-use super::Folder;
+use super::{Folder, house_bot};
 use crate::output::{self, Output};
 use crate::weewar::load;
 
@@ -106,13 +106,14 @@ impl Command {
 
 impl New {
     fn run(self, out: &Output) -> Result<()> {
+        let players = self.players.iter().map(|name| player(name)).collect::<Result<_>>()?;
         let data = self.folder.open()?;
         let id = self.map.to_str().filter(|_| !self.map.is_file()).and_then(|id| id.parse().ok());
         let map = match id {
             Some(id) => id,
             None => data.add_map(&*load::map(&self.map)?)?,
         };
-        let mut game = NewGame::new(map, self.players.iter().map(|name| player(name)).collect());
+        let mut game = NewGame::new(map, players);
         game.disabled.extend(self.disable);
         game.disabled
             .extend(UnitKind::ALL.into_iter().filter(|kind| self.basic && !kind.is_basic()));
@@ -126,12 +127,12 @@ impl New {
 }
 
 /// No account has a colon in its name.
-fn player(text: &str) -> Player {
-    match text.trim().split_once(':') {
-        Some((word, bot)) if word.eq_ignore_ascii_case("house") => Player::House(bot.into()),
+fn player(text: &str) -> Result<Player> {
+    Ok(match text.trim().split_once(':') {
+        Some((word, bot)) if word.eq_ignore_ascii_case("house") => house_bot(bot)?,
         Some((word, "")) if word.eq_ignore_ascii_case("open") => Player::Open,
         _ => Player::Account(text.trim().into()),
-    }
+    })
 }
 
 fn row(game: &Listing) -> [String; 6] {

@@ -5,13 +5,15 @@ mod game;
 pub mod import;
 mod serve;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
 use serde_json::json;
-use tempi_server::Data;
+use tempi_bots::{BotSpec, Personality};
+use tempi_server::{Data, Player};
 
+use super::load;
 use crate::output::Output;
 
 #[derive(Subcommand)]
@@ -60,6 +62,19 @@ impl Folder {
         ensure!(Data::exists(&path), "{}: no server has data in this folder", path.display());
         self.open()
     }
+}
+
+/// `BOT`, for the server to play.
+pub fn house_bot(text: &str) -> Result<Player> {
+    let spec = load::bot(text)?;
+    let name = spec.to_string();
+    let Some(level) = spec.level().filter(|_| name.parse::<BotSpec>().is_err()) else {
+        return Ok(Player::House(name));
+    };
+    let path = Path::new(name.strip_suffix(&format!(":{level}")).unwrap_or(&name));
+    let file = load::read(path, Personality::MAX_BYTES)?;
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into();
+    Ok(Player::Personality { name, level, file })
 }
 
 impl Command {

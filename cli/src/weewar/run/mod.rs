@@ -137,7 +137,7 @@ impl Args {
     }
 
     fn bot(&self) -> Result<BotSpec> {
-        self.bot.as_deref().map_or(Ok(BotSpec::default()), |bot| Ok(BotSpec::load(bot)?))
+        self.bot.as_deref().map_or(Ok(BotSpec::default()), super::load::bot)
     }
 
     /// Not left to clap, whose errors quote the argument, token and all.
