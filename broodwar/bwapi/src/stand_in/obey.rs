@@ -46,7 +46,10 @@ impl World {
             && piece.unfinished.is_none()
             && match command {
                 UnitCommand::Worker(Command { action, .. }) => {
-                    is_free_worker && self.allows_action(piece, action)
+                    let is_busy = |worker: &tempi_sim::Worker| !worker.order().is_interruptible();
+                    is_free_worker
+                        && !self.worker(piece).is_some_and(is_busy)
+                        && self.allows_action(piece, action)
                 }
                 UnitCommand::Train(_, kind) => {
                     let is_full = matches!(piece.task, Some(Task::Training(_, queued)) if queued + 1 >= QUEUE);

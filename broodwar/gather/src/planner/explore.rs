@@ -259,7 +259,10 @@ impl Explorer<'_> {
                 && frame <= self.latency + 1
                 && walker.patch.is_some()
                 && worker.target() != walker.patch;
-            if frame >= first_branch && (may_branch || is_plain) {
+            let sent = frame - self.latency;
+            let is_refused = trunk.cues().iter().any(|cue| cue.at() == sent)
+                || (goal == Goal::Depot && sent == 0);
+            if frame >= first_branch && !is_refused && (may_branch || is_plain) {
                 let soonest = frame + walker.least_frames(&worker).max(CLICK_TO_CHECK);
                 if soonest > limit && !is_plain {
                     break;

@@ -132,7 +132,8 @@ impl Hand {
     }
 
     pub fn earliest_landing(&self, now: Frame, latency: Frame) -> Frame {
-        self.mail.last_due().map_or(now + latency, |due| (now + latency).max(due + SPACING))
+        let soonest = now + latency + Frame::from(self.seen.is_busy());
+        self.mail.last_due().map_or(soonest, |due| soonest.max(due + SPACING))
     }
 
     /// Goes on to the patch of the next trip.

@@ -62,11 +62,9 @@ impl Approach<'_> {
                 self.outlook.ticks(click + 1, click + CLICK_TO_CHECK, self.arrival.max(click + 2));
             let last: f32 =
                 cases.map(|(chance, ticks)| chance * self.cost_of(ticks, click + 2)).sum();
-            let again = costs
-                .iter()
-                .take(delay + TICK_FRAMES as usize + 1)
-                .skip(delay + SPACING as usize)
-                .copied()
+            let again = (SPACING..=TICK_FRAMES)
+                .filter(|&later| later != self.planner.latency.frames())
+                .filter_map(|later| costs.get(delay + later as usize).copied())
                 .fold(f32::MAX, f32::min);
             let is_at_horizon = delay + TICK_FRAMES as usize >= LOOK_AHEAD && wait > 0.0;
             let for_ever = if is_at_horizon {
@@ -180,6 +178,7 @@ impl Planner {
         };
         let held = unchanged.costs_after_clicks(landing);
         let otherwise = (1..LOOK_AHEAD)
+            .filter(|&delay| hand.mail.last_due() != Some(now + delay as Frame))
             .map(|delay| cost_of_click(landing + delay as Frame, held[delay]))
             .fold(unheld, f32::min);
         if cost_of_click(landing, held[0]) >= otherwise {

@@ -45,6 +45,12 @@ impl Sighting {
         matches!(self.order, Some(Order::WaitForMinerals | Order::MiningMinerals))
     }
 
+    /// Whether it is tidying up between two orders, as on the frame of a pick-up or on which a
+    /// command lands. BWAPI refuses a command that is sent on such a frame.
+    pub fn is_busy(&self) -> bool {
+        self.order.is_some_and(|order| !order.is_interruptible())
+    }
+
     /// Whether it goes on gathering if it is left alone.
     pub fn is_gathering(&self) -> bool {
         self.order.is_some_and(|order| !order.is_idle() && order != Order::Move)

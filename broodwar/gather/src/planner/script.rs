@@ -4,7 +4,8 @@ use tempi_sim::{Command, SolidId};
 
 use super::Frame;
 
-/// Commands to one worker land at least this many frames apart; the game refuses closer ones.
+/// Commands to one worker land at least this many frames apart, so that each has acted before the
+/// next. Nor are they ever one latency apart: the second would be sent to a busy worker.
 pub(super) const SPACING: Frame = 4;
 const MAX_CUES: usize = 3;
 

@@ -172,19 +172,11 @@ impl Planner {
     fn correct(&mut self, index: usize) -> Option<Command> {
         let hand = &self.hands[index];
         let (seen, is_waiting) = (&hand.seen, hand.mail.is_waiting(self.now, &self.latency));
-        let is_tidying_up = matches!(
-            seen.order,
-            Some(
-                Order::ResetHarvestCollision
-                    | Order::LeavePatch
-                    | Order::LeaveQueue
-                    | Order::Harvest1
-            )
-        );
-        if hand.course.is_some_and(|course| course.has_cues_left()) {
+        let is_between_orders = seen.is_busy() || seen.order == Some(Order::Harvest1);
+        if is_between_orders || hand.course.is_some_and(|course| course.has_cues_left()) {
             return None;
         } else if seen.carrying {
-            return (!is_waiting && !is_tidying_up && seen.order != Some(Order::ReturnMinerals))
+            return (!is_waiting && seen.order != Some(Order::ReturnMinerals))
                 .then_some(Command::Return);
         }
         let patch = hand.patch?;
@@ -195,7 +187,7 @@ impl Planner {
         }
         let is_bound_there = match hand.mail.on_the_way(self.now).last() {
             Some((_, command)) => command == click,
-            None => is_tidying_up || (seen.is_gathering() && seen.target == Some(solid)),
+            None => seen.is_gathering() && seen.target == Some(solid),
         };
         if !is_bound_there {
             return (!is_waiting).then_some(click);

@@ -180,3 +180,27 @@ fn it_recovers_from_nonsense_observations() {
     (0..1000).for_each(|_| game.advance(gatherer.step(game.observation())));
     assert!(game.delivered() - before >= 8 * 6 * 1000 / 165, "{}", game.delivered() - before);
 }
+
+/// BWAPI would refuse it. A worker is between orders on the frame on which a command lands.
+#[test]
+fn no_command_goes_to_a_worker_between_orders() {
+    for (latency, workers, is_terrain_wrong) in [(3, 6, false), (4, 14, false), (6, 14, true)] {
+        let setup = short(|setup| {
+            (setup.latency, setup.disturbances.wrong_terrain) = (latency, is_terrain_wrong)
+        });
+        let mut game = Game::new(&python(), &setup, workers, 1).unwrap();
+        let mut gatherer = game.gatherer(Tempi);
+        while game.frame() < 1200 {
+            let commands = gatherer.step(game.observation());
+            let busy = game.observation().workers.iter().filter(|worker| {
+                [Order::RESET_COLLISION, Order::LEAVE_PATCH, Order::LEAVE_QUEUE]
+                    .contains(&worker.order)
+            });
+            for worker in busy {
+                assert!(commands.iter().all(|command| command.worker != worker.id));
+            }
+            game.advance(commands);
+        }
+        assert!(gatherer.statistics().commands > 5 * u64::from(workers));
+    }
+}

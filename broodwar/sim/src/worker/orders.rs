@@ -81,9 +81,10 @@ impl Order {
         matches!(self, Self::Stop | Self::Guard | Self::PlayerGuard)
     }
 
-    /// The other orders tidy up. They run at once, and no command can skip them.
+    /// Whether a command replaces it. The other orders tidy up: they run at once, and BWAPI refuses
+    /// commands while they last.
     #[inline]
-    pub(crate) const fn is_interruptible(self) -> bool {
+    pub const fn is_interruptible(self) -> bool {
         !matches!(self, Self::LeavePatch | Self::LeaveQueue | Self::ResetHarvestCollision)
     }
 }
