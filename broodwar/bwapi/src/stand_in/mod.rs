@@ -25,6 +25,8 @@
 //! roughly. It hides what is out of sight, refuses what BWAPI would refuse, and fakes orders as
 //! latency compensation does. There is no enemy, no gas and no shift-queue.
 
+#[cfg(test)]
+mod fuzz;
 mod obey;
 mod produce;
 mod show;

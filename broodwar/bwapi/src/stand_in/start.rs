@@ -106,7 +106,7 @@ impl Start {
         Self::from_block(block)
     }
 
-    fn from_block(mut block: Vec<u8>) -> Result<Self, Error> {
+    pub(super) fn from_block(mut block: Vec<u8>) -> Result<Self, Error> {
         if block.int(layout::CLIENT_VERSION) != layout::VERSION {
             return Err(Error::Version(block.int(layout::CLIENT_VERSION)));
         }

@@ -2,6 +2,7 @@
 
 mod disturbances;
 mod experiments;
+mod fuzz;
 mod maps;
 mod planner;
 mod reference;
