@@ -53,7 +53,7 @@ impl Map {
 }
 
 impl From<Arc<Terrain>> for Map {
-    /// A map from a base layout, or from terrain with the game's own regions.
+    /// A map from the terrain of a base layout or of a map file.
     fn from(terrain: Arc<Terrain>) -> Self {
         Self { terrain }
     }
@@ -65,6 +65,7 @@ impl From<Arc<Terrain>> for Map {
 pub enum MapError {
     /// No map has this size.
     #[error("a map has 1 to {MAX_TILES} tiles a side, not {width} by {height}")]
+    #[non_exhaustive]
     Size {
         /// Tiles across.
         width: u32,
@@ -73,6 +74,7 @@ pub enum MapError {
     },
     /// There is not one ground height for each tile.
     #[error("the map has {tiles} tiles, but {given} ground heights were given")]
+    #[non_exhaustive]
     Heights {
         /// Tiles in the map.
         tiles: usize,

@@ -14,6 +14,7 @@ pub(crate) type Precedence = i64;
 
 /// The terrain with its patches and buildings, and a memory of the paths planned among them.
 #[derive(Clone)]
+#[doc(hidden)]
 pub struct Field {
     terrain: Arc<Terrain>,
     /// By id; `None` once dead.
@@ -59,9 +60,7 @@ impl Field {
         let id =
             SolidId(self.solids.len().try_into().expect("at most 65,536 solids are ever created"));
         self.solids.push(Some((solid, precedence)));
-        for square in self.squares_near(solid.bounds) {
-            self.squares[square].push((id, solid.bounds));
-        }
+        self.index(id, solid.bounds);
         self.paths.clear();
         id
     }
@@ -75,6 +74,23 @@ impl Field {
         }
         self.paths.clear();
         Some(solid)
+    }
+
+    /// Puts the same solids on other ground.
+    pub fn set_terrain(&mut self, terrain: Arc<Terrain>) {
+        if terrain.area() != self.area {
+            let mut moved = Self::new(Arc::clone(&terrain));
+            self.solids().for_each(|(id, solid)| moved.index(id, solid.bounds));
+            (self.squares, self.area) = (moved.squares, moved.area);
+        }
+        self.terrain = terrain;
+        self.paths.clear();
+    }
+
+    fn index(&mut self, id: SolidId, bounds: Rect) {
+        for square in self.squares_near(bounds) {
+            self.squares[square].push((id, bounds));
+        }
     }
 
     /// The ground.
@@ -97,7 +113,7 @@ impl Field {
     }
 
     /// Whether a worker at `at` is clear of walls and solids.
-    pub fn has_room(&self, at: Point) -> bool {
+    pub(crate) fn has_room(&self, at: Point) -> bool {
         self.is_clear(at) && self.terrain.fits(worker_box(at))
     }
 

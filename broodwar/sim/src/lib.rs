@@ -19,11 +19,13 @@
 //! # Ok::<(), tempi_sim::TerrainError>(())
 //! ```
 //!
-//! A [`Simulation`] plays all workers together. A planner that wants to try many futures for one
-//! of them copies its [`Worker`] and steps it alone over a [`Field`].
+//! A [`Simulation`] plays all workers together. To look ahead, copy it: that is cheap.
 //!
 //! The rules are those of version 1.16.1, as measured on the OpenBW engine. Gathering workers
 //! pass through each other and are exact. Workers that are not gathering collide approximately.
+//!
+//! Items that are hidden from this documentation serve Tempi's own crates. They are no part of the
+//! interface, and may change in any release.
 
 mod base;
 mod collision;
@@ -38,16 +40,21 @@ mod units;
 mod worker;
 
 pub use base::{Base, BaseError, BaseKind, Obstacle, Resource};
-pub use field::Field;
 pub use geometry::{Direction, Fine, Point, Rect};
-pub use path::Leg;
 pub use simulation::{SetupError, Simulation};
-pub use terrain::{Region, Terrain, TerrainError};
+pub use terrain::{Terrain, TerrainError};
 pub use trace::{Difference, Trace, TraceError};
 pub use units::{
     Race, Solid, SolidId, SolidKind, UnknownRace, WorkerId, geyser_box, patch_box, worker_box,
 };
-pub use worker::{Command, Event, Order, Patches, Worker};
+pub use worker::{Command, Order, Worker};
+#[doc(hidden)]
+pub use {
+    field::Field,
+    path::Leg,
+    terrain::Region,
+    worker::{Event, Patches},
+};
 
 /// Minerals that one trip brings.
 pub const LOAD: u32 = 8;

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Base, Command, Direction, Order, Point, Race, Simulation, SolidId, Worker, WorkerId};
 
+/// A trace that names no version is of this one.
+const VERSION: u32 = 1;
 /// The most workers in a trace: a player's whole supply.
 const MAX_WORKERS: usize = 200;
 
@@ -81,12 +83,16 @@ pub enum TraceError {
     TooLarge,
     /// A line is not as the format demands.
     #[error("line {line}: {problem}")]
+    #[non_exhaustive]
     Malformed {
         /// Counted from 1.
         line: u64,
         /// What is wrong with it.
         problem: String,
     },
+    /// It is in the format of a later release.
+    #[error("the trace has version {0}, and this release reads version {VERSION}")]
+    Version(u32),
     /// The trace names a unit that its base does not have.
     #[error("the trace names unit {0}, which the base does not have")]
     UnknownUnit(i64),
@@ -120,6 +126,12 @@ impl fmt::Display for Difference {
             "frame {frame}, worker {worker}: {column} is {expected} in the trace and {simulated} in the simulator"
         )
     }
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with the fields of a trace")]
+struct Versioned {
+    version: Option<u32>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -189,6 +201,11 @@ impl Trace {
         let first_line = text.trim_start().lines().next().and_then(|line| line.strip_prefix('#'));
         let json =
             first_line.ok_or_else(|| malformed(1, "a trace begins with # and a JSON object"))?;
+        let Versioned { version } =
+            serde_json::from_str(json).map_err(|error| malformed(1, error))?;
+        if let Some(other) = version.filter(|&version| version != VERSION) {
+            return Err(TraceError::Version(other));
+        }
         let mut header: Header = serde_json::from_str(json).map_err(|error| malformed(1, error))?;
         if !(1..=MAX_WORKERS).contains(&header.workers.len()) {
             return Err(malformed(1, format_args!("a trace has from 1 to {MAX_WORKERS} workers")));

@@ -17,6 +17,7 @@ pub enum MapError {
     Corrupt(String),
     /// Something is larger than in any real map.
     #[error("the map is too large: it has more than {limit} {what}")]
+    #[non_exhaustive]
     TooLarge {
         /// What was counted.
         what: &'static str,

@@ -34,6 +34,7 @@ pub enum BaseError {
     Terrain(#[from] TerrainError),
     /// A value is out of range or contradicts another.
     #[error("{place}: {problem}")]
+    #[non_exhaustive]
     Invalid {
         /// The field, such as `patches[3]`.
         place: String,
@@ -58,6 +59,7 @@ fn ensure(
 /// Whether players start at a base.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum BaseKind {
     /// A start location.
     Start,

@@ -57,14 +57,13 @@ impl Swept {
             {
                 continue;
             }
-            let covered = |low: i32, high: i32, middle: i32, stride: i32| {
-                (0..3).fold(0, |bits, step| {
-                    bits | u16::from((low..=high).contains(&(middle + step - 1))) << (step * stride)
-                })
+            let covered = |low: i32, high: i32| {
+                (0b111_u16 << (low + 1).clamp(0, 3)) & (0b111 >> (1 - high).clamp(0, 3))
             };
-            let columns = covered(rectangle.left, rectangle.right, at.x, 1);
-            around |= columns * covered(rectangle.top, rectangle.bottom, at.y, 3);
-            swept_below |= columns & 0b010 != 0 && rectangle.bottom >= at.y;
+            let columns = covered(rectangle.left - at.x, rectangle.right - at.x);
+            let rows = covered(rectangle.top - at.y, rectangle.bottom - at.y);
+            around |= columns * (rows & 1 | (rows & 2) << 2 | (rows & 4) << 4);
+            swept_below |= (columns & 0b010 != 0) & (rectangle.bottom >= at.y);
         }
         let is_new = |x: i32, y: i32| around >> (3 * (y + 1) + x + 1) & 1 == 0;
         if !swept_below {

@@ -108,7 +108,7 @@ impl<'a> Search<'a> {
             swept: Swept::new(),
             has_goal: false,
         };
-        search.add(start, ALL, 0, 0);
+        search.add(start, terrain.region_id_at(start), ALL, 0, 0);
         search
     }
 
@@ -185,7 +185,7 @@ impl<'a> Search<'a> {
         let cost = self.nodes[parent].cost + if strays { 2 * hop } else { hop };
         // The game does not look for the start among the known nodes.
         match (1..self.nodes.len()).find(|&known| self.nodes[known].pixel == pixel) {
-            None => self.add(pixel, mask, parent, cost),
+            None => self.add(pixel, region, mask, parent, cost),
             Some(known) if known == self.nodes[parent].parent => {}
             Some(known) => {
                 let node = &mut self.nodes[known];
@@ -202,8 +202,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn add(&mut self, pixel: Point, mask: Mask, parent: usize, cost: i32) {
-        let region = self.terrain.region_id_at(pixel);
+    fn add(&mut self, pixel: Point, region: Option<u16>, mask: Mask, parent: usize, cost: i32) {
         let progress = match region {
             Some(_) if region == self.next_region => Progress::Ahead,
             Some(id) if id != self.start_region && self.regions_beyond.contains(&id) => {

@@ -28,6 +28,7 @@ const DEFAULT_LATENCY: u32 = 3;
 pub enum SetupError {
     /// The base does not list enough start positions.
     #[error("{base} has start positions for {positions} {race} workers, not {workers}")]
+    #[non_exhaustive]
     TooManyWorkers {
         /// The base's name.
         base: String,
@@ -172,7 +173,9 @@ impl Simulation {
         }
         self.move_workers();
         self.run_orders();
-        self.land_commands();
+        if !self.pending.is_empty() {
+            self.land_commands();
+        }
     }
 
     fn reset_timers(&mut self) {
@@ -212,7 +215,9 @@ impl Simulation {
                 self.apply(self.bodies[slot].id, place, event);
             }
         }
-        self.clear_exhausted(usize::MAX);
+        if !self.exhausted.is_empty() {
+            self.clear_exhausted(usize::MAX);
+        }
     }
 
     fn apply(&mut self, worker: WorkerId, place: usize, event: Event) {
@@ -307,6 +312,7 @@ impl Simulation {
     }
 
     /// The terrain and the solids.
+    #[doc(hidden)]
     pub fn field(&self) -> &Field {
         &self.field
     }

@@ -1,5 +1,7 @@
 //! Obstacles as the game sees them: lines at which the centre of a worker must stop.
 
+use std::collections::BTreeSet;
+
 use super::{CELL, Grid, Terrain};
 use crate::geometry::Side;
 use crate::units::WORKER_REACH;
@@ -103,6 +105,19 @@ impl Faces {
             (0..lanes).map(|lane| faces_of_lane(grid, side, lane)).collect()
         });
         Self { lanes, near_wall: near_wall(grid) }
+    }
+
+    /// Follows a change of these cells, each given by column and row.
+    pub fn update(&mut self, grid: &Grid, cells: &[Point]) {
+        for side in Side::ALL {
+            let touched = cells.iter().map(|&cell| side.along(cell));
+            for lane in BTreeSet::from_iter(touched.flat_map(|lane| [lane, lane - side.sign()])) {
+                if let Some(faces) = self.lanes[side as usize].get_mut(lane as usize) {
+                    *faces = faces_of_lane(grid, side, lane);
+                }
+            }
+        }
+        self.near_wall = near_wall(grid);
     }
 }
 

@@ -29,6 +29,7 @@ pub enum TerrainError {
     MapSize(u32, u32),
     /// An array does not have one entry for each walk cell.
     #[error("{what} has {found} cells where {expected} are needed")]
+    #[non_exhaustive]
     CellCount {
         /// Which array.
         what: &'static str,
@@ -45,6 +46,7 @@ pub enum TerrainError {
     TooManyRegions,
     /// A region is missing, repeated or out of range.
     #[error("region {id} {problem}")]
+    #[non_exhaustive]
     Region {
         /// Its number.
         id: u16,
@@ -56,6 +58,7 @@ pub enum TerrainError {
 /// A piece of the map. A worker first chooses the regions to cross, and then its way through each.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Region {
     /// Its number on the whole map.
     pub id: u16,
@@ -70,8 +73,13 @@ pub struct Region {
 }
 
 impl Region {
-    /// A region as the game describes it.
-    pub fn new(id: u16, walkable: bool, group: u16, center: Fine, neighbours: Vec<u16>) -> Self {
+    pub(crate) fn new(
+        id: u16,
+        walkable: bool,
+        group: u16,
+        center: Fine,
+        neighbours: Vec<u16>,
+    ) -> Self {
         Self { id, walkable, group, center, neighbours }
     }
 }
@@ -158,23 +166,6 @@ impl Terrain {
         Self::checked((width_tiles, height_tiles), grid, regions)
     }
 
-    /// Replaces the regions with those that a running game reports. `cells` has the region of each
-    /// walk cell, row by row.
-    ///
-    /// # Errors
-    /// If `cells` has the wrong length or names a region that is not listed.
-    pub fn with_regions(
-        mut self,
-        cells: &[u16],
-        regions: Vec<Region>,
-    ) -> Result<Self, TerrainError> {
-        check_cell_count("the region grid", cells.len(), self.grid.cells.len())?;
-        for (cell, &region) in self.grid.cells.iter_mut().zip(cells) {
-            cell.region = region;
-        }
-        Self::checked(self.map_size_tiles, self.grid, regions)
-    }
-
     pub(crate) fn checked(
         map_size_tiles: (u32, u32),
         grid: Grid,
@@ -244,14 +235,21 @@ impl Terrain {
     }
 
     /// A copy in which the cell under each given pixel is walkable or not. The regions stay.
+    #[doc(hidden)]
     pub fn with_walkable(&self, changes: impl IntoIterator<Item = (Point, bool)>) -> Self {
-        let mut grid = self.grid.clone();
+        let mut changed = self.clone();
+        let mut cells = Vec::new();
         for (pixel, walkable) in changes {
-            if let Some(index) = grid.index_at(pixel) {
-                grid.cells[index].walkable = walkable;
+            if let Some(index) = self.grid.index_at(pixel) {
+                changed.grid.cells[index].walkable = walkable;
+                cells.push(Point::new(
+                    index as i32 % self.grid.width,
+                    index as i32 / self.grid.width,
+                ));
             }
         }
-        Self::assemble(self.map_size_tiles, grid, self.regions.clone())
+        changed.faces.update(&changed.grid, &cells);
+        changed
     }
 
     /// The pixels that this terrain describes.
@@ -287,11 +285,13 @@ impl Terrain {
     }
 
     /// The region that holds `pixel`, if it is within [`Self::area`].
+    #[doc(hidden)]
     pub fn region_at(&self, pixel: Point) -> Option<&Region> {
         self.region(self.region_id_at(pixel)?)
     }
 
     /// The regions that reach into [`Self::area`], in order of id.
+    #[doc(hidden)]
     pub fn regions(&self) -> &[Region] {
         &self.regions
     }
@@ -346,4 +346,21 @@ pub(crate) fn check_map_size((width, height): (u32, u32)) -> Result<(), TerrainE
 
 fn check_cell_count(what: &'static str, found: usize, expected: usize) -> Result<(), TerrainError> {
     if found == expected { Ok(()) } else { Err(TerrainError::CellCount { what, found, expected }) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn changed_terrain_has_the_faces_of_one_made_anew() {
+        let walkable: Vec<bool> = (0..32 * 32).map(|cell| cell % 7 != 0).collect();
+        let terrain = Terrain::from_map(8, 8, &walkable, &[0; 32 * 32]).unwrap();
+        for step in 0..40 {
+            let pixel = |n: i32| Point::new(n * 37 % 256, n * 101 % 256);
+            let changed =
+                terrain.with_walkable([(pixel(step), step == 0), (pixel(7 * step), true)]);
+            assert!(changed.faces == Faces::of(&changed.grid), "{step}");
+        }
+    }
 }

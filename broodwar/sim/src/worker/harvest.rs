@@ -20,6 +20,7 @@ const ANY_PATCH_RANGE: i32 = 384;
 const IDLE_TIMER: u8 = 15;
 
 /// All that a gathering worker knows of the others: which patches they occupy.
+#[doc(hidden)]
 pub trait Patches {
     /// Whether some worker has claimed the patch.
     fn is_occupied(&self, patch: SolidId) -> bool;
@@ -33,6 +34,7 @@ pub trait Patches {
 /// Something that a worker did to the world in its turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Event {
     /// It found the patch free and occupies it.
     Claimed(SolidId),
@@ -58,6 +60,7 @@ struct View<'a, P> {
 impl Worker {
     /// Runs the worker's order for one frame. On eight frames in nine only its timers move.
     #[inline]
+    #[doc(hidden)]
     pub fn think(&mut self, field: &Field, patches: &impl Patches) -> Option<Event> {
         self.think_among(field, patches, &[])
     }
@@ -80,6 +83,7 @@ impl Worker {
 
     /// Hands a queueing worker the patch that another has just released. Returns false, and does
     /// nothing, if it is not queueing.
+    #[doc(hidden)]
     pub fn take_over(&mut self) -> bool {
         let is_queueing = self.orders.stage == Stage::Queueing && self.engaged_at.is_some();
         if is_queueing {

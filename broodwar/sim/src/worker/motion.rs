@@ -193,7 +193,7 @@ impl Motion {
     }
 
     /// Sets the proposed speed, and returns the proposed flags.
-    #[inline]
+    #[inline(always)]
     pub(super) fn throttle(&mut self) -> Flags {
         if self.has_arrived() && self.speed < CRAWL && !self.flags.through {
             self.proposed_speed = 0;

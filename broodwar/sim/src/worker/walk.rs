@@ -109,7 +109,9 @@ impl Motion {
         // Nine frames in ten are of these two kinds, so they skip the general machinery.
         let then = match self.state {
             _ if self.is_asleep() => return,
-            State::Follow if !self.is_done() && !self.has_stale_path() => self.follow(around),
+            State::Follow | State::Scout if !self.is_done() && !self.has_stale_path() => {
+                self.follow(around)
+            }
             state => Now(state),
         };
         self.state = match then {

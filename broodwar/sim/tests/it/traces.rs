@@ -63,6 +63,7 @@ fn damage_is_reported_with_its_line() {
             with_line(1, |line| line.replace("\"race\"", "\"breed\"")),
             "line 1: missing field `race`",
         ),
+        (with_line(1, |_| "# {\"version\": 2}".into()), "the trace has version 2"),
         (with_line(2, |line| line.replace("speed", "pace")), "line 2: the column speed is missing"),
         (
             with_line(9, |line| line.replacen(",0,", ",x,", 1)),
