@@ -2,7 +2,7 @@
 //! The ones that then stay unsent are those that save the least.
 
 /// The frames that a command must always save.
-pub(super) const COMMAND_COST: f32 = 0.55;
+pub(super) const COMMAND_COST: f32 = 0.45;
 /// Commands that each delivery earns. It is under the cap, to leave room for the debt at the end.
 const EARNED: f32 = 3.3;
 /// Commands that can be saved up for each worker, and that a new one starts with.

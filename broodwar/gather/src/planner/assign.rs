@@ -28,13 +28,15 @@ const PERIOD: Frame = 3;
 /// The share of a patch's round trip that is the way back from it.
 const WAY_BACK: f32 = 0.5;
 /// The way back matters less as patches fill up: by this much for each further worker a patch.
-const CROWDING_DISCOUNT: f32 = 0.5;
+const CROWDING_DISCOUNT: f32 = 0.2;
+/// It matters more where most patches are free, since a worker then stays for many trips.
+const ROOMY: f32 = 0.5;
 /// A change of mind throws away thinking. It must save this many frames after pick-up, and this
 /// many shortly before.
 const LATE_CHANGE: f32 = 3.0;
 const EARLY_CHANGE: f32 = 1.0;
 /// Changing patch must save this many frames, since trips that recur are better planned.
-const MOVING: f32 = 2.0;
+const MOVING: f32 = 1.0;
 /// What a patch's frame is worth in workers' frames, when workers queue at every patch.
 const PATCH_WEIGHT: f32 = 6.0;
 /// Where the model is always wrong, the further cost of changing patch, and of coming too early.
@@ -202,7 +204,8 @@ impl Planner {
         let count = self.scene.patches.len();
         let patches: Vec<PatchIndex> = self.scene.live_patches().collect();
         let crowding = self.hands.len() as f32 / patches.len().max(1) as f32;
-        let back_weight = WAY_BACK * (1.0 - CROWDING_DISCOUNT * (crowding - 1.0).max(0.0)).max(0.0);
+        let back_weight = WAY_BACK * (1.0 - CROWDING_DISCOUNT * (crowding - 1.0).max(0.0)).max(0.0)
+            + ROOMY * (1.0 - crowding).max(0.0);
         let options = self.hands.iter().map(|hand| {
             let trip = match (hand.patch, hand.trip) {
                 (Some(from), _) => Some((from, hand.pick_up)),
@@ -235,7 +238,7 @@ impl Planner {
                 };
                 let doubt = self.travel.doubt(patch);
                 let moving = if trip.is_some_and(|(from, _)| from != patch) {
-                    MOVING + DOUBTFUL_MOVING * doubt
+                    MOVING + DOUBTFUL_MOVING * doubt * crowding.min(1.0)
                 } else {
                     0.0
                 };

@@ -86,9 +86,8 @@ impl Evidence<'_> {
         if let Some(command) = self.landed {
             worker.obey(self.field, command);
         }
-        let moves_alike = worker.position() == seen.position
-            && worker.heading() == seen.heading
-            && worker.velocity() == seen.velocity;
+        // The velocity would tell no more, and is the value on which engines are likeliest to differ.
+        let moves_alike = worker.position() == seen.position && worker.heading() == seen.heading;
         let acts_alike = Some(worker.order()) == seen.order
             && worker.target() == seen.target
             && worker.is_carrying() == seen.carrying;
@@ -114,7 +113,8 @@ impl Belief {
     /// Takes up a lost worker if it is in a state with little to hide: mining, or idle at rest.
     pub fn take_up(&mut self, field: &Field, seen: &Sighting, phases: Phases) {
         let mut add = |worker| self.guesses.push(Guess { worker, phases, timers: u8::MAX });
-        let is_at_rest = seen.velocity == Default::default();
+        let is_at_rest = seen.velocity == Default::default()
+            || (seen.is_at_patch() && seen.mining_timer < MINING_TIMER / 2);
         if seen.order == Some(Order::PlayerGuard) && is_at_rest && !seen.carrying {
             add(Worker::new(seen.position, seen.heading));
         } else if seen.order == Some(Order::MiningMinerals)

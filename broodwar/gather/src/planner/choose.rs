@@ -17,6 +17,10 @@ const OUT_HASTE: f32 = 0.05;
 const TIMED_HAND_OVER: f32 = 1.5;
 /// The frames that a command costs if the model turns out to be wrong.
 const WASTED_COMMAND: f32 = 2.0;
+/// The frames by which a usual trip exceeds one that is priced in the library, which has no resets.
+const USUAL_LOSS: f32 = 1.5;
+/// One trip says no more than this many frames about its spot; the rest is put down to the search.
+const MAX_SURPRISE: f32 = 8.0;
 
 impl Way {
     /// The mean frame on which it is done, if it starts on frame `start`; from `start`.
@@ -77,7 +81,17 @@ impl Planner {
         ready.max(turn)
             + OUT_HASTE * ready
             + strays * (TIMED_HAND_OVER + COMMAND_COST * holds)
-            + way.aftermath
+            + self.aftermath(way, patch)
+    }
+
+    /// The frames by which a way out lengthens the next trip. From some pixels the game finds much
+    /// better paths than from their neighbours, so this looks the trip up if it has been explored.
+    fn aftermath(&self, out: &Way, patch: PatchIndex) -> f32 {
+        let Some(home) = self.library.leg(out.to, Goal::Depot) else { return out.aftermath };
+        let trip = |way: &Way| way.cost(Goal::Depot) + self.way_out(way.to, patch, UNEXPLORED);
+        let best = home.ways.iter().map(trip).fold(f32::MAX, f32::min);
+        (best + USUAL_LOSS - self.travel.between(patch, patch))
+            .clamp(out.aftermath - MAX_SURPRISE, out.aftermath + MAX_SURPRISE)
     }
 
     /// The frames from a delivery spot to the start of mining, and what the spot reached costs

@@ -20,7 +20,7 @@ use crate::Ingredients;
 /// No leg of a trip takes this long.
 pub(super) const MAX_LEG: Frame = 200;
 /// The work of one node of a path search, in simulated frames.
-const NODE_WORK: u64 = 8;
+pub(super) const NODE_WORK: u64 = 8;
 pub(super) const PIXELS_A_FRAME: i32 = TOP_SPEED / 256;
 /// The goal and its nearest patches are aimed at first; this many in all.
 const DETOUR_AIMS: usize = 6;
@@ -351,7 +351,7 @@ fn prune(leg: &mut Leg, goal: Goal) {
             (fewest, latest_start) = (fewest.min(commands(way)), latest_start.max(start));
         }
     }
-    leg.cost = kept.iter().map(|way| way.done as f32 + way.aftermath).fold(f32::MAX, f32::min);
+    leg.cost = kept.iter().map(|way| way.cost(goal)).fold(f32::MAX, f32::min);
     leg.ways = kept;
     leg.frontier.trunks.sort_by(|a, b| a.0.total_cmp(&b.0));
     leg.frontier.trunks.truncate(TRUNKS);

@@ -2,9 +2,10 @@
 //!
 //! Where the terrain is not as told, the model may lose a worker on every trip. But the worker
 //! still repeats itself: one that passes a pixel at the same velocity as an earlier one will arrive
-//! after as many frames. That is enough to land a click so that it ticks on arrival.
+//! after as many frames. That is enough to land a click so that it ticks on arrival. A click may
+//! also change the path, at a cost that nothing can foresee, so one that does is never repeated.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, VecDeque};
 
 use tempi_sim::{Fine, Point};
 
@@ -17,14 +18,27 @@ const MAX_MARKS: usize = 1 << 14;
 
 type Mark = (PatchIndex, Point, Fine);
 
-/// One worker's last frames on its way to a patch, the newest first.
+/// One worker's way to a patch.
 #[derive(Default)]
-pub(super) struct Footsteps(VecDeque<Mark>);
+pub(super) struct Footsteps {
+    /// Its last frames, the newest first.
+    marks: VecDeque<Mark>,
+    /// Where it was clicked from habit.
+    clicked: Option<Mark>,
+}
 
-/// The states in which a click should be sent.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Habit {
+    /// A click sent here lands in time for an arrival on this pixel.
+    Click(Point),
+    /// One that was sent here changed the path.
+    Refrain,
+}
+
 #[derive(Default)]
 pub(super) struct Habits {
-    marks: HashSet<Mark>,
+    /// Never iterated, so its random order cannot show.
+    marks: HashMap<Mark, Habit>,
 }
 
 impl Habits {
@@ -37,23 +51,33 @@ impl Habits {
         has_arrived: bool,
         latency: Frame,
     ) {
-        let Footsteps(steps) = steps;
+        let lead = (CLICK_TO_CHECK + latency) as usize;
         if !has_arrived {
-            steps.push_front((patch, seen.position, seen.velocity));
-            return steps.truncate((CLICK_TO_CHECK + latency) as usize);
+            steps.marks.push_front((patch, seen.position, seen.velocity));
+            return steps.marks.truncate(lead);
         }
-        if steps.len() == (CLICK_TO_CHECK + latency) as usize {
-            if self.marks.len() >= MAX_MARKS {
-                self.marks.clear();
+        if self.marks.len() >= MAX_MARKS {
+            self.marks.clear();
+        }
+        let habit = Habit::Click(seen.position);
+        if let Some(mark) = steps.clicked.take() {
+            if !steps.marks.contains(&mark) || self.marks.get(&mark) != Some(&habit) {
+                self.marks.insert(mark, Habit::Refrain);
             }
-            self.marks.extend(steps.pop_back());
-            // A mark that is later than this by more than a frame or two would only delay a worker.
-            steps.iter().rev().skip(2).for_each(|mark| _ = self.marks.remove(mark));
+        } else if let Some(&mark) = steps.marks.get(lead - 1) {
+            self.marks.entry(mark).or_insert(habit);
         }
-        steps.clear();
+        steps.marks.clear();
     }
 
-    pub fn is_time_to_click(&self, patch: PatchIndex, seen: &Sighting) -> bool {
-        self.marks.contains(&(patch, seen.position, seen.velocity))
+    /// Whether to click now, which is then noted in `steps`.
+    pub fn clicks(&self, steps: &mut Footsteps, patch: PatchIndex, seen: &Sighting) -> bool {
+        let mark = (patch, seen.position, seen.velocity);
+        let clicks =
+            steps.clicked.is_none() && matches!(self.marks.get(&mark), Some(Habit::Click(_)));
+        if clicks {
+            steps.clicked = Some(mark);
+        }
+        clicks
     }
 }

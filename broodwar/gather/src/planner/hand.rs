@@ -10,6 +10,7 @@ use super::mail::Mail;
 use super::resets::{MiningTimes, Timer};
 use super::scene::{PatchIndex, Sighting};
 use super::script::{Progress, SPACING, Script};
+use super::walk::Walk;
 use super::{Frame, Planner};
 use crate::UnitId;
 
@@ -52,7 +53,9 @@ pub(super) struct Hand {
     pub timer: Timer,
     pub mining_times: MiningTimes,
     pub mail: Mail,
-    footsteps: Footsteps,
+    pub footsteps: Footsteps,
+    /// The leg that it is on, if the model knew how that began.
+    pub walk: Option<Walk>,
     /// The patch that it is bound for or works at. None from pick-up to delivery.
     pub patch: Option<PatchIndex>,
     /// The patch for the trip after that, which may still change.
@@ -83,6 +86,7 @@ impl Hand {
             mining_times: MiningTimes::default(),
             mail: Mail::default(),
             footsteps: Footsteps::default(),
+            walk: None,
             patch: None,
             next_patch: None,
             trip: None,
@@ -109,7 +113,7 @@ impl Hand {
     /// Frames have gone by unseen, so nothing that is timed still holds.
     pub fn skip_frames(&mut self) {
         self.lose_track();
-        (self.mail, self.trip) = (Mail::default(), None);
+        (self.mail, self.trip, self.walk) = (Mail::default(), None, None);
     }
 
     /// Gives up the library's ways. A carrier that was counted on to deliver is a carrier again.
@@ -167,9 +171,18 @@ impl Planner {
             self.learn_from(index, verdict);
         }
         let hand = &mut self.hands[index];
+        let is_over = |walk: &mut Walk| {
+            has_wandered
+                || !seen.is_gathering()
+                || !walk.extend(&self.scene.field, &seen, post.landed)
+        };
+        if let Some(walk) = hand.walk.take_if(is_over) {
+            self.ground.note(walk, &self.scene.field, hand.belief.is_lost());
+        }
         if hand.belief.is_lost() && !hand.mail.is_waiting(self.now, &self.latency) {
             hand.belief.take_up(&self.scene.field, &seen, self.resets.phases);
-            hand.is_as_predicted = true;
+            // A miner is taken up at the end of its leg, which was no prediction.
+            hand.is_as_predicted = !seen.is_at_patch();
         }
         self.follow_trip(index, &before);
     }
@@ -225,7 +238,10 @@ impl Planner {
                     self.latency.frames(),
                 );
             }
-            if let Some(trip) = hand.trip.take_if(|_| has_arrived).filter(|trip| trip.is_untracked)
+            if let Some(trip) = hand
+                .trip
+                .take_if(|_| has_arrived)
+                .filter(|trip| trip.is_untracked || !self.travel.is_trusted(trip.from))
             {
                 self.travel.learn_arrival(trip.from, patch, self.now - trip.picked_up);
             }
@@ -248,6 +264,7 @@ impl Planner {
         }
 
         let guess = hand.belief.likeliest(&self.resets, &hand.timer);
+        hand.walk = guess.map(|guess| Walk::new(guess.clone(), self.now));
         if guess.is_some() && std::mem::replace(&mut hand.is_as_predicted, true) {
             self.statistics.predictions += 1;
             self.statistics.predictions_held += 1;

@@ -15,6 +15,7 @@ use std::collections::HashMap;
 use tempi_sim::{Field, Fine, SolidId, Worker};
 
 use super::Frame;
+use super::allowance::COMMAND_COST;
 use super::explore::{AllFree, Frontier};
 use super::scene::PatchIndex;
 use super::script::Script;
@@ -42,8 +43,17 @@ pub(super) struct Way {
     /// The frame of the delivery, or on which mining starts if the patch is free.
     pub done: Frame,
     pub to: SpotId,
-    /// For a way out: the frames by which it lengthens the next way home, by ending further off.
+    /// For a way out: a guess at the frames by which it lengthens the next way home, by ending
+    /// further off.
     pub aftermath: f32,
+}
+
+impl Way {
+    /// Its frames and aftermath, and the price of the commands that it needs beyond the usual.
+    pub fn cost(&self, goal: Goal) -> f32 {
+        let usual = if goal == Goal::Depot { 1.0 } else { 2.0 };
+        self.done as f32 + self.aftermath + COMMAND_COST * (self.script.cues().len() as f32 - usual)
+    }
 }
 
 /// The ways from one spot to one goal.
@@ -51,7 +61,7 @@ pub(super) struct Leg {
     pub ways: Vec<Way>,
     /// How many pieces of exploring have gone into it.
     pub effort: u32,
-    /// The least of `done` and `aftermath` together.
+    /// The least [`Way::cost`].
     pub cost: f32,
     pub frontier: Frontier,
 }

@@ -6,7 +6,8 @@
 //! 2. **Schedule.** Make a [`forecast`] of when each patch is free, and [`assign`] every worker's
 //!    next trip from the [`travel`] times learnt so far.
 //! 3. **Think.** Spend the budget to [`explore`] the legs that workers are about to walk. What is
-//!    found stays in the [`library`], since most trips recur.
+//!    found stays in the [`library`], since most trips recur. If walks keep going wrong, correct
+//!    the [`ground`] first.
 //! 4. **Steer.** [`choose`] among the ways known, [`hold`] a worker whose patch is still taken,
 //!    and lock any worker that the model has lost, timing it by [`habit`].
 
@@ -16,6 +17,7 @@ mod belief;
 mod choose;
 mod explore;
 mod forecast;
+mod ground;
 mod habit;
 mod hand;
 mod hold;
@@ -28,11 +30,13 @@ mod script;
 mod steer;
 mod think;
 mod travel;
+mod walk;
 
 use tempi_sim::RESET_PERIOD;
 
 use self::allowance::Allowance;
 use self::forecast::Forecast;
+use self::ground::Ground;
 use self::habit::Habits;
 use self::hand::Hand;
 use self::library::Library;
@@ -60,6 +64,7 @@ pub(crate) struct Planner {
     library: Library,
     travel: Travel,
     habits: Habits,
+    ground: Ground,
     allowance: Allowance,
     forecast: Forecast,
     /// Work that may still be done. The last piece of a frame overdraws it, and the next repays.
@@ -79,6 +84,7 @@ impl Planner {
             library: Library::default(),
             travel: Travel::default(),
             habits: Habits::default(),
+            ground: Ground::default(),
             allowance: Allowance::default(),
             forecast: Forecast::default(),
             credit: 0,
@@ -106,6 +112,8 @@ impl Planner {
         if change.is_some() {
             self.travel.survey(&self.scene);
             self.habits = Habits::default();
+            self.ground.forget_walks();
+            self.hands.iter_mut().for_each(|hand| hand.walk = None);
         }
 
         self.library.tidy_up();

@@ -15,8 +15,6 @@ const REVIEW_PERIOD: Frame = 4;
 
 /// A worker that is this unlikely to deliver when expected is counted on to.
 const SAFE_RISK: f32 = 0.03;
-/// Where the model is wrong more often than this, travel times are learnt from the clock alone.
-const MAX_DOUBT: f32 = 0.25;
 /// The mean frames that resets add to a planned trip.
 const RESET_LOSS: f32 = 1.0;
 
@@ -162,7 +160,7 @@ impl Planner {
             let frames = ways
                 .map(|way| way.done as f32 + self.way_out(way.to, to, UNEXPLORED))
                 .fold(f32::MAX, f32::min);
-            if frames < 2.0 * MAX_LEG as f32 && self.travel.doubt(trip.from) < MAX_DOUBT {
+            if frames < 2.0 * MAX_LEG as f32 && self.travel.is_trusted(trip.from) {
                 self.travel.learn(trip.from, to, frames + RESET_LOSS);
             }
         }
@@ -170,7 +168,7 @@ impl Planner {
 
     /// A command that no way of the library calls for: a hold, or what Mineral Lock would send.
     fn correct(&mut self, index: usize) -> Option<Command> {
-        let hand = &self.hands[index];
+        let hand = &mut self.hands[index];
         let (seen, is_waiting) = (&hand.seen, hand.mail.is_waiting(self.now, &self.latency));
         let is_between_orders = seen.is_busy() || seen.order == Some(Order::Harvest1);
         if is_between_orders || hand.course.is_some_and(|course| course.has_cues_left()) {
@@ -197,7 +195,7 @@ impl Planner {
             && !is_waiting
             && is_free_in_time
             && self.ingredients.timed_clicks
-            && self.habits.is_time_to_click(patch, seen)
+            && self.habits.clicks(&mut hand.footsteps, patch, seen)
         {
             return Some(click);
         }

@@ -22,6 +22,9 @@ const RANK_OF_REGRET: f32 = 2.0;
 /// Added for each frame that a worker would wait for its patch, beyond a safe margin.
 const RANK_OF_SLACK: f32 = 0.8;
 const SAFE_MARGIN: f32 = 4.0;
+/// Added for a way home that is a whole trip off, and what a piece counts on it.
+const RANK_OF_SEQUEL: f32 = 3.0;
+const DISTANT_LEG: f32 = 2.0;
 /// This many frames into a way out, most choices have passed.
 const UNDER_WAY: Frame = 12;
 
@@ -40,8 +43,9 @@ fn most_pressing(wishes: impl IntoIterator<Item = Option<Wish>>) -> Option<Wish>
 
 impl Planner {
     pub(super) fn think(&mut self, budget: u32) {
-        (0..self.hands.len()).for_each(|index| self.set_course(index));
         self.credit = self.credit.min(0) + i64::from(budget);
+        self.correct_ground();
+        (0..self.hands.len()).for_each(|index| self.set_course(index));
         if self.credit <= 0 {
             return;
         }
@@ -66,6 +70,21 @@ impl Planner {
             self.credit -= work as i64;
             self.statistics.work += work;
             wishes[index] = self.wish(index);
+        }
+    }
+
+    /// Plans are of little use on the wrong terrain, so this may take most of the credit.
+    fn correct_ground(&mut self) {
+        let mut work = 0;
+        let terrain =
+            self.ground.inquire(&self.scene, self.credit.max(0) as u64 * 3 / 4, &mut work);
+        self.credit -= work as i64;
+        self.statistics.work += work;
+        if let Some(terrain) = terrain {
+            self.scene.field.set_terrain(terrain.into());
+            self.library.clear();
+            self.hands.iter_mut().for_each(Hand::leave_course);
+            self.travel.think_again();
         }
     }
 
@@ -143,7 +162,18 @@ impl Planner {
                 idleness + RANK_OF_ALTERNATIVE + RANK_OF_REGRET * (frames - best),
             )
         });
-        most_pressing(outs.chain([home]))
+        let likeliest = trips.iter().find(|trip| trip.1 == best);
+        let sequels = likeliest.and_then(|&(spot, _)| self.wish_for_sequel(spot, patch));
+        most_pressing(outs.chain([home, sequels]))
+    }
+
+    /// The way home from a pick-up spot at which a way out may end.
+    fn wish_for_sequel(&self, from: SpotId, patch: PatchIndex) -> Option<Wish> {
+        let leg = self.library.leg(from, Goal::Patch(patch))?;
+        most_pressing(leg.ways.iter().map(|way| {
+            let rank = RANK_OF_SEQUEL + way.cost(Goal::Patch(patch)) - leg.cost;
+            self.wish_for_leg(way.to, Goal::Depot, Progress::default(), DISTANT_LEG, rank)
+        }))
     }
 
     fn wish_for_way_out(&self, from: SpotId, patch: PatchIndex, rank: f32) -> Option<Wish> {

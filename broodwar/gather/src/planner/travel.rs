@@ -12,6 +12,11 @@ const HOME_OVERHEAD: f32 = 18.0;
 const OUT_OVERHEAD: f32 = 16.0;
 /// From touching a patch to mining it, for a worker that nobody times.
 const UNTIMED_START: f32 = 4.0;
+/// An untried patch is taken to be at most this many frames slower than guessed, however slow the
+/// others are. Else a worker that starts on a bad patch would never try a better one.
+const HOPE: f32 = 6.0;
+/// Where the model is wrong more often than this, travel times are learnt from the clock alone.
+const MAX_DOUBT: f32 = 0.25;
 /// A mean follows about this many of its latest samples.
 const MEMORY: f32 = 8.0;
 
@@ -64,7 +69,8 @@ impl Travel {
     }
 
     fn expected(&self, from: PatchIndex, to: PatchIndex) -> f32 {
-        let error = |end: Mean| if end.samples > 0.0 { end.value } else { self.overall.value };
+        let error =
+            |end: Mean| if end.samples > 0.0 { end.value } else { self.overall.value.min(HOPE) };
         self.guesses[from * self.patches + to]
             + (error(self.ends[from]) + error(self.ends[to])) / 2.0
     }
@@ -72,6 +78,19 @@ impl Travel {
     /// How likely the model is to be wrong about a leg from or to a patch.
     pub fn doubt(&self, patch: PatchIndex) -> f32 {
         self.doubts[patch]
+    }
+
+    /// Whether the model may say how long the trips from a patch take.
+    pub fn is_trusted(&self, patch: PatchIndex) -> bool {
+        self.doubts[patch] < MAX_DOUBT
+    }
+
+    /// The model has been corrected, so its past counts for less.
+    pub fn think_again(&mut self) {
+        self.doubts.iter_mut().for_each(|doubt| *doubt /= 2.0);
+        for mean in self.pairs.iter_mut().chain(&mut self.ends).chain([&mut self.overall]) {
+            mean.samples = mean.samples.min(1.0);
+        }
     }
 
     /// Notes how the model fared on a leg. That says a little about the other patches too.

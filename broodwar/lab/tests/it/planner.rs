@@ -68,6 +68,33 @@ fn on_wrong_terrain_it_falls_back_and_says_so() {
 }
 
 #[test]
+fn it_corrects_wrong_terrain() {
+    let setup = short(|setup| setup.disturbances.wrong_terrain = true);
+    for seed in 1..=3 {
+        let mut game = Game::new(&python(), &setup, 6, seed).unwrap();
+        let mut gatherer = game.gatherer(Tempi);
+        let [early, late] = [2500, 1500].map(|frames| {
+            (0..frames).for_each(|_| game.advance(gatherer.step(game.observation())));
+            gatherer.statistics()
+        });
+        let (legs, lost) = (late.predictions - early.predictions, late.fallbacks - early.fallbacks);
+        assert!(early.fallbacks > 0 && 10 * lost < legs, "seed {seed}: {early:?} {late:?}");
+    }
+}
+
+#[test]
+fn its_model_holds_in_an_engine_that_shows_no_velocity() {
+    let mut game = Game::new(&python(), &short(|_| ()), 6, 1).unwrap();
+    let mut gatherer = game.gatherer(Tempi);
+    for _ in 0..1000 {
+        let mut seen = game.observation().clone();
+        seen.workers.iter_mut().for_each(|worker| worker.set_velocity(0.0, 0.0));
+        game.advance(gatherer.step(&seen));
+    }
+    assert_eq!(gatherer.statistics().prediction_rate(), Some(1.0));
+}
+
+#[test]
 fn it_keeps_a_gain_while_the_base_changes() {
     let setup = short(|setup| {
         let changes = &mut setup.disturbances;
