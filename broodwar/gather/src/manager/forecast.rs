@@ -7,15 +7,16 @@ use tempi_sim::{LOAD, MINING_TIMER};
 
 use super::Manager;
 use super::member::Member;
-use super::rates::{MINING, WALK_OVERHEAD};
+use super::rates::{MINING, walk_overhead};
 use super::route;
 use super::site::Site;
 use crate::Order;
 
 /// A trip counts for less by this factor with each later trip of a worker.
 const FADE: f32 = 0.95;
-/// The estimate from the layout weighs as much as this many frames of trips.
-const PRIOR_FRAMES: f32 = 600.0;
+/// The estimate from the layout weighs as much as this many frames of trips by each worker. The
+/// first trips to end are the quickest, and would mislead on their own.
+const PRIOR_FRAMES: f32 = 250.0;
 /// A trip that took this many times its estimate was interrupted, and says nothing of the next.
 const INTERRUPTED: f32 = 4.0;
 /// Nothing is forecast further ahead than this, about 12 hours.
@@ -37,8 +38,9 @@ impl Pace {
         }
     }
 
-    fn correction(&self) -> f32 {
-        (self.taken + PRIOR_FRAMES) / (self.estimated + PRIOR_FRAMES)
+    fn correction(&self, crew: usize) -> f32 {
+        let prior = PRIOR_FRAMES * crew as f32;
+        (self.taken + prior) / (self.estimated + prior)
     }
 }
 
@@ -92,7 +94,7 @@ impl Manager {
         let outlook = |site: &Site| {
             let crew: Vec<_> =
                 self.members.iter().filter(|member| member.base == Some(site.id())).collect();
-            let trip = site.rates.trip(crew.len())? * site.pace.correction();
+            let trip = site.rates.trip(crew.len())? * site.pace.correction(crew.len());
             let carried = crew.iter().filter(|member| member.worker.carrying).count() as f32;
             Some(Outlook {
                 next: self.next_deliveries(site, &crew),
@@ -106,6 +108,7 @@ impl Manager {
     /// Frames until each of `crew` delivers. Those bound for one patch take turns at it.
     fn next_deliveries(&self, site: &Site, crew: &[&Member]) -> Vec<f32> {
         let (depot, patches) = (site.seen.depot.bounds(), &site.seen.patches);
+        let overhead = walk_overhead(self.technique);
         let mut deliveries = Vec::with_capacity(crew.len());
         // Each is the frame on which a worker can start, the frames that it needs, and its patch.
         let mut turns = Vec::new();
@@ -124,7 +127,7 @@ impl Manager {
             let by_ground = (!member.is_at(site))
                 .then(|| site.routes.frames_from(worker.position, self.map.terrain()));
             let walk = by_ground.flatten().unwrap_or(0.0).max(route::frames(gap));
-            let walk = walk + (WALK_OVERHEAD / 4.0 + walk).min(WALK_OVERHEAD);
+            let walk = walk + (overhead / 4.0 + walk).min(overhead);
             match worker.order {
                 _ if worker.carrying => deliveries.push(walk),
                 Order::MINING_MINERALS => {
@@ -139,7 +142,7 @@ impl Manager {
         for (start, needs, patch) in turns {
             free_at[patch] = free_at[patch].max(start) + needs;
             deliveries.push(
-                free_at[patch] + route::frames(patches[patch].bounds().gap(depot)) + WALK_OVERHEAD,
+                free_at[patch] + route::frames(patches[patch].bounds().gap(depot)) + overhead,
             );
         }
         deliveries

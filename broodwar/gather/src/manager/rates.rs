@@ -7,7 +7,7 @@ use crate::{Observation, Technique};
 
 /// Frames for which one load keeps a patch occupied.
 pub(super) const MINING: f32 = 81.0;
-/// What braking, turning and waiting for ticks add to one walk under Mineral Lock.
+/// The [`walk_overhead`] of Mineral Lock.
 pub(super) const WALK_OVERHEAD: f32 = 25.0;
 /// A worker is of use if it adds this share of what one adds on a patch of its own.
 const OF_USE: f32 = 0.15;
@@ -18,11 +18,11 @@ pub(super) struct Rates(Vec<f32>);
 
 impl Rates {
     pub fn new(seen: &Observation, technique: Technique) -> Self {
-        let (pace, sharing) = character(technique);
+        let (overhead, sharing) = (walk_overhead(technique), sharing(technique));
         let mut gains = Vec::with_capacity(3 * seen.patches.len());
         for patch in &seen.patches {
-            let walk = route::frames(patch.bounds().gap(seen.depot.bounds())) + WALK_OVERHEAD;
-            let trip = (MINING + 2.0 * walk) / pace;
+            let walk = route::frames(patch.bounds().gap(seen.depot.bounds())) + overhead;
+            let trip = MINING + 2.0 * walk;
             let with =
                 |workers: f32| (workers / (trip * sharing.powf(workers - 1.0))).min(1.0 / MINING);
             gains.extend([1.0 / trip, with(2.0) - 1.0 / trip, with(3.0) - with(2.0)]);
@@ -48,13 +48,20 @@ impl Rates {
     }
 }
 
-/// A technique's trips for each of Mineral Lock's on a free patch, and the factor by which each
-/// further worker on a patch slows the others.
-fn character(technique: Technique) -> (f32, f32) {
+/// What braking, turning and waiting for ticks add to one walk.
+pub(super) fn walk_overhead(technique: Technique) -> f32 {
     match technique {
-        Technique::Builtin => (1.0, 1.18),
-        Technique::Lock | Technique::Coop => (1.0, 1.05),
-        Technique::Queue | Technique::CoopQueue | Technique::Timed => (1.02, 1.04),
-        Technique::Tempi => (1.13, 1.04),
+        Technique::Builtin | Technique::Lock | Technique::Coop => WALK_OVERHEAD,
+        Technique::Queue | Technique::CoopQueue | Technique::Timed => 23.0,
+        Technique::Tempi => 12.5,
+    }
+}
+
+/// The factor by which each further worker on a patch slows the others.
+fn sharing(technique: Technique) -> f32 {
+    match technique {
+        Technique::Builtin => 1.26,
+        Technique::Lock | Technique::Coop => 1.05,
+        Technique::Queue | Technique::CoopQueue | Technique::Timed | Technique::Tempi => 1.04,
     }
 }
