@@ -154,13 +154,9 @@ impl Server {
 }
 
 fn agent(local: bool, timeout: Duration, roots: &RootCerts) -> Agent {
-    #[allow(deprecated, reason = "ring lacks post-quantum keys, but AWS-LC takes minutes to build")]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let tls =
-        TlsConfig::builder().unversioned_rustls_crypto_provider(provider).root_certs(roots.clone());
     Agent::config_builder()
         .user_agent(concat!("tempi/", env!("CARGO_PKG_VERSION")))
-        .tls_config(tls.build())
+        .tls_config(TlsConfig::builder().root_certs(roots.clone()).build())
         .proxy(if local { None } else { ureq::Proxy::try_from_env() })
         // A redirect would repeat an order, or lose its body.
         .max_redirects(0)
