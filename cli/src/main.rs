@@ -25,8 +25,8 @@ struct Cli {
     /// Print the result as JSON, and nothing else
     #[arg(long, global = true, display_order = 900)]
     json: bool,
-    /// Threads to work on [default: one for each core]
-    #[arg(long, global = true, value_name = "N", display_order = 901)]
+    /// Threads to work on, up to 256 [default: one for each core]
+    #[arg(long, global = true, value_name = "N", display_order = 901, value_parser = threads)]
     threads: Option<NonZeroUsize>,
 }
 
@@ -50,6 +50,12 @@ enum Command {
     /// Print the manual page
     #[command(after_help = "Example:\n  tempi man > tempi.1")]
     Man,
+}
+
+/// Threads are started at once, and thousands would stall the machine.
+fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
+    let threads = text.parse().ok().filter(|threads: &NonZeroUsize| threads.get() <= 256);
+    threads.ok_or("write a number from 1 to 256")
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {

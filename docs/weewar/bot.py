@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""A small Weewar bot. It accepts every invitation, and stops when all its games are over.
+"""A small Weewar bot. It waits for invitations, accepts them, and stops when all its games are over.
 
 Usage: ELIZA_TOKEN=... python3 bot.py http://127.0.0.1:8151 NAME
 """
@@ -94,7 +94,7 @@ def main():
     server = Server(sys.argv[1], sys.argv[2], os.environ["ELIZA_TOKEN"])
     while True:
         games = server.ask("headquarters").findall("game")
-        if all(game.findtext("state") == "finished" for game in games):
+        if games and all(game.findtext("state") == "finished" for game in games):
             break
         waiting = [game for game in games if game.get("inNeedOfAttention")]
         for game in waiting:

@@ -37,6 +37,7 @@ fn wrong_calls_exit_with_2_and_failures_with_1() {
     let desk = Desk::new();
     desk.fails("match --bots scripted,nobody", 2, "scripted, vacuum");
     desk.fails("match --bots random", 2, "the map is for 2 players, not 1");
+    desk.fails("match --threads 257", 2, "from 1 to 256");
     desk.fails("match --rounds 0", 2, "--rounds");
     desk.fails(
         "match --map atlantis",

@@ -95,6 +95,8 @@ fn the_owners_commands_work_while_the_server_runs() {
         2,
         "Heavy Tank",
     );
+    desk.fails("game new --map 5 --players ai_a,ai_b --data data", 1, "no map 5; `maps import`");
+    desk.fails("game new --map lake --players ai_a,turtle --data data", 1, "house:turtle");
     desk.fails("game save 2 --data data", 1, "game 2: there is no such game");
     desk.fails("backup copy --data mistyped", 1, "mistyped: no server has data");
     desk.fails("serve --public-url example.org/a --data other", 1, "https://example.org");

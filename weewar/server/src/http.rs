@@ -73,7 +73,11 @@ pub(crate) async fn serve(mut listener: TcpListener, host: Host) {
     let health = Router::new().route("/health", get(health)).with_state(host.clone());
     let routes = health.merge(eliza::router(host.clone())).merge(site::router(host.clone()));
     let mut protocol = http1::Builder::new();
-    protocol.timer(TokioTimer::new()).header_read_timeout(HEAD_TIME).max_buf_size(MAX_HEAD_BYTES);
+    protocol
+        .timer(TokioTimer::new())
+        .header_read_timeout(HEAD_TIME)
+        .max_buf_size(2 * MAX_HEAD_BYTES);
+    protocol.max_header_size(MAX_HEAD_BYTES);
     // `Content-Type`, not `content-type`, for hand-written clients that mind the case.
     protocol.title_case_headers(true);
     // Such clients may also close their side as soon as the request is sent.

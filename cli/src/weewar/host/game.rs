@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Subcommand;
 use serde_json::json;
+use tempi_bots::BotSpec;
 use tempi_rules::UnitKind;
-use tempi_server::{Listing, NewGame, Place, Player, State};
+use tempi_server::{Account, Error, Listing, NewGame, Place, Player, State};
 
 use super::{Folder, house_bot};
 use crate::output::{self, Output};
@@ -109,6 +110,13 @@ impl New {
         let players = self.players.iter().map(|name| player(name)).collect::<Result<_>>()?;
         let data = self.folder.open()?;
         let id = self.map.to_str().filter(|_| !self.map.is_file()).and_then(|id| id.parse().ok());
+        for name in self.players.iter().filter(|name| name.parse::<BotSpec>().is_ok()) {
+            let is_account = |it: &Account| it.name.eq_ignore_ascii_case(name.trim());
+            ensure!(
+                data.accounts()?.iter().any(is_account),
+                "there is no account named {name:?}; to have the server play that bot, write house:{name}"
+            );
+        }
         let map = match id {
             Some(id) => id,
             None => data.add_map(&*load::map(&self.map)?)?,
@@ -119,7 +127,12 @@ impl New {
             .extend(UnitKind::ALL.into_iter().filter(|kind| self.basic && !kind.is_basic()));
         (game.name, game.pace, game.round_limit, game.rated) =
             (self.name, self.pace, self.rounds, self.rated);
-        let id = data.new_game(game)?;
+        let id = data.new_game(game).map_err(|error| match error {
+            Error::NotFound("map") => {
+                anyhow!("the server has no map {map}; `maps import` adds maps")
+            }
+            _ => error.into(),
+        })?;
         out.result(&json!({ "id": id, "map": map }), || {
             format!("Created game {id}. Its page is /game/{id}.")
         })

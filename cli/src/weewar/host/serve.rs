@@ -4,10 +4,12 @@ use std::io::IsTerminal;
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::num::{NonZeroU32, NonZeroUsize};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use serde_json::json;
-use tempi_server::{Options, Server};
+use tempi_server::{Error, Options, Server};
 use tracing::level_filters::LevelFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 use super::Folder;
 use crate::output::Output;
@@ -51,14 +53,14 @@ fn address(text: &str) -> Result<SocketAddr, &'static str> {
 
 impl Args {
     pub fn run(self, out: &Output) -> Result<()> {
-        tracing_subscriber::fmt()
+        let lines = tracing_subscriber::fmt::layer()
             .with_writer(std::io::stderr)
             .with_ansi(std::io::stderr().is_terminal())
-            .with_max_level(self.log)
             .with_target(false)
             // A log that cannot be written, as on a full disk, must not stop the games.
-            .log_internal_errors(false)
-            .init();
+            .log_internal_errors(false);
+        let ours = Targets::new().with_target("tempi", self.log);
+        tracing_subscriber::registry().with(lines).with(ours).init();
 
         let folder = self.folder.path()?;
         let mut options = Options::new(&folder)
@@ -72,7 +74,10 @@ impl Args {
         if let Some(threads) = NonZeroUsize::new(rayon::current_num_threads()) {
             options = options.thinkers(threads);
         }
-        let server = Server::start(options)?;
+        let server = Server::start(options).map_err(|error| match error {
+            Error::Listen { .. } => anyhow!("{error}; name another address with --listen"),
+            _ => error.into(),
+        })?;
 
         let (address, data) = (server.address(), folder.display().to_string());
         let url = format!("http://{address}");

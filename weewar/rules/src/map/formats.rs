@@ -54,7 +54,7 @@ struct XmlHexes {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 enum XmlChild {
-    Terrain(RawTile),
+    Terrain(Box<RawTile>),
     #[serde(other)]
     Other,
 }
@@ -174,7 +174,7 @@ fn from_xml(xml: &str, keys: Unknown) -> Result<Map, MapError> {
         MapError::Invalid(format!("{} near line {line}", text::quotable(error)))
     })?;
     let hexes = raw.terrain.children.iter().map(|child| match child {
-        XmlChild::Terrain(tile) => Some(tile),
+        XmlChild::Terrain(tile) => Some(&**tile),
         XmlChild::Other => None,
     });
     if let (Unknown::Refuse, Some(at)) = (keys, hexes.clone().position(|tile| tile.is_none())) {

@@ -189,7 +189,11 @@ fn bad_and_outsize_commands_are_refused() {
     let padded = |length| format!("{:length$}", "<weewar game='1'><chat>hello</chat></weewar>");
     assert_eq!(blue.request("POST", "/api1/eliza", padded(16_384)).body, OK);
     assert_eq!(blue.request("POST", "/api1/eliza", padded(16_385)).status, 413);
-    assert_eq!(hosted.connect(None).request("GET", "/health", "").status, 200);
+    for (bytes, status) in [(65_536, 200), (65_537, 431)] {
+        let start = "GET /health HTTP/1.1\r\nHost: a\r\nPadding: ";
+        let head = format!("{start}{}\r\n\r\n", "a".repeat(bytes - start.len() - 4));
+        assert_eq!(hosted.connect(None).exchange(head.as_bytes()).unwrap().status, status);
+    }
 }
 
 #[test]
