@@ -1,5 +1,5 @@
 //! Every figure of the planner. Name sections to run only those, and numbers of workers to
-//! narrow `calm` and `shifting`:
+//! change those of `calm`, `shifting`, `conditions` and `extremes`:
 //!
 //!     cargo bench -p tempi-lab --bench planner -- cost calm 9 18
 //!
@@ -16,14 +16,16 @@ use tempi_sim::Base;
 type Change = (&'static str, fn(&mut Setup));
 
 const WORKERS: [u32; 7] = [4, 9, 12, 16, 18, 21, 24];
+const MANY: [u32; 7] = [9, 12, 16, 18, 21, 24, 27];
 
 fn main() {
-    let sections: [(&str, fn()); 8] = [
+    let sections: [(&str, fn()); 9] = [
         ("cost", cost),
         ("grow", grow),
         ("calm", calm_gains),
         ("shifting", shifting_gains),
         ("conditions", conditions),
+        ("extremes", extremes),
         ("disturbances", disturbances),
         ("ingredients", ingredients),
         ("budgets", budgets),
@@ -141,15 +143,15 @@ fn grow() {
     }
 }
 
-/// The numbers of workers named on the command line, or else all.
-fn workers_asked() -> Vec<u32> {
+/// The numbers of workers named on the command line, or else the usual.
+fn workers_asked(usual: &[u32]) -> Vec<u32> {
     let asked: Vec<u32> = std::env::args().filter_map(|word| word.parse().ok()).collect();
-    if asked.is_empty() { WORKERS.to_vec() } else { asked }
+    if asked.is_empty() { usual.to_vec() } else { asked }
 }
 
 fn calm_gains() {
     let (bases, setup) = (nine_patch_bases(1), Setup::default());
-    for workers in workers_asked() {
+    for workers in workers_asked(&WORKERS) {
         print_best_rival(row("calm", &bases, &setup, workers), &bases, &setup, workers);
     }
     print_saturated_lock(&bases, &setup);
@@ -158,7 +160,9 @@ fn calm_gains() {
 fn shifting_gains() {
     let (bases, setup) = (nine_patch_bases(1), shifting(|_| ()));
     print_saturated_lock(&bases, &setup);
-    workers_asked().into_iter().for_each(|workers| _ = row("shifting", &bases, &setup, workers));
+    workers_asked(&WORKERS)
+        .into_iter()
+        .for_each(|workers| _ = row("shifting", &bases, &setup, workers));
 }
 
 fn print_saturated_lock(bases: &[Base], setup: &Setup) {
@@ -177,25 +181,34 @@ fn print_best_rival(tempi: f64, bases: &[Base], setup: &Setup, workers: u32) {
 }
 
 fn conditions() {
-    let bases = nine_patch_bases(5);
-    let changes: [Change; 6] = [
-        ("unchanged", |_| ()),
+    let bases = nine_patch_bases(1);
+    let changes: [Change; 7] = [
         ("protoss", |setup| setup.race = Race::Protoss),
+        ("protoss, calm", |setup| {
+            (setup.race, setup.disturbances) = (Race::Protoss, <_>::default())
+        }),
         ("zerg", |setup| setup.race = Race::Zerg),
+        ("zerg, calm", |setup| (setup.race, setup.disturbances) = (Race::Zerg, <_>::default())),
         ("latency 2", |setup| setup.latency = 2),
         ("latency 6", |setup| setup.latency = 6),
         ("5% dropped", |setup| setup.disturbances.dropped_commands = 0.05),
     ];
     for (label, change) in changes {
-        [9, 18].into_iter().for_each(|workers| _ = row(label, &bases, &shifting(change), workers));
-    }
-    for workers in [1, 2, 27, 36] {
-        let setup = shifting(|_| ());
-        print_best_rival(row("unchanged", &bases, &setup, workers), &bases, &setup, workers);
+        for workers in workers_asked(&[9, 18]) {
+            row(label, &bases, &shifting(change), workers);
+        }
     }
 }
 
-/// Every base meets every disturbance once, with the numbers of workers taken in rotation.
+fn extremes() {
+    let (bases, setup) = (nine_patch_bases(5), shifting(|_| ()));
+    for workers in workers_asked(&[1, 2, 27, 36]) {
+        print_best_rival(row("shifting", &bases, &setup, workers), &bases, &setup, workers);
+    }
+}
+
+/// Every base meets every disturbance with each small number of workers, where one load lost
+/// counts most, and with one of the larger numbers, taken in rotation.
 fn disturbances() {
     let changes: [Change; 6] = [
         ("latency 5, told 2", |setup| {
@@ -209,8 +222,11 @@ fn disturbances() {
     ];
     let bases = all_bases();
     for (turn, (label, change)) in changes.into_iter().enumerate() {
-        let game = |(index, base): (usize, &Base)| {
-            let workers = WORKERS[(index + turn) % WORKERS.len()];
+        let cases = bases.iter().enumerate().flat_map(|(index, base)| {
+            let many = MANY[(index + turn) % MANY.len()];
+            [1, 2, 4, many].map(|workers| (index, base, workers))
+        });
+        let game = |(index, base, workers): (usize, &Base, u32)| {
             let minerals = |technique| {
                 play(base, technique, &shifting(change), workers, index as u32 + 1)
                     .ok()
@@ -222,12 +238,13 @@ fn disturbances() {
                 workers,
             ))
         };
-        let results: Vec<_> = bases.par_iter().enumerate().filter_map(game).collect();
+        let results: Vec<_> = Vec::from_iter(cases).into_par_iter().filter_map(game).collect();
         let gain = mean(&results.iter().map(|result| result.0).collect::<Vec<_>>());
         let (worst, base, workers) = results.iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
         println!(
-            "{label:18} {} games: {gain:+5.1}% over lock, worst {worst:+5.1}% ({base}, {workers} workers)",
-            results.len()
+            "{label:18} {} games: {gain:+5.1}% over lock, {} lose over 1%, worst {worst:+5.1}% ({base}, {workers} workers)",
+            results.len(),
+            results.iter().filter(|result| result.0 < -1.0).count(),
         );
     }
 }
@@ -242,7 +259,8 @@ fn ingredients() {
         ("no patch choice", |all| &mut all.patch_choice),
         ("no timer pooling", |all| &mut all.timer_pooling),
     ];
-    let bases = nine_patch_bases(5);
+    let bases = nine_patch_bases(3);
+    [9, 18].into_iter().for_each(|workers| _ = row("all", &bases, &shifting(|_| ()), workers));
     for (label, switch) in switches {
         let setup = shifting(|setup| *switch(&mut setup.budget.ingredients) = false);
         [9, 18].into_iter().for_each(|workers| _ = row(label, &bases, &setup, workers));
@@ -250,7 +268,7 @@ fn ingredients() {
 }
 
 fn budgets() {
-    let bases = nine_patch_bases(5);
+    let bases = nine_patch_bases(3);
     for work in [0, 30, 125, 500] {
         let setup = shifting(|setup| setup.budget.work_per_frame = work);
         [9, 18]

@@ -20,8 +20,9 @@ const ROCK: i32 = 2 * CELL;
 /// Changes are tried this far from a walk, on the terrain this far round the depot.
 const REACH: i32 = 32;
 const WINDOW: i32 = 400;
-/// The walks that are kept.
+/// The walks that are kept, of those that went wrong and of those that went right.
 const MAX_WALKS: usize = 12;
+const MAX_PROOFS: usize = 24;
 /// A change must make the walks fit for this many more frames.
 const CONVINCING: usize = 4;
 /// The work of making one changed terrain, in simulated frames.
@@ -43,11 +44,13 @@ struct Inquiry {
 
 #[derive(Default)]
 pub(super) struct Ground {
-    /// Those that the model got wrong, the newest first.
+    /// The walks that the model got wrong, the newest first.
     walks: VecDeque<Arc<Walk>>,
     /// How many of them no inquiry has been about.
     unexamined: usize,
-    /// The cells that workers have covered, from the first such walk on.
+    /// Those that it got right, which a change must not spoil.
+    proofs: VecDeque<Arc<Walk>>,
+    /// The cells that workers have covered since a walk first went wrong.
     trodden: BTreeSet<Point>,
     /// The cells that were made unwalkable on a guess.
     guessed: BTreeSet<Point>,
@@ -73,16 +76,18 @@ impl Ground {
             // A step may end a pixel inside a wall.
             self.trodden.extend(walk.pixels().flat_map(|pixel| cells(worker_box(pixel).grown(-2))));
         }
-        if has_failed && !self.walks.iter().any(|known| known.is_same(&walk)) {
-            self.walks.push_front(Arc::new(walk));
-            self.walks.truncate(MAX_WALKS);
-            self.unexamined = self.walks.len().min(self.unexamined + 1);
+        let kept = if has_failed { &mut self.walks } else { &mut self.proofs };
+        if !kept.iter().any(|known| known.is_same(&walk)) {
+            kept.push_front(Arc::new(walk));
+            kept.truncate(if has_failed { MAX_WALKS } else { MAX_PROOFS });
+            self.unexamined = self.walks.len().min(self.unexamined + usize::from(has_failed));
         }
     }
 
     /// Walks among other solids cannot be played again.
     pub fn forget_walks(&mut self) {
         self.walks.clear();
+        self.proofs.clear();
         (self.unexamined, self.inquiry) = (0, None);
     }
 
@@ -105,11 +110,11 @@ impl Ground {
             };
             if let Some(change) = change {
                 for &(cell, is_walkable) in &change {
-                    _ = if is_walkable {
-                        self.guessed.remove(&cell)
+                    if is_walkable {
+                        self.guessed.remove(&cell);
                     } else {
-                        self.guessed.insert(cell)
-                    };
+                        self.guessed.insert(cell);
+                    }
                 }
                 self.unexamined = self.walks.len();
                 return Some(scene.field.terrain().with_walkable(change));
@@ -131,8 +136,12 @@ impl Ground {
             return Some(cleared);
         }
         self.unexamined -= 1;
-        let mut walks: Vec<_> =
-            self.walks.iter().map(|walk| (Arc::clone(walk), walk.misfit(&scene.field))).collect();
+        let mut walks: Vec<_> = self
+            .walks
+            .iter()
+            .chain(&self.proofs)
+            .map(|walk| (Arc::clone(walk), walk.misfit(&scene.field)))
+            .collect();
         walks.swap(0, self.unexamined);
         *work += walks.iter().map(|(walk, _)| walk.frames() as u64).sum::<u64>();
         let (walk, misfit) = &walks[0];

@@ -179,7 +179,11 @@ impl Planner {
         if let Some(walk) = hand.walk.take_if(is_over) {
             self.ground.note(walk, &self.scene.field, hand.belief.is_lost());
         }
-        if hand.belief.is_lost() && !hand.mail.is_waiting(self.now, &self.latency) {
+        // With nothing to mine, idle workers only jostle, which is no test of the model.
+        if hand.belief.is_lost()
+            && !hand.mail.is_waiting(self.now, &self.latency)
+            && self.scene.live_patches().next().is_some()
+        {
             hand.belief.take_up(&self.scene.field, &seen, self.resets.phases);
             // A miner is taken up at the end of its leg, which was no prediction.
             hand.is_as_predicted = !seen.is_at_patch();

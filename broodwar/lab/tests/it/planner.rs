@@ -160,10 +160,9 @@ fn it_mines_a_base_out_and_then_falls_silent() {
     let mut gatherer = game.gatherer(Tempi);
     (0..1500).for_each(|_| game.advance(gatherer.step(game.observation())));
     assert_eq!(game.delivered(), 7 * 45);
-    (0..50).for_each(|_| {
-        assert_eq!(gatherer.step(game.observation()), []);
-        game.advance(&[]);
-    });
+    let before = gatherer.statistics();
+    (0..500).for_each(|_| game.advance(gatherer.step(game.observation())));
+    assert_eq!(gatherer.statistics(), before);
 }
 
 /// A host may get anything wrong. The planner must neither panic nor stay confused afterwards.
