@@ -15,8 +15,8 @@ use crate::output::{self, Output};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tempi broodwar balance '(4)Python.scx' --report balance.html")]
 pub struct Args {
-    /// A .scx, .scm or .chk file
-    map: PathBuf,
+    #[arg(value_name = "MAP", required = true, help = load::bases_help())]
+    sources: Vec<PathBuf>,
     /// Measure the expansions too
     #[arg(long)]
     expansions: bool,
@@ -41,10 +41,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &Output) -> Result<()> {
-        let mut bases = load::map(&self.map)?;
-        bases.retain(|base| self.expansions || base.kind == BaseKind::Start);
-        let wanted = if self.expansions { "base" } else { "start" };
-        ensure!(!bases.is_empty(), "{} has no {wanted} with minerals", self.map.display());
+        let mut bases = Vec::new();
+        for source in &self.sources {
+            let (mut found, name) = (load::bases(source, &|all, _| Ok(all))?, source.display());
+            ensure!(!found.is_empty(), "{name} has no base with minerals");
+            found.retain(|base| self.expansions || base.kind == BaseKind::Start);
+            ensure!(!found.is_empty(), "{name} has no start with minerals; try --expansions");
+            bases.append(&mut found);
+        }
         let mut survey = Survey::new(bases);
         survey.technique = self.technique;
         survey.workers = self.workers.unwrap_or(survey.workers);
@@ -61,6 +65,7 @@ impl Args {
 }
 
 fn text(balance: &Balance) -> String {
+    let has_spread = balance.survey().seeds.size_hint().0 > 1;
     let of_race = |race| balance.rows().iter().filter(move |row| row.race == race);
     let rows = Race::ALL.into_iter().flat_map(of_race).map(|row| {
         [
@@ -68,7 +73,7 @@ fn text(balance: &Balance) -> String {
             row.base.clone(),
             slow_patches(row),
             format!("{:.0}", row.minerals),
-            format!("{:.1}", row.minerals_sd),
+            if has_spread { format!("{:.1}", row.minerals_sd) } else { "-".into() },
             gain(row.gain_over_best),
         ]
     });

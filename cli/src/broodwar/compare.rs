@@ -7,7 +7,7 @@ use tempi_gather::{Budget, Technique};
 use tempi_lab::{Comparison, Experiment, Row, Setup};
 use tempi_sim::{Base, Race};
 
-use super::load::{self, MAP_EXTENSIONS};
+use super::load;
 use super::options::{self, gain, number};
 use crate::output::{self, Output, WrongCall};
 
@@ -18,7 +18,7 @@ const PLANNER: &str = "Limits of the technique tempi";
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tempi broodwar compare --workers 9,18 --report report.html")]
 pub struct Args {
-    #[arg(value_name = "BASE", default_value = "python_start1", help = base_help())]
+    #[arg(value_name = "BASE", default_value = "python_start1", help = load::bases_help())]
     sources: Vec<PathBuf>,
     /// Which bases of a map, as `tempi broodwar bases` numbers them [default: 1]
     #[arg(long, value_name = "N,N,…", value_delimiter = ',', value_parser = number(1..=u32::MAX))]
@@ -92,17 +92,6 @@ pub struct Args {
     command_cap: u32,
 }
 
-fn bundled_names() -> String {
-    tempi_lab::bundled_bases().collect::<Vec<_>>().join(", ")
-}
-
-fn base_help() -> String {
-    format!(
-        "Layout files, maps (.scx, .scm, .chk), folders of them, or bundled bases: {}",
-        bundled_names()
-    )
-}
-
 /// Reads `5` or `5%` as 0.05.
 fn percent(text: &str) -> Result<f64, &'static str> {
     let percent = text.trim_end_matches('%').parse::<f64>().ok();
@@ -165,34 +154,14 @@ impl Args {
     }
 
     fn bases_of(&self, source: &Path) -> Result<Vec<Base>> {
-        let is_map = |path: &Path| load::has_extension(path, &MAP_EXTENSIONS);
-        let name = source.display();
-        if source.is_dir() {
-            let files = load::files_in(source, |path| {
-                is_map(path) || load::has_extension(path, &["json"])
-            })?;
-            ensure!(!files.is_empty(), "{name} holds no layout and no map");
-            let bases: Result<Vec<_>> = files.iter().map(|file| self.bases_of(file)).collect();
-            return Ok(bases?.concat());
-        }
-        if is_map(source) {
-            return self.pick(load::map(source)?, source);
-        }
-        if self.base.iter().any(|&number| number != 1) {
+        if !source.is_dir() && !load::is_map(source) && self.base.iter().any(|&number| number != 1)
+        {
+            let name = source.display();
             return Err(
                 WrongCall(format!("--base picks from a map, and {name} is one base")).into()
             );
         }
-        if source.exists() || source.extension().is_some() {
-            return Ok(vec![load::layout(source)?]);
-        }
-        let base = source.to_str().and_then(tempi_lab::bundled_base).ok_or_else(|| {
-            WrongCall(format!(
-                "{name} is no file, folder or bundled base; those are {}",
-                bundled_names()
-            ))
-        })?;
-        Ok(vec![base])
+        load::bases(source, &|bases, map| self.pick(bases, map))
     }
 
     fn pick(&self, bases: Vec<Base>, map: &Path) -> Result<Vec<Base>> {

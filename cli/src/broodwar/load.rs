@@ -9,7 +9,48 @@ use tempi_lab::MapFile;
 use tempi_sim::Base;
 use walkdir::WalkDir;
 
-pub const MAP_EXTENSIONS: [&str; 3] = ["scx", "scm", "chk"];
+use crate::output::WrongCall;
+
+/// Which of a map's bases are wanted.
+type Pick<'a> = &'a dyn Fn(Vec<Base>, &Path) -> Result<Vec<Base>>;
+
+fn bundled_names() -> String {
+    tempi_lab::bundled_bases().collect::<Vec<_>>().join(", ")
+}
+
+/// What [`bases`] takes.
+pub fn bases_help() -> String {
+    let names = bundled_names();
+    format!("Maps (.scx, .scm, .chk), layout files, folders of them, or bundled bases: {names}")
+}
+
+/// The bases of a map, a layout, a folder of either, or a bundled name.
+pub fn bases(source: &Path, pick: Pick) -> Result<Vec<Base>> {
+    if source.is_dir() {
+        let files = files_in(source, |path| is_map(path) || has_extension(path, &["json"]))?;
+        ensure!(!files.is_empty(), "{} holds no layout and no map", source.display());
+        let bases: Result<Vec<_>> = files.iter().map(|file| bases(file, pick)).collect();
+        Ok(bases?.concat())
+    } else if is_map(source) {
+        pick(map(source)?, source)
+    } else if source.exists() || source.extension().is_some() {
+        Ok(vec![layout(source)?])
+    } else {
+        Ok(vec![bundled(source)?])
+    }
+}
+
+/// The bundled base that is meant by a name which no file has.
+pub fn bundled(name: &Path) -> Result<Base> {
+    name.to_str().and_then(tempi_lab::bundled_base).ok_or_else(|| {
+        let (name, names) = (name.display(), bundled_names());
+        WrongCall(format!("{name} is no file, folder or bundled base; those are {names}")).into()
+    })
+}
+
+pub fn is_map(path: &Path) -> bool {
+    has_extension(path, &["scx", "scm", "chk"])
+}
 
 /// The contents of a file, unless it has more than `limit` bytes.
 pub fn bytes(path: &Path, limit: usize) -> Result<Vec<u8>> {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use serde::Serialize;
 use tempi_bwapi::stand_in::{Rules, Server, Start};
 use tempi_gather::Race;
@@ -89,11 +89,8 @@ fn start(path: &Path) -> Result<Start> {
         Start::from_base(&load::layout(path)?)
     } else if path.exists() {
         Start::from_dump(&load::bytes(path, Start::MAX_DUMP_BYTES)?)
-    } else if let Some(base) = path.to_str().and_then(tempi_lab::bundled_base) {
-        Start::from_base(&base)
     } else {
-        let names: Vec<_> = tempi_lab::bundled_bases().collect();
-        bail!("{} is neither a file nor a bundled base: {}", path.display(), names.join(", "));
+        Start::from_base(&load::bundled(path)?)
     };
     start.with_context(|| path.display().to_string())
 }

@@ -53,6 +53,8 @@ fn balance_names_the_worse_start() {
     let folder = folder();
     let words = "balance two.chk --seeds 1 --frames 1500";
     let rows = json(folder.path(), words);
+    run(folder.path(), "bases two.chk --export layouts", 0);
+    assert_eq!(json(folder.path(), &words.replace("two.chk", "layouts")), rows);
     assert_eq!(
         (rows.len(), &rows[4]["base"], &rows[4]["race"]),
         (6, &json!("two_start2"), &json!("protoss"))

@@ -17,6 +17,7 @@ impl Balance {
         let bases = &self.survey().bases;
         let by_base = || bases.iter().zip(self.rows().chunks(Race::ALL.len()));
         let size = frame_size(bases);
+        let has_spread = self.survey().seeds.size_hint().0 > 1;
         let body = html! {
             .cards {
                 @for race in Race::ALL {
@@ -31,7 +32,7 @@ impl Balance {
             }
             section {
                 h2 { "Minerals delivered" }
-                p.note { "With the spread between seeds, and the difference from the race's best start." }
+                p.note { "With " @if has_spread { "the spread between seeds, and " } "the difference from the race's best start." }
                 .scroll { table {
                     thead { tr {
                         th.text { "Base" } th { "Depot" } th { "Patches" }
@@ -43,7 +44,7 @@ impl Balance {
                         td { (base.patches.len()) }
                         @for row in rows {
                             td.strong { (format!("{:.0}", row.minerals)) }
-                            td.note.text { (format!("± {:.0}", row.minerals_sd)) }
+                            td.note.text { @if has_spread { (format!("± {:.0}", row.minerals_sd)) } }
                             td.text { (against_best(row)) }
                         }
                     } } }

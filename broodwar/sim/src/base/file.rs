@@ -7,6 +7,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::{Base, BaseError, BaseKind, Obstacle, Resource, ensure};
@@ -131,6 +132,7 @@ impl Base {
         let syntax = |error: serde_json::Error| BaseError::Syntax(error.to_string());
         match serde_json::from_str::<Versioned>(text).map_err(syntax)?.version {
             None | Some(VERSION) => {
+                check_keys(serde_json::from_str(text).map_err(syntax)?)?;
                 serde_json::from_str::<BaseFile>(text).map_err(syntax)?.into_base()
             }
             Some(other) => Err(BaseError::Version(other)),
@@ -143,6 +145,22 @@ impl Base {
             .expect("numbers and strings are always valid JSON");
         join_rows(&file)
     }
+}
+
+/// Other tools may add keys of their own. But one that was meant for an optional list would lose
+/// that list without a word.
+fn check_keys(fields: BTreeMap<String, IgnoredAny>) -> Result<(), BaseError> {
+    for key in fields.keys() {
+        for list in ["geysers", "obstacles"] {
+            let is_alike = format!("{}s", key.trim()).to_lowercase().replace("ss", "s") == list;
+            ensure(
+                key == list || !is_alike,
+                key.escape_debug(),
+                format_args!("it must be \"{list}\""),
+            )?;
+        }
+    }
+    Ok(())
 }
 
 /// Puts each item of a list on one line; indented JSON would give a line to every number.
@@ -171,6 +189,8 @@ impl BaseFile {
             .into_iter()
             .find(|kind| kind.to_string().eq_ignore_ascii_case(self.kind.trim()));
         ensure(kind.is_some(), "kind", "it must be \"start\" or \"expansion\"")?;
+        let is_name = !self.name.trim().is_empty() && !self.name.contains(char::is_control);
+        ensure(is_name, "name", "it must be one line of text")?;
         check_map_size(self.map_size_tiles)?;
         let grid = self.grid.into_grid(map_bounds(self.map_size_tiles))?;
         let region = |entry: RegionEntry| {
