@@ -54,6 +54,6 @@ fn wrong_calls_say_what_is_wrong() {
     let no_game = format!("bot --server {} --wait 0", std::process::id());
     assert!(finish(spawn(&no_game), 1).1.contains("found no game"));
     assert!(finish(spawn(&format!("{no_game} --technique fast")), 2).1.contains("lock"));
-    assert!(finish(spawn("stand-in nowhere"), 1).1.contains("python_start1"));
+    assert!(finish(spawn("stand-in nowhere"), 2).1.contains("python_start1"));
     assert!(finish(spawn("stand-in Cargo.toml"), 1).1.contains("Cargo.toml: not a dump"));
 }

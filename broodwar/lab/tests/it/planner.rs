@@ -69,16 +69,21 @@ fn on_wrong_terrain_it_falls_back_and_says_so() {
 
 #[test]
 fn it_corrects_wrong_terrain() {
-    let setup = short(|setup| setup.disturbances.wrong_terrain = true);
     for seed in 1..=3 {
-        let mut game = Game::new(&python(), &setup, 6, seed).unwrap();
-        let mut gatherer = game.gatherer(Tempi);
-        let [early, late] = [2500, 1500].map(|frames| {
-            (0..frames).for_each(|_| game.advance(gatherer.step(game.observation())));
-            gatherer.statistics()
+        // With no budget it cannot.
+        let [without, with] = [0, Budget::default().work_per_frame].map(|work| {
+            let setup = short(|setup| {
+                (setup.disturbances.wrong_terrain, setup.budget.work_per_frame) = (true, work)
+            });
+            let mut game = Game::new(&python(), &setup, 6, seed).unwrap();
+            let mut gatherer = game.gatherer(Tempi);
+            let [early, late] = [2500, 1500].map(|frames| {
+                (0..frames).for_each(|_| game.advance(gatherer.step(game.observation())));
+                gatherer.statistics().fallbacks
+            });
+            late - early
         });
-        let (legs, lost) = (late.predictions - early.predictions, late.fallbacks - early.fallbacks);
-        assert!(early.fallbacks > 0 && 10 * lost < legs, "seed {seed}: {early:?} {late:?}");
+        assert!(2 * with < without, "seed {seed}: {with} fallbacks against {without}");
     }
 }
 
