@@ -110,9 +110,10 @@ impl Grid {
 
     #[inline]
     fn index_at(&self, pixel: Point) -> Option<usize> {
+        // A pixel so far off that this wraps is still far off.
         self.index(
-            (pixel.x - self.origin.x).div_euclid(CELL),
-            (pixel.y - self.origin.y).div_euclid(CELL),
+            pixel.x.wrapping_sub(self.origin.x).div_euclid(CELL),
+            pixel.y.wrapping_sub(self.origin.y).div_euclid(CELL),
         )
     }
 

@@ -48,6 +48,7 @@ fn a_bad_layout_names_the_place() {
         (with("/map_size_tiles/0", json!(999)), "999 x 128 tiles"),
         (with("/patches", json!([])), "patches: a base needs at least one"),
         (with("/patches/3/x", json!(-5)), "patches[3]: it lies outside the grid"),
+        (with("/races/zerg/worker_positions/0/0", json!(i32::MIN)), "[0]: it is not on walkable"),
         (with("/grid/width", json!(60000)), "grid: it reaches off the map"),
         (with("/grid/walkable/7", json!("..#")), "grid.walkable[7]: a row needs 112 characters"),
         (with("/grid/region_runs/2", json!([[4000, 112]])), "region 4000 is in the grid but not"),
