@@ -65,7 +65,6 @@ impl From<Arc<Terrain>> for Map {
 pub enum MapError {
     /// No map has this size.
     #[error("a map has 1 to {MAX_TILES} tiles a side, not {width} by {height}")]
-    #[non_exhaustive]
     Size {
         /// Tiles across.
         width: u32,
