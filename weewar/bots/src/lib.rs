@@ -20,8 +20,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod advice;
 mod chuckbot;
 mod explain;
+mod learn;
 mod level;
 mod novice;
 mod personality;
@@ -34,10 +36,13 @@ mod value;
 mod weights;
 
 pub use explain::{Explanation, Step, explain};
+#[doc(hidden)]
+pub use learn::{Learner, Lesson};
 pub use level::Level;
 pub use personality::Personality;
 pub use spec::{BotSpec, Listing, SpecError};
-pub use value::Features;
+#[doc(hidden)]
+pub use value::{Features, standing};
 pub use weights::{Tunable, Weights, WeightsError};
 
 use tempi_rules::{Action, Game};

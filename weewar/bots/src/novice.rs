@@ -22,6 +22,7 @@ pub(crate) struct Novice {
 impl Novice {
     pub fn new(mut weights: Weights, slips: f32, seed: u64) -> Self {
         let skill = 1.0 - slips;
+        weights.networks = None;
         for weight in [
             &mut weights.caution,
             &mut weights.repair,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tempi_rules::{Game, Seat, Terrain};
 
 use crate::Weights;
+use crate::advice::prospects::Prospects;
 use crate::script::{Outlook, bite};
 use crate::sense::{KINDS, Metric};
 
@@ -46,7 +47,9 @@ impl Features {
                 (unit.owner.index(), unit.kind.cost().0 as f32, f32::from(unit.quantity) / 10.0);
             if let Some(site) = unit.is_capturing().then(|| outlook.site(unit.hex)).flatten() {
                 let control = if unit.owner == me { site.control } else { 1.0 - site.control };
-                captures[seat] += site.stake * (control + health * 0.5).min(1.0);
+                let port = if game.board().terrain(unit.hex) == Terrain::Base { 1.0 } else { 0.5 };
+                let conquest = if game.owner(unit.hex).is_some() { 1.5 } else { 1.0 };
+                captures[seat] += 6.0 * pay * port * conquest * (control + health * 0.5).min(1.0);
             } else {
                 armies[seat][unit.kind.index()] += price * health;
                 wounds[seat] += price * (1.0 - health);
@@ -114,7 +117,32 @@ fn firepower(army: &[f32; KINDS], enemy: &[f32; KINDS]) -> f32 {
 }
 
 /// The log-odds that the player about to move will win.
-pub(crate) fn log_odds(game: &Game, weights: &Weights) -> f32 {
+pub(crate) fn log_odds(game: &Game, weights: &Arc<Weights>) -> f32 {
+    let outlook = Outlook::new(game, weights.clone(), Metric::Turns);
+    let linear = linear(game, &outlook);
+    let advised = |briefing| Prospects::new(game, &outlook, briefing, linear, false).log_odds(briefing);
+    outlook.briefing.as_deref().map_or(linear, advised).clamp(-CERTAIN, CERTAIN)
+}
+
+/// How `seat` stands against `rival` in army and income, from -1 for a rout to 1.
+pub fn standing(game: &Game, seat: Seat, rival: Seat) -> f32 {
+    /// The ratio of strengths from which a game is as good as won.
+    const ROUT: f32 = 2.6;
+    let strength = |seat| {
+        let price = |unit: &tempi_rules::Unit| unit.kind.cost().0 * u32::from(unit.quantity) / 10;
+        let (army, income) = (game.units_of(seat).map(price).sum::<u32>(), game.income(seat).0 as f32);
+        500.0 + army as f32 + 4.0 * income + 0.5 * (game.credits(seat).0 as f32).min(3.0 * income)
+    };
+    match game.ending().and_then(|ending| ending.winner()) {
+        Some(winner) if winner == seat => 1.0,
+        Some(_) => -1.0,
+        None => (libm::logf(strength(seat) / strength(rival)) / libm::logf(ROUT)).clamp(-1.0, 1.0),
+    }
+}
+
+/// The same by the linear model alone.
+pub(crate) fn linear(game: &Game, outlook: &Outlook) -> f32 {
+    let weights = &outlook.weights;
     let general = [
         weights.value_tempo,
         weights.value_army,
@@ -129,6 +157,6 @@ pub(crate) fn log_odds(game: &Game, weights: &Weights) -> f32 {
         weights.value_credits,
     ];
     let by_kind = weights.worth.map(|worth| weights.value_army * (worth - 1.0));
-    let terms = general.into_iter().chain(by_kind).zip(Features::of(game).0);
+    let terms = general.into_iter().chain(by_kind).zip(Features::seen(game, outlook).0);
     terms.map(|(weight, figure)| weight * figure).sum::<f32>().clamp(-CERTAIN, CERTAIN)
 }

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use tempi_rules::UnitKind;
 
+use crate::advice::{Network, Networks, Topic};
 use crate::sense::KINDS;
 
 /// One of the [`Weights`], as a tuner sees it.
@@ -39,11 +40,12 @@ macro_rules! weights {
         pub struct Weights {
             $($(#[doc = $doc])+ pub(crate) $name: f32,)+
             $($(#[doc = $kind_doc])+ pub(crate) $table: [f32; KINDS],)+
+            pub(crate) networks: Option<Arc<Networks>>,
         }
 
         impl Weights {
             /// The scripted bot's numbers, from which tuning starts.
-            pub const SCRIPTED: Self = Self { $($name: $default,)+ $($table: $all,)+ };
+            pub const SCRIPTED: Self = Self { $($name: $default,)+ $($table: $all,)+ networks: None };
 
             /// What each weight is, in the order of [`Weights::values_mut`].
             pub fn tunables() -> Vec<Tunable> {
@@ -156,6 +158,16 @@ weights! {
     deny = 0.2, 0.0..1.0, 0.1;
     /// Search: how much the reply to a new capture counts, relative to that to other orders.
     capture_risk = 0.6, 0.0..2.0, 0.25;
+    /// Advice: how much that on where to go counts.
+    heed_ground = 1.0, 0.0..3.0, 0.15;
+    /// Advice: how much that on battles and their risks counts.
+    heed_battle = 1.0, 0.0..3.0, 0.25;
+    /// Advice: how much that on errands counts.
+    heed_errands = 1.0, 0.0..3.0, 0.25;
+    /// Advice: how much that on starting captures counts.
+    heed_captures = 1.0, 0.0..3.0, 0.25;
+    /// Advice: how much that on builds counts.
+    heed_builds = 1.0, 0.0..3.0, 0.2;
     /// Evaluation: having the move, in turns of both sides' income.
     value_tempo = 0.0, -999.0..999.0, 0.0;
     /// Evaluation: the army, by price and health.
@@ -201,7 +213,7 @@ weights! {
 
 impl Weights {
     /// The size of the largest weights file that is read.
-    pub const MAX_BYTES: usize = 64_000;
+    pub const MAX_BYTES: usize = 1_000_000;
 
     pub(crate) fn shipped() -> &'static Arc<Self> {
         static SHIPPED: LazyLock<Arc<Weights>> = LazyLock::new(|| {
@@ -259,6 +271,9 @@ impl Weights {
                 *weight = value.ok_or_else(wrong)?;
             }
         }
+        if let Some(networks) = table.remove("networks") {
+            weights.networks = Some(Arc::new(read_networks(&networks)?));
+        }
         match table.keys().next() {
             Some(name) => Err(WeightsError(format!("there is no weight named {name:?}"))),
             None => Ok(weights),
@@ -271,8 +286,30 @@ impl Weights {
         for (weight, tunable) in self.clone().values_mut().zip(Self::tunables()) {
             writeln!(text, "{} = {weight:.4}", tunable.name).expect("a string takes any text");
         }
+        if let Some(networks) = &self.networks {
+            text += "\n# In thousandths.\n[networks]\n";
+            for (topic, network) in Topic::ALL.into_iter().zip(networks.iter()) {
+                let number = |weight: &f32| format!("{},", (1000.0 * weight).round() as i32);
+                let line = |row: &[f32]| row.iter().map(number).collect::<String>() + "\n";
+                let rows: String = network.weights.chunks(24).map(line).collect();
+                writeln!(text, "{} = [\n{rows}]", topic.key()).expect("a string takes any text");
+            }
+        }
         text
     }
+}
+
+fn read_networks(table: &toml::Value) -> Result<Networks, WeightsError> {
+    let read = |topic: Topic| {
+        let numbers = table.get(topic.key()).and_then(|list| list.clone().try_into::<Vec<i16>>().ok());
+        let weights = numbers.into_iter().flatten().map(|number| f32::from(number) / 1000.0);
+        Network::new(topic, weights.collect()).ok_or_else(|| {
+            let (key, size) = (topic.key(), Network::size(topic));
+            WeightsError(format!("networks.{key} must be a list of {size} whole numbers, each within 32767 of 0"))
+        })
+    };
+    let networks = Topic::ALL.into_iter().map(read).collect::<Result<Vec<_>, _>>()?;
+    Ok(networks.try_into().expect("there is one for each topic"))
 }
 
 impl Default for Weights {

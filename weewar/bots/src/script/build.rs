@@ -6,6 +6,7 @@ use tempi_rules::{Action, Class, Game, Hex, Terrain, Unit, UnitKind};
 use super::front::bite;
 use super::traffic::domain;
 use super::{Outlook, Threats};
+use crate::advice::builds::{Purchase, Shop, Verdict};
 use crate::sense::{KINDS, Row};
 
 /// The enemy army is judged by a sample of at most this many.
@@ -83,7 +84,8 @@ pub(crate) fn plan(game: &Game, outlook: &mut Outlook, threats: &Threats) -> Vec
                 let fighting = if spare { 0.0 } else { fighting.max(0.0) };
                 let capturing = errand.map_or(0.0, |errand| weights.recruit * errand.1);
                 let value = fighting.max(capturing + 0.4 * fighting) - offer.risk;
-                choices.push((shop, offer.kind, value, errand.map(|errand| errand.0)));
+                let (kind, risk, bargain) = (offer.kind, offer.risk, bargain(offer) / par);
+                choices.push((shop, value, Purchase { kind, outcome: value, bargain, risk, errand }));
             }
         }
 
@@ -92,8 +94,8 @@ pub(crate) fn plan(game: &Game, outlook: &mut Outlook, threats: &Threats) -> Vec
         let thrift = weights.thrift * if pressed { 0.6 } else { 1.0 };
         let saved = |credits: f32| thrift * credits.min(dream.max(income));
         let mut most = [0.0_f32; KINDS];
-        for &(_, kind, value, _) in &choices {
-            most[kind.index()] = most[kind.index()].max(value);
+        for (_, value, Purchase { kind, .. }) in &choices {
+            most[kind.index()] = most[kind.index()].max(*value);
         }
         let others = (shops.len() + free.len() - 1) as f32;
         let rest = |credits: f32| {
@@ -107,20 +109,40 @@ pub(crate) fn plan(game: &Game, outlook: &mut Outlook, threats: &Threats) -> Vec
             spend.fold(saved(credits), f32::max)
         };
         let after = UnitKind::ALL.map(|kind| {
-            if most[kind.index()] > 0.0 { rest(credits - kind.cost().0 as f32) } else { 0.0 }
+            let left = credits - kind.cost().0 as f32;
+            if most[kind.index()] > 0.0 { rest(left) } else { saved(left) }
         });
-        let outcome =
-            |choice: &(usize, UnitKind, f32, Option<usize>)| choice.2 + after[choice.1.index()];
-        let choice = choices
-            .iter()
-            .filter(|choice| choice.2 > 0.0)
-            .max_by(|a, b| outcome(a).total_cmp(&outcome(b)));
-        let Some(&(shop, kind, _, errand)) =
-            choice.filter(|choice| outcome(choice) > saved(credits))
-        else {
+        for (_, _, purchase) in &mut choices {
+            purchase.outcome += after[purchase.kind.index()];
+        }
+        let worthwhile = || choices.iter().filter(|choice| choice.1 > 0.0);
+        let Some((shop, _, best)) = worthwhile().max_by(|a, b| a.2.outcome.total_cmp(&b.2.outcome)) else {
             break;
         };
-        if let Some(site) = errand {
+        let (shop, saving) = (*shop, saved(credits));
+        let verdict = match &outlook.briefing {
+            None if best.outcome > saving => Verdict::Buy(*best),
+            None => Verdict::Save,
+            Some(briefing) => Shop {
+                site: shops[shop].0,
+                purchases: choices.iter().filter(|choice| choice.0 == shop).map(|choice| choice.2).collect(),
+                credits,
+                others: others as usize,
+                elsewhere: worthwhile().filter(|choice| choice.0 != shop).map(|choice| choice.2.outcome).reduce(f32::max),
+                saving,
+                army,
+            }
+            .choose(game, outlook, briefing),
+        };
+        let Purchase { kind, errand, .. } = match verdict {
+            Verdict::Buy(purchase) => purchase,
+            Verdict::Save => break,
+            Verdict::Elsewhere => {
+                shops.remove(shop);
+                continue;
+            }
+        };
+        if let Some((site, _)) = errand {
             outlook.sites[site].open = false;
         }
         credits -= kind.cost().0 as f32;

@@ -1,9 +1,11 @@
 //! Where each kind of unit should be heading.
 
+use std::sync::LazyLock;
+
 use tempi_rules::{Class, Game, Ground, Hex, Terrain, Unit, UnitKind};
 
 use super::Outlook;
-use crate::sense::{Metric, Odds, Row, chance};
+use crate::sense::{KINDS, Metric, Odds, Row, chance};
 
 /// The turns that a unit goes out of its way for an enemy that it can beat.
 const MISMATCH: f32 = 2.5;
@@ -12,7 +14,14 @@ const MISMATCH: f32 = 2.5;
 type Goal = (Hex, Option<Class>);
 
 /// The share of `target` that `kind` destroys in one attack between fresh units, with some help.
+#[inline]
 pub(crate) fn bite(kind: UnitKind, target: UnitKind) -> f32 {
+    static BITES: LazyLock<[[f32; KINDS]; KINDS]> =
+        LazyLock::new(|| UnitKind::ALL.map(|kind| UnitKind::ALL.map(|target| work_out_bite(kind, target))));
+    BITES[kind.index()][target.index()]
+}
+
+fn work_out_bite(kind: UnitKind, target: UnitKind) -> f32 {
     match kind.attack(target.class()) {
         0 => 0.0,
         attack => {

@@ -14,8 +14,8 @@ use std::sync::Arc;
 
 pub(crate) use front::bite;
 pub(crate) use orders::{Deed, Mover, Order};
-pub(crate) use outlook::Outlook;
-use tempi_rules::{Action, Fight, Game, Hex, Seat, Stage, Unit};
+pub(crate) use outlook::{Bid, Errand, Outlook};
+use tempi_rules::{Action, Fight, Game, Hex, Seat, SeededDice, Stage, Unit};
 pub(crate) use threats::{GANG_UP, Threats};
 
 use crate::sense::{Metric, stride, striking_distance};
@@ -75,6 +75,8 @@ pub(crate) struct Turn {
     clearing: (Vec<Action>, Option<(Hex, Order)>),
     /// How many more units may ask others to make way. Asking is slow in a big crowd.
     shoves: u32,
+    /// Whether this is only a draft for the search, with no builds and nothing to learn from.
+    draft: bool,
 }
 
 impl Turn {
@@ -101,6 +103,7 @@ impl Turn {
             last: None,
             clearing: (Vec::new(), None),
             shoves: 12,
+            draft: false,
         }
     }
 
@@ -121,6 +124,7 @@ impl Turn {
                         self.phase = Phase::Move(std::mem::take(&mut self.waiting), false);
                         None
                     }
+                    None if self.draft => Some(Action::EndTurn),
                     None => {
                         let mut builds = build::plan(game, &mut self.outlook, &self.threats);
                         builds.reverse();
@@ -140,6 +144,7 @@ impl Turn {
     /// The orders that it would give if every battle went as expected, each with its unit's hex.
     pub fn rehearse(mut self, game: &Game) -> Vec<(Hex, Order)> {
         let (mut game, mut orders) = (game.clone(), Vec::new());
+        self.draft = true;
         while game.ending().is_none() && game.current() == self.when.1 {
             let action = self.next(&game);
             let (from, to, deed) = match action {
@@ -203,8 +208,13 @@ impl Turn {
     }
 
     fn best_order(&self, game: &Game, unit: &Unit) -> Order {
-        let mover = Mover::new(game, &self.outlook, &self.threats, unit);
-        mover.best(&game.reach(unit), false).expect("a unit can always stay")
+        let (mover, reach) = (Mover::new(game, &self.outlook, &self.threats, unit), game.reach(unit));
+        let order = mover.best(&reach, false).expect("a unit can always stay");
+        // A second look at a unit that stayed is no new decision.
+        if !self.draft && !matches!(self.phase, Phase::Move(_, false)) {
+            mover.note(&reach, |_| 0, &order);
+        }
+        order
     }
 
     /// The attack that gains most over what its unit would otherwise do.
@@ -219,18 +229,10 @@ impl Turn {
         for (attacker, unit) in
             attackers.iter_mut().zip(&units).filter(|(attacker, _)| attacker.plan.is_none())
         {
-            let helpers = |target| {
-                let close = |other: &&&Unit| {
-                    let reach =
-                        if other.kind.attacks_after_move() { stride(other.kind) } else { 0 };
-                    other.hex != unit.hex && game.board().distance(other.hex, target) <= reach
-                };
-                units.iter().filter(close).take(3).count() as u8
-            };
             let (mut best, mut peaceful) = (None::<Order>, f32::MIN);
             Mover::new(game, &self.outlook, &self.threats, unit).orders(
                 &game.reach(unit),
-                helpers,
+                |target| helpers(game, &units, unit, target),
                 |order| {
                     if !matches!(order.deed, Deed::Attack(_)) {
                         peaceful = peaceful.max(order.score());
@@ -249,7 +251,7 @@ impl Turn {
             });
         }
         let plans =
-            attackers.iter().zip(units).filter_map(|(attacker, unit)| Some((attacker.plan?, unit)));
+            attackers.iter().zip(&units).filter_map(|(attacker, unit)| Some((attacker.plan?, unit)));
         let attacks = plans.filter(|((_, order), _)| matches!(order.deed, Deed::Attack(_)));
         let Some(((_, order), unit)) = attacks.max_by(|a, b| a.0.0.total_cmp(&b.0.0)) else {
             self.phase = Phase::Move(self.marching_order(game), true);
@@ -260,6 +262,10 @@ impl Turn {
         if game.check(action?).is_err() {
             // Another unit's second move has taken the hex.
             return None;
+        }
+        if !self.draft && self.outlook.trial().is_some() {
+            let mover = Mover::new(game, &self.outlook, &self.threats, unit);
+            mover.note(&game.reach(unit), |target| helpers(game, &units, unit, target), &order);
         }
         self.give(unit, order)
     }
@@ -319,13 +325,37 @@ impl Turn {
     }
 }
 
+/// How many of `attackers`, up to three, could follow up an attack by `unit` on `target`.
+fn helpers(game: &Game, attackers: &[&Unit], unit: &Unit, target: Hex) -> u8 {
+    let close = |other: &&&Unit| {
+        let reach = if other.kind.attacks_after_move() { stride(other.kind) } else { 0 };
+        other.hex != unit.hex && game.board().distance(other.hex, target) <= reach
+    };
+    attackers.iter().filter(close).take(3).count() as u8
+}
+
+/// Has the script play the current player's turn.
+pub(crate) fn play_turn(game: &mut Game, outlook: Outlook, dice: &mut SeededDice) {
+    let mut turn = Turn::new(game, outlook, &[]);
+    while game.ending().is_none() && turn.when == (game.round(), game.current()) {
+        let action = turn.next(game);
+        play_rolled(game, action, dice);
+    }
+}
+
+/// Plays an action that the rules allow.
+pub(crate) fn play_rolled(game: &mut Game, action: Action, dice: &mut SeededDice) {
+    let battle = fight(game, action).map(|fight| fight.roll(dice));
+    game.play_unchecked(action, battle.unwrap_or_default());
+}
+
 /// Plays an action that the rules allow, with its battle going as expected.
 pub(crate) fn play_typical(game: &mut Game, action: Action) {
     game.play_unchecked(action, fight(game, action).map(Fight::typical).unwrap_or_default());
 }
 
 /// The fight that an action starts, if it is an attack.
-pub(crate) fn fight(game: &Game, action: Action) -> Option<Fight> {
+fn fight(game: &Game, action: Action) -> Option<Fight> {
     let Action::Attack { from, to, target } = action else { return None };
     game.fight(game.unit(from)?, to, game.unit(target)?)
 }

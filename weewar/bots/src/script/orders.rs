@@ -4,15 +4,21 @@ use tempi_rules::{Action, Class, Game, Hex, MAX_QUANTITY, Stage, Terrain, Unit};
 
 use super::outlook::{Errand, nearness};
 use super::{Outlook, Threats, threatens};
+use crate::advice::Topic;
+use crate::advice::captures::Capture;
+use crate::advice::orders::{Advice, Terms};
 use crate::sense::{
-    Axial, Odds, Row, Worth, chance, guard, punch, stride, striking_distance, whole,
+    Axial, Harm, Odds, Row, Worth, chance, guard, punch, stride, striking_distance, whole,
 };
 
 /// The buildings that one unit keeps in mind.
 const POSTS: usize = 4;
 
+/// In practice, an order that is so many notches behind had next to no chance.
+const HOPELESS: f32 = 4.0;
+
 /// What a unit does where its move ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Deed {
     Wait,
     Attack(Hex),
@@ -67,6 +73,7 @@ pub(crate) struct Mover<'a> {
     marks: Vec<(Hex, f32)>,
     /// The ways to the buildings where it matters most, and what it is worth on each.
     posts: Vec<(&'a Row, f32)>,
+    advice: Option<Advice<'a>>,
 }
 
 impl<'a> Mover<'a> {
@@ -93,12 +100,118 @@ impl<'a> Mover<'a> {
             near,
             marks: Vec::new(),
             posts: Vec::new(),
+            advice: None,
         };
         mover.mark();
         if outlook.weights.presence > 0.0 && errand.is_none() {
             mover.find_posts();
         }
+        if let Some(briefing) = &outlook.briefing {
+            let ways = [Some(way), mover.posts.first().map(|post| post.0)];
+            let advice = Advice::new(game, outlook, briefing, unit, errand, ways);
+            mover.caution *= advice.caution;
+            mover.advice = Some(advice);
+        }
         mover
+    }
+
+    /// What an enemy is worth as a target for this unit.
+    pub fn prize(&self, enemy: &Unit) -> Worth {
+        let worth = self.outlook.worth(self.game, enemy);
+        self.advice.as_ref().map_or(worth, |advice| advice.prize(enemy, worth))
+    }
+
+    /// How much the answer to its attack counts.
+    pub fn care(&self) -> f32 {
+        self.advice.as_ref().map_or(1.0, |advice| advice.care)
+    }
+
+    fn zeal(&self) -> f32 {
+        self.outlook.weights.zeal * self.outlook.lead.clamp(1.0, 3.0).sqrt()
+    }
+
+    /// What an attack from `to` deals and takes.
+    #[inline]
+    fn exchange(&self, to: Hex, enemy: &Unit) -> (Harm, Harm) {
+        let Self { game, unit, .. } = *self;
+        let (board, odds) = (game.board(), Odds::get());
+        let (here, there) = (board.terrain(to), board.terrain(enemy.hex));
+        let aim = chance(punch(unit.kind, here, enemy.class()), guard(enemy, there))
+            + i32::from(game.gang_up(to, enemy.hex));
+        let answers =
+            !enemy.is_capturing() && enemy.kind.can_hit(unit.class(), board.distance(to, enemy.hex));
+        let answer = chance(punch(enemy.kind, there, unit.class()), guard(&unit, here));
+        (
+            odds.harm(unit.quantity, aim, enemy.quantity),
+            odds.harm(if answers { enemy.quantity } else { 0 }, answer, unit.quantity),
+        )
+    }
+
+    /// In practice, a random liking for an order.
+    #[inline]
+    fn whim(&self, to: Hex, deed: Deed) -> f32 {
+        let both = self.outlook.trial().zip(self.advice.as_ref());
+        both.map_or(0.0, |(trial, advice)| advice.notch * trial.whim((self.unit.hex, to, deed)))
+    }
+
+    /// In practice, notes that `chosen` was the best of [`Mover::orders`].
+    pub fn note(&self, hexes: &[Hex], helpers: impl Fn(Hex) -> u8, chosen: &Order) {
+        let Some((_, advice)) = self.outlook.trial().zip(self.advice.as_ref()) else { return };
+        let bar = chosen.score() - self.whim(chosen.to, chosen.deed) - (HOPELESS + 1.0) * advice.notch;
+        let mut rivals = Vec::new();
+        self.orders(hexes, helpers, |order| {
+            rivals.push((order, order.score()));
+            bar
+        });
+        self.note_among(&rivals, chosen);
+    }
+
+    /// In practice, notes that `chosen` was the best of some orders, each with its score.
+    pub fn note_among(&self, rivals: &[(Order, f32)], chosen: &Order) {
+        let Self { game, outlook, .. } = *self;
+        let (Some(trial), Some(advice), Some(briefing)) = (outlook.trial(), &self.advice, &outlook.briefing) else { return };
+        let traits = |order: &Order| {
+            let mut terms = Terms {
+                place: self.place(order.to),
+                repairs: order.deed == Deed::Repair,
+                risk: order.risk / advice.caution,
+                ..Terms::default()
+            };
+            if let Deed::Attack(target) = order.deed && let Some(enemy) = game.unit(target) {
+                let ((dealt, taken), Worth { point, life }) = (self.exchange(order.to, enemy), outlook.worth(game, enemy));
+                terms.attack = Some((*enemy, Worth { point: self.zeal() * point, life: self.zeal() * life }, dealt));
+                terms.taken = self.worth.lost(taken);
+            }
+            advice.traits(order.to, &terms)
+        };
+        let sober = |(order, score): &(Order, f32)| (score - self.whim(order.to, order.deed)) / advice.notch;
+        let best = rivals.iter().map(sober).fold(f32::MIN, f32::max);
+        let (mut choices, mut place) = (Vec::new(), None);
+        for rival @ (order, _) in rivals {
+            if order.deed == Deed::Capture {
+                self.as_capture(order.to).note(game, outlook, briefing);
+            }
+            let is_chosen = (order.to, order.deed) == (chosen.to, chosen.deed);
+            if is_chosen || sober(rival) > best - HOPELESS {
+                place = place.or(is_chosen.then_some(choices.len()));
+                choices.push((sober(rival), traits(order)));
+            }
+        }
+        if let Some(place) = place {
+            trial.note_choice(Topic::Orders, &advice.situation, &choices, place, advice.notch);
+        }
+    }
+
+    fn as_capture(&self, hex: Hex) -> Capture<'_> {
+        let mut taker = self.unit;
+        (taker.hex, taker.capture_left) = (hex, 2);
+        Capture {
+            unit: &self.unit,
+            hex,
+            planned: self.errand.is_some_and(|errand| self.outlook.sites[errand.site].hex == hex),
+            survives: self.capture(hex).0,
+            damage: self.threats.danger(self.game, &self.near, &taker, self.worth).damage,
+        }
     }
 
     fn find_posts(&mut self) {
@@ -237,6 +350,8 @@ impl<'a> Mover<'a> {
         let mine = self.errand.is_some_and(|errand| self.outlook.sites[errand.site].hex == hex);
         let gain = (survives * stake - 0.6 * self.worth.at(self.unit.quantity).min(stake))
             * if mine { 0.6 } else { 0.15 };
+        let advice = |briefing| self.as_capture(hex).advice(self.game, self.outlook, briefing);
+        let gain = gain + self.outlook.briefing.as_deref().map_or(0.0, advice);
         (Worth { point: 0.055 * hoped, life: 0.35 * hoped }, gain)
     }
 
@@ -279,15 +394,18 @@ impl<'a> Mover<'a> {
         mut visit: impl FnMut(Order) -> f32,
     ) {
         let Self { game, outlook, unit, .. } = *self;
-        let (board, weights, odds) = (game.board(), &outlook.weights, Odds::get());
+        let (board, weights, advice) = (game.board(), &outlook.weights, self.advice.as_ref());
         let in_range = |other: &&Unit| threatens(game, &unit, other);
         let targets = game.units().iter().filter(|_| unit.can_attack()).filter(in_range);
-        let targets: Vec<_> = targets.map(|enemy| (enemy, outlook.worth(game, enemy))).collect();
+        let targets: Vec<_> = targets.map(|enemy| (enemy, self.prize(enemy))).collect();
         let mut bar = f32::MIN;
         for &to in [unit.hex].iter().chain(hexes) {
             let place = self.place(to);
+            let place = place + advice.map_or(0.0, |advice| advice.place(to, place));
             let mut offer = |deed, place: f32, battle: f32, risk: &dyn Fn() -> f32| {
-                if place + battle > bar {
+                let place = place + self.whim(to, deed);
+                // Practice learns from the captures that it passes up too.
+                if place + battle > bar || deed == Deed::Capture {
                     bar = visit(Order { to, deed, place, battle, risk: risk() });
                 }
             };
@@ -295,7 +413,7 @@ impl<'a> Mover<'a> {
             if unit.stage == Stage::Ready {
                 let gain = if to == unit.hex { game.repair_gain(&unit, to) } else { 0 };
                 if gain > 0 {
-                    let mended = weights.repair * self.worth.point * f32::from(gain);
+                    let mended = weights.repair * self.worth.point * f32::from(gain) + advice.map_or(0.0, |advice| advice.repair);
                     offer(Deed::Repair, place + mended, 0.0, &|| {
                         self.risk(to, unit.quantity + gain, None)
                     });
@@ -312,22 +430,12 @@ impl<'a> Mover<'a> {
                 if !unit.kind.can_hit(enemy.class(), distance) {
                     continue;
                 }
-                let (here, there) = (board.terrain(to), board.terrain(enemy.hex));
-                let aim = chance(punch(unit.kind, here, enemy.class()), guard(enemy, there));
-                let dealt = odds.harm(
-                    unit.quantity,
-                    aim + i32::from(game.gang_up(to, enemy.hex)),
-                    enemy.quantity,
-                );
-                let answers = !enemy.is_capturing() && enemy.kind.can_hit(unit.class(), distance);
-                let answer = chance(punch(enemy.kind, there, unit.class()), guard(&unit, here));
-                let taken =
-                    odds.harm(if answers { enemy.quantity } else { 0 }, answer, unit.quantity);
+                let (dealt, taken) = self.exchange(to, enemy);
                 let follow_up =
                     weights.follow_up * f32::from(helpers(enemy.hex).min(3)) * (1.0 - dealt.kill);
-                let zeal = weights.zeal * outlook.lead.clamp(1.0, 3.0).sqrt();
-                let battle = zeal * (prize.lost(dealt) + follow_up * prize.at(enemy.quantity))
-                    - self.worth.lost(taken);
+                let battle = self.zeal() * (prize.lost(dealt) + follow_up * prize.at(enemy.quantity))
+                    - self.care() * self.worth.lost(taken)
+ + advice.map_or(0.0, |advice| advice.attack);
                 let left = if dealt.kill > 0.5 {
                     0
                 } else {

@@ -7,6 +7,7 @@ use tempi_rules::{Game, Ground, Hex, Seat, Terrain, Unit, UnitKind};
 
 use super::traffic;
 use crate::Weights;
+use crate::advice::{Briefing, Trial, errands};
 use crate::sense::{Atlas, KINDS, Metric, Row, Worth, stride};
 
 /// On a crowded map a capturer looks at no more buildings than this.
@@ -38,6 +39,15 @@ pub(crate) struct Errand {
     pub pace: f32,
 }
 
+/// A capturer's wish for a building.
+#[derive(Clone, Copy)]
+pub(crate) struct Bid<'a> {
+    pub appeal: f32,
+    pub unit: &'a Unit,
+    pub site: usize,
+    pub turns: f32,
+}
+
 /// One player's view of the board, which holds for a turn.
 #[derive(Clone)]
 pub(crate) struct Outlook {
@@ -57,6 +67,8 @@ pub(crate) struct Outlook {
     pub budget: f32,
     /// By domain, how many of our units are hemmed in by their own army.
     pub hemmed_in: [f32; 4],
+    /// For the networks, if the weights have any.
+    pub briefing: Option<Arc<Briefing>>,
     /// Where each kind is headed; see `front.rs`.
     pub(super) fronts: [OnceCell<Row>; KINDS],
     pub(super) airfields: OnceCell<Row>,
@@ -79,6 +91,20 @@ impl Weights {
 
 impl Outlook {
     pub fn new(game: &Game, weights: Arc<Weights>, metric: Metric) -> Self {
+        Self::with_trial(game, weights, metric, None)
+    }
+
+    /// The outlook for a turn of practice.
+    pub fn practising(game: &Game, weights: Arc<Weights>, trial: Arc<Trial>) -> Self {
+        Self::with_trial(game, weights, Metric::Turns, Some(trial))
+    }
+
+    #[inline]
+    pub fn trial(&self) -> Option<&Trial> {
+        self.briefing.as_ref()?.trial.as_deref()
+    }
+
+    fn with_trial(game: &Game, weights: Arc<Weights>, metric: Metric, trial: Option<Arc<Trial>>) -> Self {
         let me = game.current();
         let pay = (game.side(me).per_base.0 as f32).max(50.0);
         let mut strength = Seat::ALL.map(|seat| 200.0 + 2.0 * game.income(seat).0 as f32);
@@ -100,13 +126,22 @@ impl Outlook {
             pay,
             budget: game.credits(me).0 as f32 / game.buildings_of(me).count().max(1) as f32,
             hemmed_in: traffic::hemmed_in(game),
+            briefing: None,
             fronts: Default::default(),
             airfields: OnceCell::new(),
             weights,
         };
         outlook.survey(game);
+        if let Some(networks) = outlook.weights.networks.clone() {
+            outlook.briefing = Some(Arc::new(Briefing::new(game, &outlook, networks, trial)));
+        }
         outlook.share_out(game);
         outlook
+    }
+
+    /// The same, but with the ways to the enemy to be drawn again from where it now stands.
+    pub fn with_new_fronts(&self) -> Self {
+        Self { fronts: Default::default(), ..self.clone() }
     }
 
     /// Whether a unit belongs to another player who is still in the game.
@@ -231,18 +266,18 @@ impl Outlook {
                     appeal -= self.weights.stretch
                         * self.appeal(game, &self.sites[site], recruit + 1.0).min(appeal);
                 }
-                bids.push((
-                    appeal * (1.0 - 0.2 * worth / (worth + self.sites[site].stake)),
-                    unit,
-                    site,
-                ));
+                appeal *= 1.0 - 0.2 * worth / (worth + self.sites[site].stake);
+                bids.push(Bid { appeal, unit, site, turns });
             }
         }
-        bids.sort_by(|a, b| b.0.total_cmp(&a.0));
-        for (_, unit, site) in bids {
-            if !self.sites[site].open || self.errand(unit.hex).is_some() {
-                continue;
-            }
+        bids.sort_by(|a, b| b.appeal.total_cmp(&a.appeal));
+        while let Some(&Bid { unit, site, .. }) = bids.first() {
+            let site = match &self.briefing {
+                Some(briefing) => errands::choose(game, self, briefing, unit, &bids),
+                None => Some(site),
+            };
+            bids.retain(|bid| bid.unit.hex != unit.hex && Some(bid.site) != site);
+            let Some(site) = site else { continue };
             self.sites[site].open = false;
             // Once the war is won, nothing matters but the captures.
             let last_job =

@@ -70,7 +70,7 @@ impl Plan {
 
     /// The piece, other than `except`, that ends on a hex.
     #[inline]
-    fn holder(&self, problem: &Problem, hex: Hex, except: usize) -> Option<usize> {
+    pub fn holder(&self, problem: &Problem, hex: Hex, except: usize) -> Option<usize> {
         (0..problem.pieces.len())
             .find(|&piece| piece != except && self.choice(problem, piece).order.to == hex)
     }

@@ -189,8 +189,7 @@ impl<'a> Judge<'a> {
             *bonus += gang_up(strike.side, side);
         }
         health.suffer(taken, 1.0);
-        self.problem.zeal * self.problem.foes[strike.foe].worth.lost(dealt)
-            - stance.worth.lost(taken)
+        self.problem.zeal * strike.prize.lost(dealt) - strike.care * stance.worth.lost(taken)
     }
 
     /// Moves each enemy as far as our units now let it, and lists what it can attack.

@@ -9,6 +9,7 @@ mod anneal;
 mod budget;
 mod judge;
 mod playout;
+mod practice;
 mod problem;
 mod turn;
 
@@ -17,7 +18,7 @@ use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
-use tempi_rules::{Action, Game};
+use tempi_rules::{Action, Game, SeededDice};
 
 use self::budget::Budget;
 use self::turn::Turn;
@@ -61,6 +62,15 @@ impl Search {
         }
         let choosing = budget.take(0.8);
         playout::choose(game, outlook, choosing, &mut self.rng).with_budget(budget)
+    }
+}
+
+/// Plays the current player's turn with so much work, and no playouts.
+pub(crate) fn play_turn(game: &mut Game, outlook: Outlook, work: u64, rng: &mut Pcg32, dice: &mut SeededDice) {
+    let mut turn = Turn::new(game, outlook, Budget { work, deadline: None });
+    while game.ending().is_none() && turn.is_for(game) {
+        let action = turn.next(game, rng);
+        crate::script::play_rolled(game, action, dice);
     }
 }
 

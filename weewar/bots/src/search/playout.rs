@@ -116,14 +116,8 @@ fn play_out(
         && game.is_playing(me)
         && (game.round() < last || game.current() != me)
     {
-        let seat = game.current();
-        let mut turn =
-            script::Turn::new(&game, Outlook::new(&game, weights.clone(), Metric::Turns), &[]);
-        while game.ending().is_none() && game.current() == seat {
-            let action = turn.next(&game);
-            let battle = script::fight(&game, action).map(|fight| fight.roll(&mut dice));
-            game.play_unchecked(action, battle.unwrap_or_default());
-        }
+        let outlook = Outlook::new(&game, weights.clone(), Metric::Turns);
+        script::play_turn(&mut game, outlook, &mut dice);
     }
     match game.ending().and_then(|ending| ending.winner()) {
         _ if !game.is_playing(me) => -value::CERTAIN,

@@ -37,6 +37,9 @@ pub(super) struct Strike {
     /// The chance of a hit for the target's answer, if it has one.
     pub answer: Option<i32>,
     pub shots: u8,
+    /// What the target is worth to this attacker, and how much its answer counts.
+    pub prize: Worth,
+    pub care: f32,
 }
 
 /// One order for a piece.
@@ -119,7 +122,7 @@ impl Problem {
                 game,
                 unit,
                 outlook.worth(game, unit),
-                outlook.caution(game, unit) * weights.wariness,
+                Mover::new(game, outlook, &threats, unit).caution * weights.wariness,
             )
         };
         let fixed = exposed.map(stance).collect();
@@ -195,7 +198,7 @@ impl Problem {
                 Deed::Wait => {}
                 Deed::Repair => there.quantity += game.repair_gain(unit, unit.hex),
                 Deed::Capture => (there.capture_left, worth) = (2, mover.capturing(order.to).0),
-                Deed::Attack(target) => strike = Some(self.strike(game, outlook, &there, target)),
+                Deed::Attack(target) => strike = Some(self.strike(game, outlook, &mover, &there, target)),
             }
             let after =
                 units.iter().position(|other| other.hex == order.to && other.hex != unit.hex);
@@ -207,7 +210,7 @@ impl Problem {
         Piece { unit: *unit, choices: orders.into_iter().map(choice).collect() }
     }
 
-    fn strike(&mut self, game: &Game, outlook: &Outlook, unit: &Unit, target: Hex) -> Strike {
+    fn strike(&mut self, game: &Game, outlook: &Outlook, mover: &Mover, unit: &Unit, target: Hex) -> Strike {
         let board = game.board();
         let enemy = game.unit(target).expect("an order names a real target");
         let foe = self.foes.iter().position(|foe| foe.unit.hex == target).unwrap_or_else(|| {
@@ -227,6 +230,8 @@ impl Problem {
             answer: answers
                 .then(|| chance(punch(enemy.kind, there, unit.class()), guard(unit, here))),
             shots: 1 + u8::from(unit.kind.attacks_twice() && unit.stage == Stage::Ready),
+            prize: mover.prize(enemy),
+            care: mover.care(),
         }
     }
 

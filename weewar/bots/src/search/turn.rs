@@ -3,12 +3,11 @@
 use rand_pcg::Pcg32;
 use tempi_rules::{Action, Game, Hex, Seat};
 
-use super::anneal;
+use super::{anneal, practice};
 use super::budget::Budget;
 use super::judge::Plan;
 use super::problem::Problem;
 use crate::script::{self, Deed, Order, Outlook};
-use crate::sense::Metric;
 
 /// With such a lead only captures are left, and the script is the better at clearing their way.
 const MOPPING_UP: f32 = 12.0;
@@ -104,12 +103,7 @@ impl Turn {
         let Some(problem) =
             searching.then(|| Problem::new(game, &self.outlook, &self.staying)).flatten()
         else {
-            let outlook = if self.planned {
-                Outlook::new(game, weights, Metric::Turns)
-            } else {
-                self.outlook.clone()
-            };
-            self.rear = Some(script::Turn::new(game, outlook, &self.staying));
+            self.rear = Some(script::Turn::new(game, self.outlook.with_new_fronts(), &self.staying));
             return;
         };
         let heat = weights.heat * if self.orders.is_empty() { 1.0 } else { weights.reheat };
@@ -126,7 +120,11 @@ impl Turn {
         };
         let budget = self.budget.take(share * problem.share_of_front);
         let start = Plan::from_orders(&problem, &self.orders);
-        self.orders = anneal::improve(&problem, start, heat, budget, rng).orders(&problem);
+        let mut plan = anneal::improve(&problem, start, heat, budget, rng);
+        if !self.planned && self.outlook.trial().is_some() {
+            plan = practice::review(game, &self.outlook, &problem, plan);
+        }
+        self.orders = plan.orders(&problem);
         // Once the budget is spent, the plan stands whatever the dice do.
         self.budget.work = self.budget.work.saturating_sub(problem.work_to_set_up(game));
         self.replans &= self.budget.work > 0;
