@@ -124,6 +124,12 @@ fn training_makes_weights_that_the_arena_takes() {
     }
     assert_eq!(desk.read("1.toml"), desk.read("2.toml"));
     assert_ne!(desk.read("1.toml"), desk.read("fitted.toml"));
+    for threads in [2, 1] {
+        let learn = "train learn --maps lake --generated 0 --games 34 --weights fitted.toml";
+        desk.json(&format!("{learn} --threads {threads} --out {threads}.toml"));
+    }
+    assert_eq!(desk.read("1.toml"), desk.read("2.toml"));
+    assert!(desk.read("1.toml").contains("[networks]"));
     assert_eq!(
         desk.json("arena --bots scripted,random --maps lake --games 2 --weights 1.toml")["wins"],
         2

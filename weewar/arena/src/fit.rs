@@ -5,15 +5,13 @@ use std::sync::Arc;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use serde::{Deserialize, Serialize};
-use tempi_bots::{BotSpec, Features, Weights};
+use tempi_bots::{BotSpec, Features, Weights, standing};
 use tempi_rules::{Map, Settings};
 
-use crate::tune::strength;
 use crate::{Match, MatchError};
 
-/// A game is judged after this round, or once one side is so many times as strong.
+/// A game is judged after this round, unless it is a rout sooner.
 const ROUNDS: u32 = 45;
-const DECIDED: f32 = 3.0;
 
 /// How strongly the worth of each kind is drawn to its price, and every other weight to 0.
 const KIND_PRIOR: f64 = 3e-4;
@@ -50,7 +48,7 @@ pub fn self_play(
             let nudge = tunable.step * rng.random_range(-spread..spread);
             *weight = (*weight + nudge).clamp(tunable.least, tunable.most);
         }
-        bot.clone().with_weights(shaken)
+        bot.clone().with_weights(shaken.hurried())
     });
     let mut settings = Settings::for_players(map, 2)?;
     settings.round_limit = Some(ROUNDS);
@@ -59,13 +57,13 @@ pub fn self_play(
     let (mut positions, mut lead) = (Vec::new(), 0.0_f32);
     while lead.abs() < 1.0 && game.play_turn()? {
         let now = game.replay().game();
-        lead = (strength(now, seats[0]) / strength(now, seats[1])).log(DECIDED);
+        lead = standing(now, seats[0], seats[1]);
         if now.ending().is_none() && rng.random_ratio(1, 3) {
             positions.push((now.current() == seats[0], Features::of(now)));
         }
     }
     let sample = |(first, features): (bool, Features)| Sample {
-        result: 0.5 + lead.clamp(-1.0, 1.0) * if first { 0.5 } else { -0.5 },
+        result: 0.5 + lead * if first { 0.5 } else { -0.5 },
         features: features.values().to_vec(),
     };
     Ok(positions.into_iter().map(sample).collect())

@@ -8,17 +8,16 @@ use std::sync::Arc;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use rayon::prelude::*;
-use tempi_bots::{BotSpec, Tunable, Weights};
-use tempi_rules::{Game, Map, Seat, Settings};
+use tempi_bots::{BotSpec, Tunable, Weights, standing};
+use tempi_rules::{Map, Settings};
 
-use crate::{Match, MatchError};
+use crate::{Match, MatchError, Training};
 
 /// The pairs of games between two changes of the weights.
 const BATCH: u32 = 8;
 
-/// A game is judged after this round, or once one side is so many times as strong.
-const ROUNDS: u32 = 32;
-const DECIDED: f32 = 2.6;
+/// A game is judged after this round, unless it is a rout sooner.
+const ROUNDS: u32 = 40;
 
 /// How far the two sets lie from the weights, in each weight's steps.
 const SPREAD: f32 = 1.5;
@@ -42,21 +41,25 @@ impl Tuner {
         Self { bot, maps, weights: start, tunables, rng, pairs, played: 0 }
     }
 
-    /// The weights so far.
-    pub fn weights(&self) -> &Weights {
+    fn moved(&self, signs: &[f32], steps: f32) -> Weights {
+        let mut weights = self.weights.clone();
+        for ((weight, tunable), sign) in weights.values_mut().zip(&self.tunables).zip(signs) {
+            *weight = (*weight + sign * steps * tunable.step).clamp(tunable.least, tunable.most);
+        }
+        weights
+    }
+}
+
+impl Training for Tuner {
+    fn weights(&self) -> &Weights {
         &self.weights
     }
 
-    /// The games so far.
-    pub fn games_played(&self) -> u32 {
+    fn games_played(&self) -> u32 {
         2 * self.played
     }
 
-    /// Plays a few games and changes the weights. Returns false, having done nothing, at the end.
-    ///
-    /// # Errors
-    /// If a map cannot make a game for two.
-    pub fn step(&mut self) -> Result<bool, MatchError> {
+    fn step(&mut self) -> Result<bool, MatchError> {
         let count = BATCH.min(self.pairs - self.played);
         let map = &self.maps.get((self.played / BATCH) as usize % self.maps.len().max(1));
         let Some(map) = map.filter(|_| count > 0) else { return Ok(false) };
@@ -66,7 +69,7 @@ impl Tuner {
         };
         let trials: Vec<_> = (0..count).map(&mut draw).collect();
         let edge = |(signs, seed): &(Vec<f32>, u64)| {
-            let bot = |by| self.bot.clone().with_weights(self.moved(signs, by));
+            let bot = |by| self.bot.clone().with_weights(self.moved(signs, by).hurried());
             let (up, down) = (bot(SPREAD), bot(-SPREAD));
             Ok((duel(map, [up.clone(), down.clone()], *seed)? - duel(map, [down, up], *seed)?)
                 / 2.0)
@@ -81,14 +84,6 @@ impl Tuner {
         self.played += count;
         Ok(true)
     }
-
-    fn moved(&self, signs: &[f32], steps: f32) -> Weights {
-        let mut weights = self.weights.clone();
-        for ((weight, tunable), sign) in weights.values_mut().zip(&self.tunables).zip(signs) {
-            *weight = (*weight + sign * steps * tunable.step).clamp(tunable.least, tunable.most);
-        }
-        weights
-    }
 }
 
 /// How the first bot fares, from -1 to 1. A narrow lead counts for less than a rout.
@@ -99,18 +94,9 @@ fn duel(map: &Arc<Map>, bots: [BotSpec; 2], seed: u64) -> Result<f32, MatchError
     let mut game = Match::new(map.clone(), settings, &bots, seed)?;
     let mut lead = 0.0_f32;
     while lead.abs() < 1.0 && game.play_turn()? {
-        let now = game.replay().game();
-        lead = (strength(now, seats[0]) / strength(now, seats[1])).log(DECIDED);
+        lead = standing(game.replay().game(), seats[0], seats[1]);
     }
     // Of two routs, the quicker is the better.
     let slowness = game.replay().game().round() as f32 / ROUNDS as f32;
-    Ok(lead.clamp(-1.0, 1.0) * (1.3 - 0.5 * slowness))
-}
-
-/// A seat's army and a few turns of its income, in credits.
-pub(crate) fn strength(game: &Game, seat: Seat) -> f32 {
-    let army: u32 =
-        game.units_of(seat).map(|unit| unit.kind.cost().0 * u32::from(unit.quantity) / 10).sum();
-    let income = game.income(seat).0 as f32;
-    500.0 + army as f32 + 4.0 * income + 0.5 * (game.credits(seat).0 as f32).min(3.0 * income)
+    Ok(lead * (1.3 - 0.5 * slowness))
 }

@@ -37,7 +37,14 @@ pub struct Step {
 pub fn explain(game: &Game, bot: &mut dyn Bot) -> Explanation {
     let (me, round, weights) = (game.current(), game.round(), Weights::shipped());
     let mut game = game.seen_by(me);
-    let win_chance = 1.0 / (1.0 + libm::expf(-value::log_odds(&game, weights)));
+    let win_chance = {
+        let game = value::with_usual_savings(&game);
+        1.0 / (1.0
+            + libm::expf(-value::log_odds(
+                &game,
+                &Outlook::new(&game, weights.clone(), Metric::Turns),
+            )))
+    };
     let mut steps = Vec::new();
     while game.ending().is_none() && (game.current(), game.round()) == (me, round) {
         let action = bot.act(&game);

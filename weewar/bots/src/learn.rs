@@ -14,11 +14,8 @@ use crate::advice::{Network, Networks, Note, Topic, Trial};
 use crate::script::{self, Outlook};
 use crate::sense::Metric;
 use crate::value::{self, standing};
-use crate::Weights;
-
-fn env(key: &str, default: f32) -> f32 {
-    std::env::var(key).map_or(default, |value| value.parse().unwrap())
-}
+use crate::weights::HURRY;
+use crate::{BotSpec, Level, Weights, search};
 
 /// The share of games against the plain script, which keeps the learner from a style that beats
 /// only itself.
@@ -27,18 +24,30 @@ const SPARRING: f64 = 0.35;
 /// What a result loses with each round that it takes.
 const HASTE: f32 = 0.992;
 
+/// By topic, how much of the credit for a round's surprise goes on to the round before. A move soon
+/// shows its worth; a build or an errand takes long.
+const PATIENCE: [f32; Topic::ALL.len()] = [0.7, 0.9, 0.75, 0.9, 0.85];
+
+/// The credit for a rare choice, in notches for each nat. Without it, it would soon never be tried.
+const CURIOSITY: f32 = 0.2;
+
+/// About how much the result of an even game moves with a lead, as a share of both sides' strength.
+const RESULT_PER_STRENGTH: f32 = 4.5;
+
+/// How strongly each weight is drawn to 0.
+const FORGETTING: f32 = 0.02;
+
 /// What one game teaches.
 pub struct Lesson {
     /// By topic, the change of weights that it calls for.
     slopes: [Vec<f32>; Topic::ALL.len()],
-    /// Against the plain script: how the learner fared, from -1 to 1.
-    pub sparring: Option<f32>,
-    pub stats: [f32; 12],
 }
 
 /// Networks in training, with the running averages of the Adam optimiser.
 pub struct Learner {
     weights: Arc<Weights>,
+    /// For each turn, if the search plays and not the script.
+    work: Option<u64>,
     averages: [Vec<(f32, f32)>; Topic::ALL.len()],
     steps: i32,
 }
@@ -54,11 +63,14 @@ struct Memory {
 
 impl Learner {
     /// Starts from the networks of `weights`, or from blank ones if it has none.
-    pub fn new(mut weights: Weights, seed: u64) -> Self {
+    pub fn new(bot: &BotSpec, mut weights: Weights, seed: u64) -> Self {
         let mut rng = Pcg32::seed_from_u64(seed);
-        weights.networks.get_or_insert_with(|| Arc::new(Topic::ALL.map(|topic| Network::blank(topic, &mut rng))));
+        weights.networks.get_or_insert_with(|| {
+            Arc::new(Topic::ALL.map(|topic| Network::blank(topic, &mut rng)))
+        });
         let averages = Topic::ALL.map(|topic| vec![(0.0, 0.0); Network::size(topic)]);
-        Self { weights: Arc::new(weights), averages, steps: 0 }
+        let work = bot.level().and_then(Level::work).map(|work| (work as f32 * HURRY) as u64);
+        Self { weights: Arc::new(weights), work, averages, steps: 0 }
     }
 
     /// The weights so far.
@@ -70,24 +82,38 @@ impl Learner {
         self.weights.networks.as_ref().expect("a learner has networks")
     }
 
+    /// A game and its two seats, the learner's first.
+    fn set_up(
+        &self,
+        map: &Arc<Map>,
+        sparring: bool,
+        rng: &mut Pcg32,
+    ) -> Result<(Game, Vec<Seat>), SetupError> {
+        let mut settings = Settings::for_players(map, 2)?;
+        let mut seats: Vec<Seat> = settings.seats.iter().copied().collect();
+        seats.rotate_left(rng.random_range(0..2));
+        // Other credits make other openings, so that few maps teach more.
+        settings.initial_credits.0 =
+            (settings.initial_credits.0 + rng.random_range(0..150)).saturating_sub(50);
+        // A close game teaches most, so the plain script gets odds.
+        if sparring || rng.random_ratio(1, 4) {
+            let handicap =
+                if sparring && self.work.is_some() { 25 } else { rng.random_range(0..20) };
+            settings.handicaps.insert(seats[0], handicap);
+        }
+        Ok((Game::new(map.clone(), &settings)?, seats))
+    }
+
     /// Plays one game.
     ///
     /// # Errors
     /// If the map cannot make a game for two.
-    pub fn practise(&self, map: &Arc<Map>, work: u64, seed: u64) -> Result<Lesson, SetupError> {
+    pub fn practise(&self, map: &Arc<Map>, seed: u64) -> Result<Lesson, SetupError> {
         let mut rng = Pcg32::seed_from_u64(!seed);
-        let mut settings = Settings::for_players(map, 2)?;
-        let mut seats: Vec<Seat> = settings.seats.iter().copied().collect();
-        seats.rotate_left(rng.random_range(0..2));
         let sparring = rng.random_bool(SPARRING);
-        // Other credits make other openings, so that few maps teach more.
-        settings.initial_credits.0 = (settings.initial_credits.0 + rng.random_range(0..150)).saturating_sub(50);
-        if sparring || rng.random_ratio(1, 4) {
-            settings.handicaps.insert(seats[0], if sparring && work > 0 { 25 } else { rng.random_range(0..20) });
-        }
+        let (mut game, seats) = self.set_up(map, sparring, &mut rng)?;
         let rounds = if rng.random_ratio(1, 8) { 60 } else { rng.random_range(18..36) };
-        let (mut game, mut dice) = (Game::new(map.clone(), &settings)?, SeededDice::new(seed));
-        let plain = Arc::new(Weights::SCRIPTED);
+        let (plain, mut dice) = (Arc::new(Weights::SCRIPTED), SeededDice::new(seed));
         let mut memories = [Vec::new(), Vec::new()];
         let lead = |game: &Game| standing(game, seats[0], seats[1]);
         while game.ending().is_none() && game.round() <= rounds && lead(&game).abs() < 1.0 {
@@ -97,26 +123,34 @@ impl Learner {
                 script::play_turn(&mut game, outlook, &mut dice);
                 continue;
             }
-            let trial = Arc::new(Trial::new(rng.random()));
-            let outlook = Outlook::practising(&game, self.weights.clone(), trial.clone());
+            let trial = Trial::practice(rng.random());
+            let outlook = Outlook::trying(&game, self.weights.clone(), trial.clone());
             let briefing = outlook.briefing.clone().expect("a learner has networks");
-            let prospects = Prospects::new(&game, &outlook, &briefing, value::linear(&game, &outlook), sparring);
+            let prospects = Prospects::new(
+                &game,
+                &outlook,
+                &briefing,
+                value::linear(&game, &outlook),
+                sparring,
+            );
             let hope = libm::tanhf(0.5 * prospects.log_odds(&briefing));
-            match work {
-                0 => script::play_turn(&mut game, outlook, &mut dice),
-                _ => crate::search::play_turn(&mut game, outlook, work, &mut rng, &mut dice),
+            match self.work {
+                None => script::play_turn(&mut game, outlook, &mut dice),
+                Some(work) => search::play_turn(&mut game, outlook, work, &mut rng, &mut dice),
             }
-            memories[side].push(Memory { prospects, hope, strength: briefing.strength, notes: trial.take_notes() });
+            memories[side].push(Memory {
+                prospects,
+                hope,
+                strength: briefing.strength,
+                notes: trial.take_notes(),
+            });
         }
         let result = lead(&game);
-        let mut lesson = Lesson {
-            slopes: Topic::ALL.map(|topic| vec![0.0; Network::size(topic)]),
-            sparring: sparring.then_some(result),
-            stats: [0.0; 12],
-        };
+        let mut lesson = Lesson { slopes: Topic::ALL.map(|topic| vec![0.0; Network::size(topic)]) };
         for (memories, result) in memories.iter().zip([result, -result]) {
             // A game that was cut short is judged half by the evaluation, which sees more.
-            let hope = memories.last().filter(|_| result.abs() < 1.0).map_or(result, |last| last.hope);
+            let hope =
+                memories.last().filter(|_| result.abs() < 1.0).map_or(result, |last| last.hope);
             self.review(memories, 0.5 * (result + hope), &mut lesson);
         }
         Ok(lesson)
@@ -124,31 +158,33 @@ impl Learner {
 
     /// Goes back through one side's turns, crediting each with the surprises that followed it.
     fn review(&self, memories: &[Memory], result: f32, lesson: &mut Lesson) {
-        // By topic, how much of the credit for a round's surprise goes on to the round before.
-        let (a, b) = (env("LO", 0.7), env("LB", 0.9));
- let curiosity = env("K", 0.2);
-        let patience = [a, b, 0.75, b, 0.85];
         let (mut next, mut credit) = (result, [0.0; Topic::ALL.len()]);
         for memory in memories.iter().rev() {
-            for (credit, patience) in credit.iter_mut().zip(patience) {
+            for (credit, patience) in credit.iter_mut().zip(PATIENCE) {
                 *credit = HASTE * (next + patience * *credit) - memory.hope;
             }
-            lesson.stats[0] += (next - memory.hope).powi(2);
-            lesson.stats[1] += 1.0;
             next = memory.hope;
             let mut nudge = |topic: Topic, situation: &[f32], direction: &[f32], credit: f32| {
                 let index = topic as usize;
-                lesson.stats[2 + 2 * index] += direction.iter().map(|x| x * x).sum::<f32>();
-                lesson.stats[3 + 2 * index] += 1.0;
-                self.networks()[index].nudge(situation, direction, credit, &mut lesson.slopes[index]);
+                self.networks()[index].nudge(
+                    situation,
+                    direction,
+                    credit,
+                    &mut lesson.slopes[index],
+                );
             };
-            nudge(Topic::Prospects, &memory.prospects.situation, &[1.0], credit[Topic::Prospects as usize]);
+            nudge(
+                Topic::Prospects,
+                &memory.prospects.situation,
+                &[1.0],
+                credit[Topic::Prospects as usize],
+            );
             for note in &memory.notes {
                 // A small decision in a great war is mostly noise.
                 let weight = (1000.0 * note.stake / memory.strength).sqrt();
-                // Rare choices get a little credit, or they would soon never be tried.
-                let notch = 4.5 * note.stake / memory.strength * (1.05 - memory.hope * memory.hope);
-                let credit = credit[note.topic as usize] + curiosity * notch * note.rarity;
+                let notch = RESULT_PER_STRENGTH * note.stake / memory.strength
+                    * (1.05 - memory.hope * memory.hope);
+                let credit = credit[note.topic as usize] + CURIOSITY * notch * note.rarity;
                 nudge(note.topic, &note.situation, &note.direction, weight * credit);
             }
         }
@@ -157,16 +193,19 @@ impl Learner {
     /// Changes the networks as some games call for. `rate` is about how far each weight moves.
     pub fn learn(&mut self, lessons: &[Lesson], rate: f32) {
         const MEMORY: (f32, f32) = (0.9, 0.998);
-        let decay = env("WD", 0.02);
         self.steps += 1;
         let mut networks = self.networks().clone();
         let warmth = 1.0 - libm::powf(MEMORY.1, self.steps as f32);
-        for (topic, (network, averages)) in networks.iter_mut().zip(&mut self.averages).enumerate() {
-            for (index, (weight, (mean, square))) in network.weights.iter_mut().zip(averages).enumerate() {
+        for (topic, (network, averages)) in networks.iter_mut().zip(&mut self.averages).enumerate()
+        {
+            for (index, (weight, (mean, square))) in
+                network.weights.iter_mut().zip(averages).enumerate()
+            {
                 let slope: f32 = lessons.iter().map(|lesson| lesson.slopes[topic][index]).sum();
                 *mean += (1.0 - MEMORY.0) * (slope - *mean);
                 *square += (1.0 - MEMORY.1) * (slope * slope - *square);
-                *weight += rate * (*mean / ((*square / warmth).sqrt() + 1e-2) - decay * *weight);
+                *weight +=
+                    rate * (*mean / ((*square / warmth).sqrt() + 1e-2) - FORGETTING * *weight);
             }
         }
         Arc::make_mut(&mut self.weights).networks = Some(Arc::new(networks));

@@ -36,14 +36,17 @@ mod value;
 mod weights;
 
 pub use explain::{Explanation, Step, explain};
-#[doc(hidden)]
-pub use learn::{Learner, Lesson};
 pub use level::Level;
 pub use personality::Personality;
 pub use spec::{BotSpec, Listing, SpecError};
+pub use weights::{Weights, WeightsError};
+// For `tempi weewar train` alone. These are no part of the interface.
 #[doc(hidden)]
-pub use value::{Features, standing};
-pub use weights::{Tunable, Weights, WeightsError};
+pub use {
+    learn::{Learner, Lesson},
+    value::{Features, standing},
+    weights::Tunable,
+};
 
 use tempi_rules::{Action, Game};
 

@@ -199,14 +199,14 @@ impl BotSpec {
             Kind::Search(personality) => {
                 let weights =
                     personality.shape(self.weights.as_ref().unwrap_or(Weights::shipped()));
-                let work = match self.level.unwrap_or(personality.level) {
-                    Level::Beginner => return Box::new(Novice::new(weights, 0.7, seed)),
-                    Level::Easy => return Box::new(Novice::new(weights, 0.35, seed)),
-                    Level::Quick => 1_500_000,
-                    Level::Normal => 25_000_000,
-                    Level::Deep => 250_000_000,
-                };
-                Box::new(Search::new(Arc::new(weights), work, self.time_limit, seed))
+                let level = self.level.unwrap_or(personality.level);
+                match level.work() {
+                    Some(work) => {
+                        Box::new(Search::new(Arc::new(weights), work, self.time_limit, seed))
+                    }
+                    None if level == Level::Beginner => Box::new(Novice::new(weights, 0.7, seed)),
+                    None => Box::new(Novice::new(weights, 0.35, seed)),
+                }
             }
             Kind::Chuckbot { sharp } => Box::new(Chuckbot::new(*sharp)),
             Kind::Scripted => scripted(Metric::Turns),

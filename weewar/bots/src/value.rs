@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tempi_rules::{Game, Seat, Terrain};
+use tempi_rules::{Credits, Game, Seat, Terrain};
 
 use crate::Weights;
 use crate::advice::prospects::Prospects;
@@ -117,11 +117,20 @@ fn firepower(army: &[f32; KINDS], enemy: &[f32; KINDS]) -> f32 {
 }
 
 /// The log-odds that the player about to move will win.
-pub(crate) fn log_odds(game: &Game, weights: &Arc<Weights>) -> f32 {
-    let outlook = Outlook::new(game, weights.clone(), Metric::Turns);
-    let linear = linear(game, &outlook);
-    let advised = |briefing| Prospects::new(game, &outlook, briefing, linear, false).log_odds(briefing);
+pub(crate) fn log_odds(game: &Game, outlook: &Outlook) -> f32 {
+    let linear = linear(game, outlook);
+    let advised =
+        |briefing| Prospects::new(game, outlook, briefing, linear, false).log_odds(briefing);
     outlook.briefing.as_deref().map_or(linear, advised).clamp(-CERTAIN, CERTAIN)
+}
+
+/// The game with a guess at what rivals have saved, which is hidden. Most players keep a little.
+pub(crate) fn with_usual_savings(game: &Game) -> Game {
+    let mut guess = game.clone();
+    for seat in game.players().filter(|&seat| seat != game.current()) {
+        guess.set_credits(seat, Credits(game.income(seat).0 / 6));
+    }
+    guess
 }
 
 /// How `seat` stands against `rival` in army and income, from -1 for a rout to 1.
@@ -130,7 +139,8 @@ pub fn standing(game: &Game, seat: Seat, rival: Seat) -> f32 {
     const ROUT: f32 = 2.6;
     let strength = |seat| {
         let price = |unit: &tempi_rules::Unit| unit.kind.cost().0 * u32::from(unit.quantity) / 10;
-        let (army, income) = (game.units_of(seat).map(price).sum::<u32>(), game.income(seat).0 as f32);
+        let (army, income) =
+            (game.units_of(seat).map(price).sum::<u32>(), game.income(seat).0 as f32);
         500.0 + army as f32 + 4.0 * income + 0.5 * (game.credits(seat).0 as f32).min(3.0 * income)
     };
     match game.ending().and_then(|ending| ending.winner()) {

@@ -29,6 +29,8 @@ pub struct WeightsError(String);
 
 const VERSION: i64 = 1;
 
+pub(crate) const HURRY: f32 = 0.1;
+
 macro_rules! weights {
     (
         $($(#[doc = $doc:literal])+ $name:ident = $default:expr, $least:literal..$most:literal, $step:literal;)+
@@ -45,9 +47,11 @@ macro_rules! weights {
 
         impl Weights {
             /// The scripted bot's numbers, from which tuning starts.
+            #[doc(hidden)]
             pub const SCRIPTED: Self = Self { $($name: $default,)+ $($table: $all,)+ networks: None };
 
             /// What each weight is, in the order of [`Weights::values_mut`].
+            #[doc(hidden)]
             pub fn tunables() -> Vec<Tunable> {
                 let tunable = |name: String, least, most, step| Tunable { name, least, most, step };
                 let mut all = vec![$(tunable(stringify!($name).into(), $least, $most, $step)),+];
@@ -59,6 +63,7 @@ macro_rules! weights {
             }
 
             /// Every weight.
+            #[doc(hidden)]
             pub fn values_mut(&mut self) -> impl Iterator<Item = &mut f32> {
                 [$(&mut self.$name),+].into_iter()$(.chain(&mut self.$table))+
             }
@@ -225,6 +230,14 @@ impl Weights {
         &SHIPPED
     }
 
+    /// The same with a tenth of the search's work, which is enough for training.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn hurried(mut self) -> Self {
+        self.effort *= HURRY;
+        self
+    }
+
     /// Leans towards attack, or for a negative amount away from it. 1 is as far as makes sense.
     pub(crate) fn embolden(&mut self, by: f32) {
         self.caution *= libm::powf(0.3, by);
@@ -301,11 +314,14 @@ impl Weights {
 
 fn read_networks(table: &toml::Value) -> Result<Networks, WeightsError> {
     let read = |topic: Topic| {
-        let numbers = table.get(topic.key()).and_then(|list| list.clone().try_into::<Vec<i16>>().ok());
+        let numbers =
+            table.get(topic.key()).and_then(|list| list.clone().try_into::<Vec<i16>>().ok());
         let weights = numbers.into_iter().flatten().map(|number| f32::from(number) / 1000.0);
         Network::new(topic, weights.collect()).ok_or_else(|| {
             let (key, size) = (topic.key(), Network::size(topic));
-            WeightsError(format!("networks.{key} must be a list of {size} whole numbers, each within 32767 of 0"))
+            WeightsError(format!(
+                "networks.{key} must be a list of {size} whole numbers, each within 32767 of 0"
+            ))
         })
     };
     let networks = Topic::ALL.into_iter().map(read).collect::<Result<Vec<_>, _>>()?;

@@ -24,7 +24,7 @@ pub enum Command {
     Bots(bench::BotsArgs),
     Explain(explain::Args),
     Bench(bench::Args),
-    /// Make the search bot's weights again: data, fit, tune
+    /// Make the search bot's weights again: data, fit, tune, learn
     #[command(subcommand, after_help = "Example:\n  tempi weewar train tune --out weights.toml")]
     Train(train::Command),
 }

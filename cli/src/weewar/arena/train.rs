@@ -1,4 +1,4 @@
-//! `train data`, `train fit` and `train tune`.
+//! `train data`, `train fit`, `train tune` and `train learn`.
 
 use std::fs::File;
 use std::io::{BufReader, BufWriter, Write};
@@ -10,7 +10,7 @@ use clap::{Subcommand, value_parser};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tempi_arena::{Sample, Tuner};
+use tempi_arena::{Practice, Sample, Training, Tuner};
 use tempi_bots::{Features, Weights};
 use tempi_rules::{Generator, Map, Theme};
 
@@ -36,6 +36,15 @@ pub enum Command {
     /// Tune what to build, where to go and what to risk, by self-play
     #[command(after_help = "Example:\n  tempi weewar train tune --games 10000 --out weights.toml")]
     Tune(Play),
+    /// Teach the networks by practice games
+    #[command(after_help = "Example:\n  tempi weewar train learn --games 10000 --out weights.toml")]
+    Learn {
+        #[command(flatten)]
+        play: Play,
+        /// How far a network's weight moves in a step at first, in millionths
+        #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u16).range(1..))]
+        rate: u16,
+    },
 }
 
 #[derive(clap::Args)]
@@ -50,7 +59,7 @@ pub struct Start {
 
 #[derive(clap::Args)]
 pub struct Play {
-    /// Who plays with the weights; `scripted` is ten times as fast as `tempi:quick`
+    /// Who plays with the weights; `scripted` is four times as fast as `tempi:quick`
     #[arg(long, default_value = "scripted")]
     bot: String,
     /// Map files, folders or bundled names [default: the bundled maps for two]
@@ -67,7 +76,7 @@ pub struct Play {
     seed: u64,
     #[command(flatten)]
     start: Start,
-    /// The file to write [default: samples.jsonl for data, weights.toml for tune]
+    /// The file to write [default: samples.jsonl for data, otherwise weights.toml]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
 }
@@ -90,7 +99,15 @@ impl Command {
     pub fn run(self, out: &Output) -> Result<()> {
         match self {
             Self::Data(play) => play.data(out),
-            Self::Tune(play) => play.tune(out),
+            Self::Tune(play) => {
+                let (bot, start) = (load::bot(&play.bot)?, play.start.weights()?);
+                play.train(Tuner::new(bot, play.maps()?, start, play.games, play.seed), out)
+            }
+            Self::Learn { play, rate } => {
+                let (bot, start) = (load::bot(&play.bot)?, play.start.weights()?);
+                let rate = f32::from(rate) / 1e6;
+                play.train(Practice::new(&bot, play.maps()?, start, play.games, rate, play.seed), out)
+            }
             Self::Fit { samples: path, start, out: file } => {
                 let samples = read_samples(&path).with_context(|| path.display().to_string())?;
                 let fit = tempi_arena::fit(&samples, &start.weights()?).with_context(|| {
@@ -164,25 +181,18 @@ impl Play {
         })
     }
 
-    fn tune(self, out: &Output) -> Result<()> {
-        let mut tuner = Tuner::new(
-            load::bot(&self.bot)?,
-            self.maps()?,
-            self.start.weights()?,
-            self.games,
-            self.seed,
-        );
-        let path = self.out.unwrap_or_else(|| "weights.toml".into());
+    fn train(&self, mut run: impl Training, out: &Output) -> Result<()> {
+        let path = self.out.clone().unwrap_or_else(|| "weights.toml".into());
         let progress = output::progress(self.games.into(), "games");
         // Saved as it goes, so that a stopped run can start again from its file.
-        while tuner.step()? {
-            save_weights(&path, tuner.weights())?;
-            progress.set_position(tuner.games_played().into());
+        while run.step()? {
+            save_weights(&path, run.weights())?;
+            progress.set_position(run.games_played().into());
         }
         progress.finish_and_clear();
-        out.result(&json!({ "games": tuner.games_played(), "out": path }), || {
+        out.result(&json!({ "games": run.games_played(), "out": path }), || {
             let path = path.display();
-            format!("Tuned over {} games into {path}. To test it:\n  tempi weewar arena --bots tempi:quick,tempi:quick --weights {path} --sprt", tuner.games_played())
+            format!("Trained over {} games into {path}. To test it:\n  tempi weewar arena --bots tempi:quick,tempi:quick --weights {path} --sprt", run.games_played())
         })
     }
 }

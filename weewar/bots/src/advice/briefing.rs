@@ -98,7 +98,12 @@ impl Briefing {
     }
 
     /// A network's answer, times how much it is to be heeded.
-    pub(super) fn ask<const N: usize>(&self, topic: Topic, situation: &[f32], heed: f32) -> [f32; N] {
+    pub(super) fn ask<const N: usize>(
+        &self,
+        topic: Topic,
+        situation: &[f32],
+        heed: f32,
+    ) -> [f32; N] {
         self.networks[topic as usize].answer(situation).map(|weight| heed * self.trust * weight)
     }
 
@@ -122,7 +127,8 @@ impl Briefing {
             *score += dot(&weights, traits);
         }
         let liking = |index: usize| {
-            choices[index].0 + self.trial.as_ref().map_or(0.0, |trial| trial.whim((topic, key, index)))
+            choices[index].0
+                + self.trial.as_ref().map_or(0.0, |trial| trial.whim((topic, key, index)))
         };
         let best = (0..choices.len()).max_by(|&a, &b| liking(a).total_cmp(&liking(b))).unwrap_or(0);
         if let Some(trial) = &self.trial {

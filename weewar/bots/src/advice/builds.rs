@@ -65,7 +65,9 @@ impl Shop {
         };
         let mut choices: Vec<_> = self.purchases.iter().map(buy).collect();
         choices.push(choice(self.saving, KINDS, [0.0; PURCHASE]));
-        choices.extend(self.elsewhere.map(|best| choice(best - 2.0 * notch, KINDS + 1, [0.0; PURCHASE])));
+        choices.extend(
+            self.elsewhere.map(|best| choice(best - 2.0 * notch, KINDS + 1, [0.0; PURCHASE])),
+        );
         let (key, situation) = ((Topic::Builds, self.site), self.situation(&view));
         let best = briefing.choose(key, &situation, choices, outlook.weights.heed_builds, notch);
         match self.purchases.get(best) {
@@ -83,7 +85,8 @@ impl Shop {
             let total = 300.0 + army.iter().sum::<f32>();
             army.map(|credits| 1.5 * (credits / total).sqrt())
         };
-        let unclaimed = outlook.sites.iter().filter(|site| site.open && game.owner(site.hex).is_none());
+        let unclaimed =
+            outlook.sites.iter().filter(|site| site.open && game.owner(site.hex).is_none());
         let has = |terrain| {
             f32::from(game.buildings_of(outlook.me).any(|hex| game.board().terrain(hex) == terrain))
         };
@@ -131,7 +134,9 @@ impl Shop {
             }
         }
         let trip = |(site, _)| outlook.atlas.march(kind, site).turns(hex);
-        let lead = |errand: (usize, f32)| head_start(1.0 + trip(errand), briefing.races[errand.0][1].fighter);
+        let lead = |errand: (usize, f32)| {
+            head_start(1.0 + trip(errand), briefing.races[errand.0][1].fighter)
+        };
         let left = self.credits - price;
         [
             3.0 * purchase.bargain.min(1.5) - 2.0,
@@ -145,10 +150,17 @@ impl Shop {
             2.0 * soon(nearest) - 2.0,
             4.0 * presence - 3.0,
             denies.sqrt(),
-            purchase.errand.map_or(0.0, |errand| 5.0 * errand.1.min(2000.0) / (outlook.pay * outlook.weights.horizon)).min(3.0),
+            purchase
+                .errand
+                .map_or(0.0, |errand| {
+                    5.0 * errand.1.min(2000.0) / (outlook.pay * outlook.weights.horizon)
+                })
+                .min(3.0),
             purchase.errand.map_or(0.0, |errand| soon(trip(errand))),
             purchase.errand.map_or(0.0, lead),
-            purchase.errand.map_or(0.0, |errand| f32::from(game.owner(outlook.sites[errand.0].hex).is_none())),
+            purchase
+                .errand
+                .map_or(0.0, |errand| f32::from(game.owner(outlook.sites[errand.0].hex).is_none())),
         ]
     }
 }
@@ -166,11 +178,17 @@ struct View<'a> {
 impl<'a> View<'a> {
     fn new(game: &'a Game, outlook: &'a Outlook, briefing: &'a Briefing, site: usize) -> Self {
         let distance = |hex| game.board().distance(outlook.sites[site].hex, hex);
-        let mut foes: Vec<_> = game.units().iter().filter(|unit| outlook.is_hostile(game, unit)).collect();
+        let mut foes: Vec<_> =
+            game.units().iter().filter(|unit| outlook.is_hostile(game, unit)).collect();
         foes.sort_unstable_by_key(|foe| (distance(foe.hex), foe.hex));
         foes.truncate(NEAREST);
         let doubt = |control: f32| control * (1.0 - control);
-        let mut prizes: Vec<_> = outlook.sites.iter().map(|site| doubt(site.control) * doubt(site.control)).enumerate().collect();
+        let mut prizes: Vec<_> = outlook
+            .sites
+            .iter()
+            .map(|site| doubt(site.control) * doubt(site.control))
+            .enumerate()
+            .collect();
         prizes.sort_by(|a, b| b.1.total_cmp(&a.1));
         prizes.truncate(NEAREST);
         let total: f32 = prizes.iter().map(|prize| prize.1).sum();

@@ -37,7 +37,13 @@ impl Capture<'_> {
         let (situation, stake) = self.situation(game, outlook, briefing);
         // The slope of the logarithm of the logistic density.
         let direction = vec![libm::tanhf(self.whim(briefing) / 2.0)];
-        trial.note(Note { topic: Topic::Captures, situation: situation.into(), direction, stake, rarity: 0.0 });
+        trial.note(Note {
+            topic: Topic::Captures,
+            situation: situation.into(),
+            direction,
+            stake,
+            rarity: 0.0,
+        });
     }
 
     fn whim(&self, briefing: &Briefing) -> f32 {
@@ -47,7 +53,12 @@ impl Capture<'_> {
         })
     }
 
-    fn situation(&self, game: &Game, outlook: &Outlook, briefing: &Briefing) -> ([f32; SITUATION], f32) {
+    fn situation(
+        &self,
+        game: &Game,
+        outlook: &Outlook,
+        briefing: &Briefing,
+    ) -> ([f32; SITUATION], f32) {
         let index = outlook.sites.partition_point(|site| site.hex < self.hex);
         let quantity = f32::from(self.unit.quantity);
         let capturer = [

@@ -31,7 +31,10 @@ fn arm(kind: UnitKind, target: Class) -> f32 {
     steps as f32 + kind.range(target).map_or(0.0, |range| f32::from(*range.end()))
 }
 
-fn nearest<'a>(to: Axial, units: impl Iterator<Item = (Axial, &'a Unit)>) -> Vec<(Axial, &'a Unit)> {
+fn nearest<'a>(
+    to: Axial,
+    units: impl Iterator<Item = (Axial, &'a Unit)>,
+) -> Vec<(Axial, &'a Unit)> {
     let mut near: Vec<_> = units.filter(|(at, _)| (*at - to).length() <= 12).collect();
     near.sort_unstable_by_key(|(at, unit)| ((*at - to).length(), unit.hex));
     near.truncate(NEAREST);
@@ -45,10 +48,12 @@ impl Company {
         let foes = game.units().iter().filter(|other| outlook.is_hostile(game, other));
         let pull = |(at, foe): (Axial, &Unit)| {
             let health = f32::from(foe.quantity) / 10.0;
-            let fire = if foe.is_capturing() { 0.0 } else { 2.0 * health * bite(foe.kind, unit.kind) };
+            let fire =
+                if foe.is_capturing() { 0.0 } else { 2.0 * health * bite(foe.kind, unit.kind) };
             let harm = bite(unit.kind, foe.kind);
             let prey = (2.0 * harm * foe.kind.cost().0 as f32 / unit.kind.cost().0 as f32).min(2.0);
-            let (its, ours) = (arm(foe.kind, unit.class()) + 1.0, arm(unit.kind, foe.class()) + 1.0);
+            let (its, ours) =
+                (arm(foe.kind, unit.class()) + 1.0, arm(unit.kind, foe.class()) + 1.0);
             let gun = f32::from(foe.kind.stats().range_max > 1);
             let (range, size) = (
                 [its, its + stride(foe.kind) as f32, its, ours, ours + 3.0, ours + 2.0, 2.0, ours],
@@ -66,7 +71,10 @@ impl Company {
             Pull { at, range, size }
         };
         Self {
-            pulls: nearest(place(unit), foes.map(|foe| (place(foe), foe))).into_iter().map(pull).collect(),
+            pulls: nearest(place(unit), foes.map(|foe| (place(foe), foe)))
+                .into_iter()
+                .map(pull)
+                .collect(),
             fade: [1.0, 0.3, 1.0, 1.0, 0.25, 0.3, 1.0, 1.0],
         }
     }
@@ -76,7 +84,8 @@ impl Company {
         let friends = briefing.friends.iter().filter(|(_, friend)| friend.hex != unit.hex);
         let pull = |(at, friend): (Axial, &Unit)| {
             let (kind, ready) = (friend.kind, f32::from(!friend.is_capturing()));
-            let mass = ready * ((kind.cost().0 * u32::from(friend.quantity)) as f32 / 2000.0).sqrt();
+            let mass =
+                ready * ((kind.cost().0 * u32::from(friend.quantity)) as f32 / 2000.0).sqrt();
             let gun = f32::from(kind.stats().range_max > 1);
             let size = [
                 0.5,
@@ -90,7 +99,8 @@ impl Company {
             ];
             Pull { at, range: [2.0, 5.0, 5.0, 3.0, 9.0, 3.0, 4.0, 5.0], size }
         };
-        let near = nearest(Axial::of(game.board(), unit.hex), friends.map(|(at, unit)| (*at, unit)));
+        let near =
+            nearest(Axial::of(game.board(), unit.hex), friends.map(|(at, unit)| (*at, unit)));
         Self {
             pulls: near.into_iter().map(pull).collect(),
             fade: [1.0, 0.25, 0.25, 0.5, 0.125, 0.5, 0.3, 0.25],

@@ -33,7 +33,8 @@ pub(crate) fn choose(
     let top = own.first()?.appeal.max(1e-6);
     let score = |appeal: f32| shortfall(libm::logf(appeal.max(1e-6) / top) / NOTCH);
     let choice = |bid: &&Bid| {
-        let rivals = bids.iter().filter(|other| other.site == bid.site && other.unit.hex != unit.hex);
+        let rivals =
+            bids.iter().filter(|other| other.site == bid.site && other.unit.hex != unit.hex);
         let other = rivals.map(|other| other.turns).fold(Row::NEVER, f32::min);
         let hex = outlook.sites[bid.site].hex;
         let around = outlook.sites.iter().filter(|site| {
@@ -50,7 +51,10 @@ pub(crate) fn choose(
             (around.take(4).count() as f32).sqrt(),
             head_start(bid.turns + 1.0, briefing.races[bid.site][1].fighter).max(0.0),
         ];
-        (score(bid.appeal), joined(&[&traits, &building(game, outlook, briefing, bid.site, bid.turns)]))
+        (
+            score(bid.appeal),
+            joined(&[&traits, &building(game, outlook, briefing, bid.site, bid.turns)]),
+        )
     };
     let mut choices: Vec<(f32, [f32; TRAITS])> = own.iter().map(choice).collect();
     let idle = score((IDLE * base).min(0.7 * top));

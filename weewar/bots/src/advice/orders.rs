@@ -72,12 +72,14 @@ impl<'a> Advice<'a> {
                 nearest[whose] = Some(row);
             }
         }
-        let (front, trip) = if errand.is_some() { (Some(outlook.front(game, unit)), way) } else { (way, None) };
+        let (front, trip) =
+            if errand.is_some() { (Some(outlook.front(game, unit)), way) } else { (way, None) };
         let goals = [front, trip, post, nearest[0], nearest[1], nearest[2]]
             .map(|row| Some((row?, row?.turns(unit.hex))).filter(|goal| goal.1 < Row::NEVER));
         let (foes, friends) =
             (Company::of_foes(game, outlook, unit), Company::of_friends(game, briefing, unit));
-        let (at, worth) = (Axial::of(game.board(), unit.hex), outlook.worth(game, unit).at(unit.quantity));
+        let (at, worth) =
+            (Axial::of(game.board(), unit.hex), outlook.worth(game, unit).at(unit.quantity));
         let site = errand.map(|errand| &outlook.sites[errand.site]);
         let own = [
             f32::from(unit.quantity) / 4.0 - 2.0,
@@ -87,7 +89,8 @@ impl<'a> Advice<'a> {
             site.map_or(0.0, |site| f32::from(game.owner(site.hex).is_none())),
             balance(30.0 * worth, briefing.strength),
         ];
-        let around = [foes.at(at), friends.at(at)].map(|figures| figures.map(|figure| 0.3 * figure));
+        let around =
+            [foes.at(at), friends.at(at)].map(|figures| figures.map(|figure| 0.3 * figure));
         let situation = joined(&[
             &briefing.war,
             &one_of::<KINDS>(unit.kind.index()).map(|one| 2.0 * one),
@@ -127,7 +130,10 @@ impl<'a> Advice<'a> {
     /// What an enemy is worth to this unit.
     pub fn prize(&self, enemy: &Unit, worth: Worth) -> Worth {
         let factor = (1.0 + LEAN * dot(&self.quarry, &self.quarry_traits(enemy))).max(0.1);
-        Worth { point: factor * worth.point, life: (factor + LEAN * self.kill).max(0.0) * worth.life }
+        Worth {
+            point: factor * worth.point,
+            life: (factor + LEAN * self.kill).max(0.0) * worth.life,
+        }
     }
 
     /// How each weight bears on the score of an order, in notches.

@@ -19,7 +19,13 @@ pub(crate) struct Prospects {
 
 impl Prospects {
     /// `sparring` tells the network, while it learns, that the opponent is the plain script.
-    pub fn new(game: &Game, outlook: &Outlook, briefing: &Briefing, linear: f32, sparring: bool) -> Self {
+    pub fn new(
+        game: &Game,
+        outlook: &Outlook,
+        briefing: &Briefing,
+        linear: f32,
+        sparring: bool,
+    ) -> Self {
         let scaled = |credits: f32| 8.0 * credits / briefing.strength;
         let situation = joined(&[
             &briefing.war,
@@ -82,7 +88,8 @@ fn side(game: &Game, outlook: &Outlook, briefing: &Briefing, side: usize) -> [f3
         for foe in &foes {
             let distance = board.distance(unit.hex, foe.hex);
             gap = gap.min(distance);
-            if distance < striking_distance(unit.kind) + u32::from(!unit.kind.attacks_after_move()) {
+            if distance < striking_distance(unit.kind) + u32::from(!unit.kind.attacks_after_move())
+            {
                 best = best.max(health * bite(unit.kind, foe.kind) * foe.kind.cost().0 as f32);
             }
         }

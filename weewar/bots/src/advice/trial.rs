@@ -1,7 +1,7 @@
-//! A turn of practice: the script tries choices other than its best, and notes what it did.
+//! A turn in which choices other than the best are tried: in practice, or to see how they play out.
 
 use std::hash::{BuildHasher, Hash};
-use std::sync::{LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use rustc_hash::FxSeededState;
 
@@ -21,12 +21,24 @@ pub(crate) struct Note {
 
 pub(crate) struct Trial {
     seed: u32,
-    notes: Mutex<Vec<Note>>,
+    /// Kept in practice alone.
+    notes: Option<Mutex<Vec<Note>>>,
 }
 
 impl Trial {
-    pub fn new(seed: u32) -> Self {
-        Self { seed, notes: Mutex::default() }
+    /// Varies every kind of choice, and notes each.
+    pub fn practice(seed: u32) -> Arc<Self> {
+        Arc::new(Self { seed, notes: Some(Mutex::default()) })
+    }
+
+    /// Varies errands, captures and builds, and leaves the battle to the search.
+    pub fn fancy(seed: u32) -> Arc<Self> {
+        Arc::new(Self { seed, notes: None })
+    }
+
+    #[inline]
+    pub fn is_practice(&self) -> bool {
+        self.notes.is_some()
     }
 
     /// A random liking for a choice, which is the same each time that the turn considers it.
@@ -43,7 +55,9 @@ impl Trial {
     }
 
     pub fn note(&self, note: Note) {
-        self.notes.lock().expect("one thread plays a turn").push(note);
+        if let Some(notes) = &self.notes {
+            notes.lock().expect("one thread plays a turn").push(note);
+        }
     }
 
     /// Notes that `chosen` was preferred among `choices`, each with its score in notches.
@@ -55,7 +69,7 @@ impl Trial {
         chosen: usize,
         stake: f32,
     ) {
-        if choices.len() < 2 {
+        if choices.len() < 2 || !self.is_practice() {
             return;
         }
         let best = choices.iter().map(|choice| choice.0).fold(f32::MIN, f32::max);
@@ -73,6 +87,9 @@ impl Trial {
     }
 
     pub fn take_notes(&self) -> Vec<Note> {
-        std::mem::take(&mut self.notes.lock().expect("one thread plays a turn"))
+        let take = |notes: &Mutex<Vec<_>>| {
+            std::mem::take(&mut *notes.lock().expect("one thread plays a turn"))
+        };
+        self.notes.as_ref().map(take).unwrap_or_default()
     }
 }

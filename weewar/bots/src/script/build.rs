@@ -85,7 +85,11 @@ pub(crate) fn plan(game: &Game, outlook: &mut Outlook, threats: &Threats) -> Vec
                 let capturing = errand.map_or(0.0, |errand| weights.recruit * errand.1);
                 let value = fighting.max(capturing + 0.4 * fighting) - offer.risk;
                 let (kind, risk, bargain) = (offer.kind, offer.risk, bargain(offer) / par);
-                choices.push((shop, value, Purchase { kind, outcome: value, bargain, risk, errand }));
+                choices.push((
+                    shop,
+                    value,
+                    Purchase { kind, outcome: value, bargain, risk, errand },
+                ));
             }
         }
 
@@ -116,7 +120,8 @@ pub(crate) fn plan(game: &Game, outlook: &mut Outlook, threats: &Threats) -> Vec
             purchase.outcome += after[purchase.kind.index()];
         }
         let worthwhile = || choices.iter().filter(|choice| choice.1 > 0.0);
-        let Some((shop, _, best)) = worthwhile().max_by(|a, b| a.2.outcome.total_cmp(&b.2.outcome)) else {
+        let Some((shop, _, best)) = worthwhile().max_by(|a, b| a.2.outcome.total_cmp(&b.2.outcome))
+        else {
             break;
         };
         let (shop, saving) = (*shop, saved(credits));
@@ -125,10 +130,17 @@ pub(crate) fn plan(game: &Game, outlook: &mut Outlook, threats: &Threats) -> Vec
             None => Verdict::Save,
             Some(briefing) => Shop {
                 site: shops[shop].0,
-                purchases: choices.iter().filter(|choice| choice.0 == shop).map(|choice| choice.2).collect(),
+                purchases: choices
+                    .iter()
+                    .filter(|choice| choice.0 == shop)
+                    .map(|choice| choice.2)
+                    .collect(),
                 credits,
                 others: others as usize,
-                elsewhere: worthwhile().filter(|choice| choice.0 != shop).map(|choice| choice.2.outcome).reduce(f32::max),
+                elsewhere: worthwhile()
+                    .filter(|choice| choice.0 != shop)
+                    .map(|choice| choice.2.outcome)
+                    .reduce(f32::max),
                 saving,
                 army,
             }

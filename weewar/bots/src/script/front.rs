@@ -16,8 +16,9 @@ type Goal = (Hex, Option<Class>);
 /// The share of `target` that `kind` destroys in one attack between fresh units, with some help.
 #[inline]
 pub(crate) fn bite(kind: UnitKind, target: UnitKind) -> f32 {
-    static BITES: LazyLock<[[f32; KINDS]; KINDS]> =
-        LazyLock::new(|| UnitKind::ALL.map(|kind| UnitKind::ALL.map(|target| work_out_bite(kind, target))));
+    static BITES: LazyLock<[[f32; KINDS]; KINDS]> = LazyLock::new(|| {
+        UnitKind::ALL.map(|kind| UnitKind::ALL.map(|target| work_out_bite(kind, target)))
+    });
     BITES[kind.index()][target.index()]
 }
 

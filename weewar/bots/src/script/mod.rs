@@ -7,6 +7,8 @@ pub(crate) mod build;
 mod front;
 mod orders;
 mod outlook;
+mod place;
+mod practice;
 mod threats;
 pub(crate) mod traffic;
 
@@ -208,7 +210,8 @@ impl Turn {
     }
 
     fn best_order(&self, game: &Game, unit: &Unit) -> Order {
-        let (mover, reach) = (Mover::new(game, &self.outlook, &self.threats, unit), game.reach(unit));
+        let (mover, reach) =
+            (Mover::new(game, &self.outlook, &self.threats, unit), game.reach(unit));
         let order = mover.best(&reach, false).expect("a unit can always stay");
         // A second look at a unit that stayed is no new decision.
         if !self.draft && !matches!(self.phase, Phase::Move(_, false)) {
@@ -250,8 +253,10 @@ impl Turn {
                 _ => (order.score() - peaceful, order),
             });
         }
-        let plans =
-            attackers.iter().zip(&units).filter_map(|(attacker, unit)| Some((attacker.plan?, unit)));
+        let plans = attackers
+            .iter()
+            .zip(&units)
+            .filter_map(|(attacker, unit)| Some((attacker.plan?, unit)));
         let attacks = plans.filter(|((_, order), _)| matches!(order.deed, Deed::Attack(_)));
         let Some(((_, order), unit)) = attacks.max_by(|a, b| a.0.0.total_cmp(&b.0.0)) else {
             self.phase = Phase::Move(self.marching_order(game), true);
@@ -263,7 +268,7 @@ impl Turn {
             // Another unit's second move has taken the hex.
             return None;
         }
-        if !self.draft && self.outlook.trial().is_some() {
+        if !self.draft && self.outlook.practice().is_some() {
             let mover = Mover::new(game, &self.outlook, &self.threats, unit);
             mover.note(&game.reach(unit), |target| helpers(game, &units, unit, target), &order);
         }

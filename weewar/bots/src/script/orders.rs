@@ -1,21 +1,14 @@
 //! All that one unit can do, and what each choice is worth taken alone.
 
-use tempi_rules::{Action, Class, Game, Hex, MAX_QUANTITY, Stage, Terrain, Unit};
+use tempi_rules::{Action, Class, Game, Hex, Stage, Unit};
 
-use super::outlook::{Errand, nearness};
+use super::outlook::Errand;
 use super::{Outlook, Threats, threatens};
-use crate::advice::Topic;
 use crate::advice::captures::Capture;
-use crate::advice::orders::{Advice, Terms};
+use crate::advice::orders::Advice;
 use crate::sense::{
     Axial, Harm, Odds, Row, Worth, chance, guard, punch, stride, striking_distance, whole,
 };
-
-/// The buildings that one unit keeps in mind.
-const POSTS: usize = 4;
-
-/// In practice, an order that is so many notches behind had next to no chance.
-const HOPELESS: f32 = 4.0;
 
 /// What a unit does where its move ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,22 +51,22 @@ impl Order {
 
 /// A unit that is about to choose.
 pub(crate) struct Mover<'a> {
-    game: &'a Game,
-    outlook: &'a Outlook,
-    threats: &'a Threats,
-    unit: Unit,
-    worth: Worth,
-    errand: Option<&'a Errand>,
-    way: &'a Row,
+    pub(super) game: &'a Game,
+    pub(super) outlook: &'a Outlook,
+    pub(super) threats: &'a Threats,
+    pub(super) unit: Unit,
+    pub(super) worth: Worth,
+    pub(super) errand: Option<&'a Errand>,
+    pub(super) way: &'a Row,
     /// What a turn nearer to its goal is worth.
     pub pace: f32,
     pub caution: f32,
-    near: Vec<usize>,
+    pub(super) near: Vec<usize>,
     /// Hexes with a gain or a cost of their own: beside capturers, and in the way of others.
-    marks: Vec<(Hex, f32)>,
+    pub(super) marks: Vec<(Hex, f32)>,
     /// The ways to the buildings where it matters most, and what it is worth on each.
-    posts: Vec<(&'a Row, f32)>,
-    advice: Option<Advice<'a>>,
+    pub(super) posts: Vec<(&'a Row, f32)>,
+    pub(super) advice: Option<Advice<'a>>,
 }
 
 impl<'a> Mover<'a> {
@@ -126,20 +119,20 @@ impl<'a> Mover<'a> {
         self.advice.as_ref().map_or(1.0, |advice| advice.care)
     }
 
-    fn zeal(&self) -> f32 {
+    pub(super) fn zeal(&self) -> f32 {
         self.outlook.weights.zeal * self.outlook.lead.clamp(1.0, 3.0).sqrt()
     }
 
     /// What an attack from `to` deals and takes.
     #[inline]
-    fn exchange(&self, to: Hex, enemy: &Unit) -> (Harm, Harm) {
+    pub(super) fn exchange(&self, to: Hex, enemy: &Unit) -> (Harm, Harm) {
         let Self { game, unit, .. } = *self;
         let (board, odds) = (game.board(), Odds::get());
         let (here, there) = (board.terrain(to), board.terrain(enemy.hex));
         let aim = chance(punch(unit.kind, here, enemy.class()), guard(enemy, there))
             + i32::from(game.gang_up(to, enemy.hex));
-        let answers =
-            !enemy.is_capturing() && enemy.kind.can_hit(unit.class(), board.distance(to, enemy.hex));
+        let answers = !enemy.is_capturing()
+            && enemy.kind.can_hit(unit.class(), board.distance(to, enemy.hex));
         let answer = chance(punch(enemy.kind, there, unit.class()), guard(&unit, here));
         (
             odds.harm(unit.quantity, aim, enemy.quantity),
@@ -147,62 +140,7 @@ impl<'a> Mover<'a> {
         )
     }
 
-    /// In practice, a random liking for an order.
-    #[inline]
-    fn whim(&self, to: Hex, deed: Deed) -> f32 {
-        let both = self.outlook.trial().zip(self.advice.as_ref());
-        both.map_or(0.0, |(trial, advice)| advice.notch * trial.whim((self.unit.hex, to, deed)))
-    }
-
-    /// In practice, notes that `chosen` was the best of [`Mover::orders`].
-    pub fn note(&self, hexes: &[Hex], helpers: impl Fn(Hex) -> u8, chosen: &Order) {
-        let Some((_, advice)) = self.outlook.trial().zip(self.advice.as_ref()) else { return };
-        let bar = chosen.score() - self.whim(chosen.to, chosen.deed) - (HOPELESS + 1.0) * advice.notch;
-        let mut rivals = Vec::new();
-        self.orders(hexes, helpers, |order| {
-            rivals.push((order, order.score()));
-            bar
-        });
-        self.note_among(&rivals, chosen);
-    }
-
-    /// In practice, notes that `chosen` was the best of some orders, each with its score.
-    pub fn note_among(&self, rivals: &[(Order, f32)], chosen: &Order) {
-        let Self { game, outlook, .. } = *self;
-        let (Some(trial), Some(advice), Some(briefing)) = (outlook.trial(), &self.advice, &outlook.briefing) else { return };
-        let traits = |order: &Order| {
-            let mut terms = Terms {
-                place: self.place(order.to),
-                repairs: order.deed == Deed::Repair,
-                risk: order.risk / advice.caution,
-                ..Terms::default()
-            };
-            if let Deed::Attack(target) = order.deed && let Some(enemy) = game.unit(target) {
-                let ((dealt, taken), Worth { point, life }) = (self.exchange(order.to, enemy), outlook.worth(game, enemy));
-                terms.attack = Some((*enemy, Worth { point: self.zeal() * point, life: self.zeal() * life }, dealt));
-                terms.taken = self.worth.lost(taken);
-            }
-            advice.traits(order.to, &terms)
-        };
-        let sober = |(order, score): &(Order, f32)| (score - self.whim(order.to, order.deed)) / advice.notch;
-        let best = rivals.iter().map(sober).fold(f32::MIN, f32::max);
-        let (mut choices, mut place) = (Vec::new(), None);
-        for rival @ (order, _) in rivals {
-            if order.deed == Deed::Capture {
-                self.as_capture(order.to).note(game, outlook, briefing);
-            }
-            let is_chosen = (order.to, order.deed) == (chosen.to, chosen.deed);
-            if is_chosen || sober(rival) > best - HOPELESS {
-                place = place.or(is_chosen.then_some(choices.len()));
-                choices.push((sober(rival), traits(order)));
-            }
-        }
-        if let Some(place) = place {
-            trial.note_choice(Topic::Orders, &advice.situation, &choices, place, advice.notch);
-        }
-    }
-
-    fn as_capture(&self, hex: Hex) -> Capture<'_> {
+    pub(super) fn as_capture(&self, hex: Hex) -> Capture<'_> {
         let mut taker = self.unit;
         (taker.hex, taker.capture_left) = (hex, 2);
         Capture {
@@ -212,104 +150,6 @@ impl<'a> Mover<'a> {
             survives: self.capture(hex).0,
             damage: self.threats.danger(self.game, &self.near, &taker, self.worth).damage,
         }
-    }
-
-    fn find_posts(&mut self) {
-        let Self { outlook, unit, .. } = *self;
-        let force = 4.0 * outlook.weights.presence * self.worth.at(unit.quantity);
-        let pull = |post: &(&Row, f32)| post.1 * nearness(0.6 * post.0.turns(unit.hex));
-        for (index, site) in outlook.sites.iter().enumerate() {
-            let post = (outlook.atlas.rough_march(unit.kind, index), force * site.leverage);
-            let place = self.posts.partition_point(|better| pull(better) >= pull(&post));
-            if place < POSTS {
-                self.posts.truncate(POSTS - 1);
-                self.posts.insert(place, post);
-            }
-        }
-    }
-
-    fn mark(&mut self) {
-        let Self { game, outlook, unit, .. } = *self;
-        let board = game.board();
-        let close = |hex| board.distance(hex, unit.hex) <= stride(unit.kind) + 2;
-        for errand in
-            outlook.errands.iter().filter(|errand| errand.unit != unit.hex && close(errand.stop))
-        {
-            if game.unit(errand.unit).is_some_and(|capturer| capturer.points().0 > 0) {
-                let arrives = errand.stop == outlook.sites[errand.site].hex;
-                self.marks.push((errand.stop, -errand.pace * if arrives { 2.0 } else { 0.5 }));
-            }
-        }
-        for site in outlook.sites.iter().filter(|site| !self.near.is_empty() && close(site.hex)) {
-            if !game
-                .unit(site.hex)
-                .is_some_and(|other| other.owner == unit.owner && other.is_capturing())
-            {
-                continue;
-            }
-            for hex in board.neighbours(site.hex) {
-                let at = Axial::of(board, hex);
-                let enters = |&index: &usize| {
-                    let menace = &self.threats.menaces[index];
-                    (at - menace.at).disc(0) & menace.reach() != 0
-                };
-                if self.near.iter().any(enters) {
-                    self.marks.push((hex, outlook.weights.screen * site.stake));
-                }
-            }
-        }
-    }
-
-    /// The turns from a hex to the unit's goal.
-    pub fn turns(&self, hex: Hex) -> f32 {
-        self.way.turns(hex)
-    }
-
-    /// What it is worth to end the turn on a hex, whatever the enemy does.
-    fn place(&self, hex: Hex) -> f32 {
-        let Self { game, outlook, unit, .. } = *self;
-        let (weights, terrain) = (&outlook.weights, game.board().terrain(hex));
-        let here = self.turns(unit.hex);
-        let turns = self.turns(hex).min(here + 4.0);
-        // A capturer gains nothing from ground that does not save it a whole turn.
-        let rounded = |turns: f32| {
-            if self.errand.is_some() { 0.7 * turns.ceil() + 0.3 * turns } else { turns }
-        };
-        let mut place =
-            if here < Row::NEVER { self.pace * (rounded(here) - rounded(turns)) } else { 0.0 };
-        place += self.marks.iter().filter(|mark| mark.0 == hex).map(|mark| mark.1).sum::<f32>();
-        place += self
-            .posts
-            .iter()
-            .map(|(way, worth)| worth * nearness(way.turns(hex).max(0.7)))
-            .sum::<f32>();
-        place += 0.002 * self.worth.point * f32::from(terrain.defence_bonus(unit.class()));
-        if unit.quantity < MAX_QUANTITY
-            && (terrain == Terrain::Repairshop || unit.class() == Class::Air)
-        {
-            place +=
-                0.4 * weights.repair * self.worth.point * f32::from(game.repair_gain(&unit, hex));
-        }
-        match game.owner(hex) {
-            Some(owner) if owner == unit.owner => {
-                let credits = game.credits(owner).0;
-                let cheapest = match terrain {
-                    Terrain::Base => 75,
-                    Terrain::Harbor => 200,
-                    _ => 600,
-                };
-                if credits >= cheapest {
-                    let share = if terrain == Terrain::Base { 1.0 } else { 0.5 };
-                    place -= weights.block * share * outlook.budget.clamp(75.0, 900.0);
-                }
-            }
-            Some(owner) if game.is_playing(owner) => {
-                place +=
-                    weights.siege * outlook.pay * if terrain == Terrain::Base { 1.0 } else { 0.4 };
-            }
-            _ => {}
-        }
-        place
     }
 
     /// The chance that a capture on `hex` outlives two enemy turns, and what it then wins.
@@ -413,7 +253,8 @@ impl<'a> Mover<'a> {
             if unit.stage == Stage::Ready {
                 let gain = if to == unit.hex { game.repair_gain(&unit, to) } else { 0 };
                 if gain > 0 {
-                    let mended = weights.repair * self.worth.point * f32::from(gain) + advice.map_or(0.0, |advice| advice.repair);
+                    let mended = weights.repair * self.worth.point * f32::from(gain)
+                        + advice.map_or(0.0, |advice| advice.repair);
                     offer(Deed::Repair, place + mended, 0.0, &|| {
                         self.risk(to, unit.quantity + gain, None)
                     });
@@ -433,9 +274,10 @@ impl<'a> Mover<'a> {
                 let (dealt, taken) = self.exchange(to, enemy);
                 let follow_up =
                     weights.follow_up * f32::from(helpers(enemy.hex).min(3)) * (1.0 - dealt.kill);
-                let battle = self.zeal() * (prize.lost(dealt) + follow_up * prize.at(enemy.quantity))
+                let battle = self.zeal()
+                    * (prize.lost(dealt) + follow_up * prize.at(enemy.quantity))
                     - self.care() * self.worth.lost(taken)
- + advice.map_or(0.0, |advice| advice.attack);
+                    + advice.map_or(0.0, |advice| advice.attack);
                 let left = if dealt.kill > 0.5 {
                     0
                 } else {

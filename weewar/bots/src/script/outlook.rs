@@ -94,17 +94,23 @@ impl Outlook {
         Self::with_trial(game, weights, metric, None)
     }
 
-    /// The outlook for a turn of practice.
-    pub fn practising(game: &Game, weights: Arc<Weights>, trial: Arc<Trial>) -> Self {
+    /// An outlook from which other choices than the best are tried.
+    pub fn trying(game: &Game, weights: Arc<Weights>, trial: Arc<Trial>) -> Self {
         Self::with_trial(game, weights, Metric::Turns, Some(trial))
     }
 
+    /// The trial, in a turn of practice.
     #[inline]
-    pub fn trial(&self) -> Option<&Trial> {
-        self.briefing.as_ref()?.trial.as_deref()
+    pub fn practice(&self) -> Option<&Trial> {
+        self.briefing.as_ref()?.trial.as_deref().filter(|trial| trial.is_practice())
     }
 
-    fn with_trial(game: &Game, weights: Arc<Weights>, metric: Metric, trial: Option<Arc<Trial>>) -> Self {
+    fn with_trial(
+        game: &Game,
+        weights: Arc<Weights>,
+        metric: Metric,
+        trial: Option<Arc<Trial>>,
+    ) -> Self {
         let me = game.current();
         let pay = (game.side(me).per_base.0 as f32).max(50.0);
         let mut strength = Seat::ALL.map(|seat| 200.0 + 2.0 * game.income(seat).0 as f32);

@@ -35,7 +35,7 @@ const DECIDED: f32 = 3.0;
 /// The bot `tempi` at the levels that search.
 pub(crate) struct Search {
     weights: Arc<Weights>,
-    /// For each turn. A unit of work takes about 10 ns.
+    /// For each turn.
     work: u64,
     time_limit: Option<Duration>,
     rng: Pcg32,
@@ -66,7 +66,13 @@ impl Search {
 }
 
 /// Plays the current player's turn with so much work, and no playouts.
-pub(crate) fn play_turn(game: &mut Game, outlook: Outlook, work: u64, rng: &mut Pcg32, dice: &mut SeededDice) {
+pub(crate) fn play_turn(
+    game: &mut Game,
+    outlook: Outlook,
+    work: u64,
+    rng: &mut Pcg32,
+    dice: &mut SeededDice,
+) {
     let mut turn = Turn::new(game, outlook, Budget { work, deadline: None });
     while game.ending().is_none() && turn.is_for(game) {
         let action = turn.next(game, rng);

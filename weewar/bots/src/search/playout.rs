@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use rand::RngExt;
 use rand_pcg::Pcg32;
-use tempi_rules::{Action, Credits, Game, SeededDice};
+use tempi_rules::{Action, Game, SeededDice};
 
 use super::budget::Budget;
 use super::turn::Turn;
+use crate::advice::Trial;
 use crate::script::{self, Outlook};
 use crate::sense::Metric;
 use crate::{Weights, value};
@@ -24,9 +25,9 @@ pub(super) fn choose(game: &Game, outlook: Outlook, mut budget: Budget, rng: &mu
     let weights = outlook.weights.clone();
     // A few units can be followed for long; a big battle soon turns to noise.
     let players = game.players().count() as u64;
-    let rounds = ((weights.foresight / game.units().len().max(1) as f32) as u64).clamp(2, 7);
-    let work_per_turn =
-        6000 + 700 * game.units().len() as u64 + 12 * game.board().hexes().len() as u64;
+    let rounds = ((weights.foresight / game.units().len().max(1) as f32) as u64).clamp(1, 7);
+    let units = game.units().len() as u64;
+    let work_per_turn = 4000 + units * (1100 + 12 * units) + 12 * game.board().hexes().len() as u64;
     let work_per_playout = rounds * players * work_per_turn;
     let wanted = (budget.work / work_per_playout * 2 / 3).isqrt().min(16);
     if wanted < 3 {
@@ -43,7 +44,7 @@ pub(super) fn choose(game: &Game, outlook: Outlook, mut budget: Budget, rng: &mu
         }
         let outlook = match index {
             0 => outlook.clone(),
-            _ => Outlook::new(game, Arc::new(mood(&weights, rng)), Metric::Turns),
+            _ => Outlook::trying(game, Arc::new(mood(&weights, rng)), Trial::fancy(rng.random())),
         };
         let mut turn = Turn::new(game, outlook, drafting.take(1.0 / (wanted - index) as f32));
         let actions = turn.draft(game, rng);
@@ -90,19 +91,18 @@ fn mood(weights: &Weights, rng: &mut Pcg32) -> Weights {
 }
 
 /// How things stand after `actions` and some rounds in which the script plays for everyone.
+///
+/// Every round is judged. The later ones count for more, as they rest less on the evaluation, but
+/// alone they would be mostly luck.
 fn play_out(
     game: &Game,
     actions: &[Action],
     weights: &Arc<Weights>,
     rounds: u64,
-    seed: u64,
+    seed: u32,
 ) -> f32 {
-    let (me, mut game, mut dice) = (game.current(), game.clone(), SeededDice::new(seed));
-    // What rivals have saved is hidden; most players keep a little.
-    for seat in game.players().filter(|&seat| seat != me).collect::<Vec<_>>() {
-        game.set_credits(seat, Credits(game.income(seat).0 / 4));
-    }
-    let last = game.round() + rounds as u32;
+    let (me, mut game, mut dice) =
+        (game.current(), value::with_usual_savings(game), SeededDice::new(seed.into()));
     for &action in actions {
         if game.current() == me
             && game.play(action, &mut dice).is_err()
@@ -112,17 +112,27 @@ fn play_out(
             game.play(Action::Move { from, to }, &mut dice).ok();
         }
     }
-    while game.ending().is_none()
-        && game.is_playing(me)
-        && (game.round() < last || game.current() != me)
-    {
-        let outlook = Outlook::new(&game, weights.clone(), Metric::Turns);
-        script::play_turn(&mut game, outlook, &mut dice);
+    let (mut total, mut weight) = (0.0, 1.0);
+    for round in 1..=rounds {
+        let mut log_odds = None;
+        while log_odds.is_none() && game.ending().is_none() && game.is_playing(me) {
+            // No rival plays just as we would, so a plan must hold against other builds and errands.
+            let outlook = match game.current() == me {
+                true => Outlook::new(&game, weights.clone(), Metric::Turns),
+                false => Outlook::trying(&game, weights.clone(), Trial::fancy(seed ^ game.round())),
+            };
+            log_odds = (game.current() == me).then(|| value::log_odds(&game, &outlook));
+            if log_odds.is_none() || round < rounds {
+                script::play_turn(&mut game, outlook, &mut dice);
+            }
+        }
+        total += weight
+            * log_odds.unwrap_or(match game.ending().and_then(|ending| ending.winner()) {
+                _ if !game.is_playing(me) => -value::CERTAIN,
+                Some(_) => value::CERTAIN,
+                None => 0.0,
+            });
+        weight *= 1.2;
     }
-    match game.ending().and_then(|ending| ending.winner()) {
-        _ if !game.is_playing(me) => -value::CERTAIN,
-        Some(_) => value::CERTAIN,
-        None if game.current() != me => 0.0,
-        None => value::log_odds(&game, weights),
-    }
+    total
 }

@@ -15,7 +15,8 @@ pub(super) fn review(game: &Game, outlook: &Outlook, problem: &Problem, mut plan
     for (index, piece) in problem.pieces.iter().enumerate() {
         let own = usize::from(plan.picks[index]);
         let picks = (0..piece.choices.len()).filter(|&pick| pick < WEIGHED || pick == own);
-        let free = |&pick: &usize| plan.holder(problem, piece.choices[pick].order.to, index).is_none();
+        let free =
+            |&pick: &usize| plan.holder(problem, piece.choices[pick].order.to, index).is_none();
         let score = |pick: usize| {
             let mut changed = plan;
             changed.picks[index] = pick as u8;

@@ -198,7 +198,9 @@ impl Problem {
                 Deed::Wait => {}
                 Deed::Repair => there.quantity += game.repair_gain(unit, unit.hex),
                 Deed::Capture => (there.capture_left, worth) = (2, mover.capturing(order.to).0),
-                Deed::Attack(target) => strike = Some(self.strike(game, outlook, &mover, &there, target)),
+                Deed::Attack(target) => {
+                    strike = Some(self.strike(game, outlook, &mover, &there, target))
+                }
             }
             let after =
                 units.iter().position(|other| other.hex == order.to && other.hex != unit.hex);
@@ -210,7 +212,14 @@ impl Problem {
         Piece { unit: *unit, choices: orders.into_iter().map(choice).collect() }
     }
 
-    fn strike(&mut self, game: &Game, outlook: &Outlook, mover: &Mover, unit: &Unit, target: Hex) -> Strike {
+    fn strike(
+        &mut self,
+        game: &Game,
+        outlook: &Outlook,
+        mover: &Mover,
+        unit: &Unit,
+        target: Hex,
+    ) -> Strike {
         let board = game.board();
         let enemy = game.unit(target).expect("an order names a real target");
         let foe = self.foes.iter().position(|foe| foe.unit.hex == target).unwrap_or_else(|| {

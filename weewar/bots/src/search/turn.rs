@@ -3,10 +3,10 @@
 use rand_pcg::Pcg32;
 use tempi_rules::{Action, Game, Hex, Seat};
 
-use super::{anneal, practice};
 use super::budget::Budget;
 use super::judge::Plan;
 use super::problem::Problem;
+use super::{anneal, practice};
 use crate::script::{self, Deed, Order, Outlook};
 
 /// With such a lead only captures are left, and the script is the better at clearing their way.
@@ -103,7 +103,8 @@ impl Turn {
         let Some(problem) =
             searching.then(|| Problem::new(game, &self.outlook, &self.staying)).flatten()
         else {
-            self.rear = Some(script::Turn::new(game, self.outlook.with_new_fronts(), &self.staying));
+            self.rear =
+                Some(script::Turn::new(game, self.outlook.with_new_fronts(), &self.staying));
             return;
         };
         let heat = weights.heat * if self.orders.is_empty() { 1.0 } else { weights.reheat };
@@ -121,7 +122,7 @@ impl Turn {
         let budget = self.budget.take(share * problem.share_of_front);
         let start = Plan::from_orders(&problem, &self.orders);
         let mut plan = anneal::improve(&problem, start, heat, budget, rng);
-        if !self.planned && self.outlook.trial().is_some() {
+        if !self.planned && self.outlook.practice().is_some() {
             plan = practice::review(game, &self.outlook, &problem, plan);
         }
         self.orders = plan.orders(&problem);
