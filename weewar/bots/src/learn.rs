@@ -21,6 +21,9 @@ use crate::{BotSpec, Level, Weights, search};
 /// only itself.
 const SPARRING: f64 = 0.35;
 
+/// The rounds of a long game. The others are cut short, as their openings teach more for the time.
+const LONG: u32 = 70;
+
 /// What a result loses with each round that it takes.
 const HASTE: f32 = 0.992;
 
@@ -112,7 +115,7 @@ impl Learner {
         let mut rng = Pcg32::seed_from_u64(!seed);
         let sparring = rng.random_bool(SPARRING);
         let (mut game, seats) = self.set_up(map, sparring, &mut rng)?;
-        let rounds = if rng.random_ratio(1, 8) { 60 } else { rng.random_range(18..36) };
+        let rounds = if rng.random_ratio(1, 5) { LONG } else { rng.random_range(18..36) };
         let (plain, mut dice) = (Arc::new(Weights::SCRIPTED), SeededDice::new(seed));
         let mut memories = [Vec::new(), Vec::new()];
         let lead = |game: &Game| standing(game, seats[0], seats[1]);
@@ -148,10 +151,11 @@ impl Learner {
         let result = lead(&game);
         let mut lesson = Lesson { slopes: Topic::ALL.map(|topic| vec![0.0; Network::size(topic)]) };
         for (memories, result) in memories.iter().zip([result, -result]) {
-            // A game that was cut short is judged half by the evaluation, which sees more.
+            // The evaluation sees more than the standing does, but a lead that lasts so long is a draw.
             let hope =
                 memories.last().filter(|_| result.abs() < 1.0).map_or(result, |last| last.hope);
-            self.review(memories, 0.5 * (result + hope), &mut lesson);
+            let result = if game.round() > LONG { 0.3 * result } else { 0.3 * result + 0.7 * hope };
+            self.review(memories, result, &mut lesson);
         }
         Ok(lesson)
     }

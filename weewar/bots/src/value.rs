@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tempi_rules::{Credits, Game, Seat, Terrain};
+use tempi_rules::{Credits, Game, Seat, Terrain, Unit};
 
 use crate::Weights;
 use crate::advice::prospects::Prospects;
@@ -136,12 +136,15 @@ pub(crate) fn with_usual_savings(game: &Game) -> Game {
 /// How `seat` stands against `rival` in army and income, from -1 for a rout to 1.
 pub fn standing(game: &Game, seat: Seat, rival: Seat) -> f32 {
     /// The ratio of strengths from which a game is as good as won.
-    const ROUT: f32 = 2.6;
+    const ROUT: f32 = 2.4;
+    let income = |seat| game.income(seat).0 as f32;
+    // A front has room for only so much. Else sitting on a pile of guns would pass for winning.
+    let room = 1500.0 + 5.0 * (income(seat) + income(rival));
     let strength = |seat| {
-        let price = |unit: &tempi_rules::Unit| unit.kind.cost().0 * u32::from(unit.quantity) / 10;
-        let (army, income) =
-            (game.units_of(seat).map(price).sum::<u32>(), game.income(seat).0 as f32);
-        500.0 + army as f32 + 4.0 * income + 0.5 * (game.credits(seat).0 as f32).min(3.0 * income)
+        let price = |unit: &Unit| unit.kind.cost().0 * u32::from(unit.quantity) / 10;
+        let army = game.units_of(seat).map(price).sum::<u32>() as f32
+            + 0.5 * (game.credits(seat).0 as f32).min(3.0 * income(seat));
+        500.0 + room * libm::tanhf(army / room) + 4.0 * income(seat)
     };
     match game.ending().and_then(|ending| ending.winner()) {
         Some(winner) if winner == seat => 1.0,

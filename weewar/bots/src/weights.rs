@@ -173,6 +173,10 @@ weights! {
     heed_captures = 1.0, 0.0..3.0, 0.25;
     /// Advice: how much that on builds counts.
     heed_builds = 1.0, 0.0..3.0, 0.2;
+    /// Advice: the round by which that on builds has faded away. Practice sees too few long sieges.
+    heed_builds_until = 999.0, 0.0..999.0, 0.0;
+    /// Advice: the same for the rest.
+    heed_until = 999.0, 0.0..999.0, 0.0;
     /// Evaluation: having the move, in turns of both sides' income.
     value_tempo = 0.0, -999.0..999.0, 0.0;
     /// Evaluation: the army, by price and health.

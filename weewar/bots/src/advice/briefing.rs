@@ -30,7 +30,7 @@ pub(crate) struct Briefing {
     networks: Arc<Networks>,
     pub trial: Option<Arc<Trial>>,
     /// From 1 down to 0 in a game that is won.
-    trust: f32,
+    trust: [f32; 2],
     pub(super) war: [f32; WAR],
     /// By site.
     pub(super) races: Vec<[Race; 2]>,
@@ -88,7 +88,7 @@ impl Briefing {
         Self {
             networks,
             trial,
-            trust: ((none - outlook.lead) / (none - sure)).clamp(0.0, 1.0),
+            trust: [outlook.weights.heed_until, outlook.weights.heed_builds_until].map(|end| ((none - outlook.lead) / (none - sure)).min((end - game.round() as f32) / 15.0).clamp(0.0, 1.0)),
             war,
             races,
             armies,
@@ -104,7 +104,7 @@ impl Briefing {
         situation: &[f32],
         heed: f32,
     ) -> [f32; N] {
-        self.networks[topic as usize].answer(situation).map(|weight| heed * self.trust * weight)
+        self.networks[topic as usize].answer(situation).map(|weight| heed * self.trust[usize::from(topic == Topic::Builds)] * weight)
     }
 
     pub(super) fn networks(&self) -> &Networks {

@@ -14,6 +14,9 @@ const PURCHASE: usize = 15;
 /// The enemies and buildings that one purchase is weighed against.
 const NEAREST: usize = 16;
 
+/// More credits than any building needs to save.
+const HOARD: f32 = 2000.0;
+
 /// A unit that the building could make, as the script sees it.
 #[derive(Clone, Copy)]
 pub(crate) struct Purchase {
@@ -64,7 +67,11 @@ impl Shop {
             choice(purchase.outcome, purchase.kind.index(), self.traits(&view, purchase))
         };
         let mut choices: Vec<_> = self.purchases.iter().map(buy).collect();
-        choices.push(choice(self.saving, KINDS, [0.0; PURCHASE]));
+        // Practice seldom sees a hoard, and a unit is of more use than one.
+        let hoards = self.credits > HOARD.max(2.0 * game.income(outlook.me).0 as f32) && top > self.saving;
+        let mut saving = choice(self.saving, KINDS, [0.0; PURCHASE]);
+        saving.0 -= 100.0 * f32::from(hoards);
+        choices.push(saving);
         choices.extend(
             self.elsewhere.map(|best| choice(best - 2.0 * notch, KINDS + 1, [0.0; PURCHASE])),
         );

@@ -67,7 +67,7 @@ pub(crate) fn choose(
         soon(own[0].turns) - 1.0,
     ];
     let situation: [f32; SITUATION] = joined(&[&briefing.war, &capturer]);
-    let stake = 2.0 + 0.05 * top;
+    let stake = 1.0 + 0.02 * top;
     let key = (Topic::Errands, unit.hex.index());
     let best = briefing.choose(key, &situation, choices, outlook.weights.heed_errands, stake);
     own.get(best).map(|bid| bid.site)

@@ -26,8 +26,8 @@ use crate::script::Outlook;
 use crate::sense::Metric;
 use crate::{Bot, Weights};
 
-/// With less work than this for a turn, playing plans out is too noisy to help.
-const PLAYOUT_WORK: u64 = 5_000_000;
+/// The most work for a turn of a game that is decided.
+const ROUTINE: u64 = 1_000_000;
 
 /// Beyond this ratio of strength, either way, deep thought no longer changes the result.
 const DECIDED: f32 = 3.0;
@@ -55,13 +55,13 @@ impl Search {
         let mut budget = Budget { work: self.work, deadline };
         let outlook = Outlook::new(game, self.weights.clone(), Metric::Turns);
         if !(1.0 / DECIDED..DECIDED).contains(&outlook.lead) {
-            budget.work = budget.work.min(PLAYOUT_WORK / 5);
+            budget.work = budget.work.min(ROUTINE);
         }
-        if budget.work < PLAYOUT_WORK {
-            return Turn::new(game, outlook, budget);
+        let mut rest = budget;
+        match playout::choose(game, &outlook, rest.take(0.85), &mut self.rng) {
+            Some(turn) => turn.with_budget(rest),
+            None => { if std::env::var("CAP").is_ok() { budget.work = budget.work.min(450_000) } Turn::new(game, outlook, budget) }
         }
-        let choosing = budget.take(0.8);
-        playout::choose(game, outlook, choosing, &mut self.rng).with_budget(budget)
     }
 }
 

@@ -20,21 +20,27 @@ struct Candidate {
     total: f32,
 }
 
-/// The best of several turns. The first is planned with our own weights, the others in some mood.
-pub(super) fn choose(game: &Game, outlook: Outlook, mut budget: Budget, rng: &mut Pcg32) -> Turn {
+/// With fewer playouts than this, the choice among turns is too noisy to help.
+const FEWEST: u64 = 8;
+
+/// The most turns that are drafted.
+const MOST_DRAFTS: u64 = 16;
+
+/// The best of several turns, if the budget allows for a comparison.
+///
+/// The first is planned with our own weights, the others in some mood.
+pub(super) fn choose(game: &Game, outlook: &Outlook, mut budget: Budget, rng: &mut Pcg32) -> Option<Turn> {
     let weights = outlook.weights.clone();
+    let (players, units) = (game.players().count() as u64, game.units().len() as u64);
     // A few units can be followed for long; a big battle soon turns to noise.
-    let players = game.players().count() as u64;
-    let rounds = ((weights.foresight / game.units().len().max(1) as f32) as u64).clamp(1, 7);
-    let units = game.units().len() as u64;
+    let rounds = ((weights.foresight / units.max(1) as f32) as u64).clamp(2, 7);
     let work_per_turn = 4000 + units * (1100 + 12 * units) + 12 * game.board().hexes().len() as u64;
     let work_per_playout = rounds * players * work_per_turn;
-    let wanted = (budget.work / work_per_playout * 2 / 3).isqrt().min(16);
-    if wanted < 3 {
-        let mut turn = Turn::new(game, outlook, budget);
-        turn.draft(game, rng);
-        return turn;
+    let playouts = (budget.work as f32 * (1.0 - weights.drafting)) as u64 / work_per_playout;
+    if playouts < FEWEST || weights.foresight == 0.0 {
+        return None;
     }
+    let wanted = (2 * playouts).isqrt().min(MOST_DRAFTS);
 
     let mut drafting = budget.take(weights.drafting);
     let mut candidates: Vec<Candidate> = Vec::new();
@@ -71,7 +77,7 @@ pub(super) fn choose(game: &Game, outlook: Outlook, mut budget: Budget, rng: &mu
         candidates.truncate(candidates.len().div_ceil(2));
         stages -= 1;
     }
-    candidates.swap_remove(0).turn
+    Some(candidates.swap_remove(0).turn)
 }
 
 /// Our weights, made bolder or warier, greedier or not, and with other tastes in units.
