@@ -106,7 +106,10 @@ impl Command {
             Self::Learn { play, rate } => {
                 let (bot, start) = (load::bot(&play.bot)?, play.start.weights()?);
                 let rate = f32::from(rate) / 1e6;
-                play.train(Practice::new(&bot, play.maps()?, start, play.games, rate, play.seed), out)
+                play.train(
+                    Practice::new(&bot, play.maps()?, start, play.games, rate, play.seed),
+                    out,
+                )
             }
             Self::Fit { samples: path, start, out: file } => {
                 let samples = read_samples(&path).with_context(|| path.display().to_string())?;

@@ -88,7 +88,11 @@ impl Briefing {
         Self {
             networks,
             trial,
-            trust: [outlook.weights.heed_until, outlook.weights.heed_builds_until].map(|end| ((none - outlook.lead) / (none - sure)).min((end - game.round() as f32) / 15.0).clamp(0.0, 1.0)),
+            trust: [outlook.weights.heed_until, outlook.weights.heed_builds_until].map(|end| {
+                ((none - outlook.lead) / (none - sure))
+                    .min((end - game.round() as f32) / 15.0)
+                    .clamp(0.0, 1.0)
+            }),
             war,
             races,
             armies,
@@ -104,7 +108,9 @@ impl Briefing {
         situation: &[f32],
         heed: f32,
     ) -> [f32; N] {
-        self.networks[topic as usize].answer(situation).map(|weight| heed * self.trust[usize::from(topic == Topic::Builds)] * weight)
+        self.networks[topic as usize]
+            .answer(situation)
+            .map(|weight| heed * self.trust[usize::from(topic == Topic::Builds)] * weight)
     }
 
     pub(super) fn networks(&self) -> &Networks {

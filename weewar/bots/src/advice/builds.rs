@@ -68,7 +68,8 @@ impl Shop {
         };
         let mut choices: Vec<_> = self.purchases.iter().map(buy).collect();
         // Practice seldom sees a hoard, and a unit is of more use than one.
-        let hoards = self.credits > HOARD.max(2.0 * game.income(outlook.me).0 as f32) && top > self.saving;
+        let hoards =
+            self.credits > HOARD.max(2.0 * game.income(outlook.me).0 as f32) && top > self.saving;
         let mut saving = choice(self.saving, KINDS, [0.0; PURCHASE]);
         saving.0 -= 100.0 * f32::from(hoards);
         choices.push(saving);

@@ -29,7 +29,12 @@ const MOST_DRAFTS: u64 = 16;
 /// The best of several turns, if the budget allows for a comparison.
 ///
 /// The first is planned with our own weights, the others in some mood.
-pub(super) fn choose(game: &Game, outlook: &Outlook, mut budget: Budget, rng: &mut Pcg32) -> Option<Turn> {
+pub(super) fn choose(
+    game: &Game,
+    outlook: &Outlook,
+    mut budget: Budget,
+    rng: &mut Pcg32,
+) -> Option<Turn> {
     let weights = outlook.weights.clone();
     let (players, units) = (game.players().count() as u64, game.units().len() as u64);
     // A few units can be followed for long; a big battle soon turns to noise.
