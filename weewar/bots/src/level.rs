@@ -31,9 +31,9 @@ impl Level {
     pub(crate) fn work(self) -> Option<u64> {
         match self {
             Self::Beginner | Self::Easy => None,
-            Self::Quick => Some(1_500_000),
-            Self::Normal => Some(25_000_000),
-            Self::Deep => Some(250_000_000),
+            Self::Quick => Some(2_400_000),
+            Self::Normal => Some(34_000_000),
+            Self::Deep => Some(340_000_000),
         }
     }
 

@@ -119,6 +119,7 @@ impl Personality {
             let liking = f32::from(self.favourites.contains(&kind))
                 - 2.0 * f32::from(self.dislikes.contains(&kind));
             weights.taste[kind.index()] += 0.7 * liking;
+            weights.liking[kind.index()] = liking;
         }
         weights
     }

@@ -43,12 +43,14 @@ macro_rules! weights {
             $($(#[doc = $doc])+ pub(crate) $name: f32,)+
             $($(#[doc = $kind_doc])+ pub(crate) $table: [f32; KINDS],)+
             pub(crate) networks: Option<Arc<Networks>>,
+            /// By kind: a personality's liking, which the networks must not talk it out of.
+            pub(crate) liking: [f32; KINDS],
         }
 
         impl Weights {
             /// The scripted bot's numbers, from which tuning starts.
             #[doc(hidden)]
-            pub const SCRIPTED: Self = Self { $($name: $default,)+ $($table: $all,)+ networks: None };
+            pub const SCRIPTED: Self = Self { $($name: $default,)+ $($table: $all,)+ networks: None, liking: [0.0; KINDS] };
 
             /// What each weight is, in the order of [`Weights::values_mut`].
             #[doc(hidden)]
@@ -173,10 +175,6 @@ weights! {
     heed_captures = 1.0, 0.0..3.0, 0.25;
     /// Advice: how much that on builds counts.
     heed_builds = 1.0, 0.0..3.0, 0.2;
-    /// Advice: the round by which that on builds has faded away. Practice sees too few long sieges.
-    heed_builds_until = 999.0, 0.0..999.0, 0.0;
-    /// Advice: the same for the rest.
-    heed_until = 999.0, 0.0..999.0, 0.0;
     /// Evaluation: having the move, in turns of both sides' income.
     value_tempo = 0.0, -999.0..999.0, 0.0;
     /// Evaluation: the army, by price and health.
@@ -200,7 +198,7 @@ weights! {
     /// Evaluation: credits in hand.
     value_credits = 5.0, -999.0..999.0, 0.0;
     /// Search: the rounds of a playout, times the units on the board.
-    foresight = 80.0, 0.0..1000.0, 0.0;
+    foresight = 25.0, 0.0..1000.0, 0.0;
     /// Search: the share of the playouts' work that goes into drafting the turns to try.
     drafting = 0.35, 0.0..1.0, 0.0;
     /// Search: how far those turns stray from these weights.

@@ -30,7 +30,7 @@ pub(crate) struct Briefing {
     networks: Arc<Networks>,
     pub trial: Option<Arc<Trial>>,
     /// From 1 down to 0 in a game that is won.
-    trust: [f32; 2],
+    trust: f32,
     pub(super) war: [f32; WAR],
     /// By site.
     pub(super) races: Vec<[Race; 2]>,
@@ -88,11 +88,7 @@ impl Briefing {
         Self {
             networks,
             trial,
-            trust: [outlook.weights.heed_until, outlook.weights.heed_builds_until].map(|end| {
-                ((none - outlook.lead) / (none - sure))
-                    .min((end - game.round() as f32) / 15.0)
-                    .clamp(0.0, 1.0)
-            }),
+            trust: ((none - outlook.lead) / (none - sure)).clamp(0.0, 1.0),
             war,
             races,
             armies,
@@ -108,9 +104,7 @@ impl Briefing {
         situation: &[f32],
         heed: f32,
     ) -> [f32; N] {
-        self.networks[topic as usize]
-            .answer(situation)
-            .map(|weight| heed * self.trust[usize::from(topic == Topic::Builds)] * weight)
+        self.networks[topic as usize].answer(situation).map(|weight| heed * self.trust * weight)
     }
 
     pub(super) fn networks(&self) -> &Networks {
@@ -134,7 +128,7 @@ impl Briefing {
         }
         let liking = |index: usize| {
             choices[index].0
-                + self.trial.as_ref().map_or(0.0, |trial| trial.whim((topic, key, index)))
+                + self.trial.as_ref().map_or(0.0, |trial| trial.whim(topic, [key, 0, index]))
         };
         let best = (0..choices.len()).max_by(|&a, &b| liking(a).total_cmp(&liking(b))).unwrap_or(0);
         if let Some(trial) = &self.trial {

@@ -14,8 +14,8 @@ const PURCHASE: usize = 15;
 /// The enemies and buildings that one purchase is weighed against.
 const NEAREST: usize = 16;
 
-/// More credits than any building needs to save.
-const HOARD: f32 = 2000.0;
+/// The notches that a personality adds for a favourite unit.
+const LIKING: f32 = 3.0;
 
 /// A unit that the building could make, as the script sees it.
 #[derive(Clone, Copy)]
@@ -64,15 +64,15 @@ impl Shop {
         };
         let view = View::new(game, outlook, briefing, self.site);
         let buy = |purchase: &Purchase| {
-            choice(purchase.outcome, purchase.kind.index(), self.traits(&view, purchase))
+            let kind = purchase.kind.index();
+            let (score, traits) = choice(purchase.outcome, kind, self.traits(&view, purchase));
+            // The network is not told of a channel that our ships have filled.
+            let afloat = game.board().terrain(outlook.sites[self.site].hex) == Terrain::Harbor;
+            let queue = if afloat { (outlook.queue(purchase.kind) - 1.0).max(0.0) } else { 0.0 };
+            (score + LIKING * outlook.weights.liking[kind] - 2.0 * queue, traits)
         };
         let mut choices: Vec<_> = self.purchases.iter().map(buy).collect();
-        // Practice seldom sees a hoard, and a unit is of more use than one.
-        let hoards =
-            self.credits > HOARD.max(2.0 * game.income(outlook.me).0 as f32) && top > self.saving;
-        let mut saving = choice(self.saving, KINDS, [0.0; PURCHASE]);
-        saving.0 -= 100.0 * f32::from(hoards);
-        choices.push(saving);
+        choices.push(choice(self.saving, KINDS, [0.0; PURCHASE]));
         choices.extend(
             self.elsewhere.map(|best| choice(best - 2.0 * notch, KINDS + 1, [0.0; PURCHASE])),
         );

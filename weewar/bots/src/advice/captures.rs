@@ -48,8 +48,9 @@ impl Capture<'_> {
 
     fn whim(&self, briefing: &Briefing) -> f32 {
         briefing.trial.as_ref().map_or(0.0, |trial| {
-            let whim = |dare| trial.whim((Topic::Captures, self.unit.hex, self.hex, dare));
-            whim(true) - whim(false)
+            let whim =
+                |dare| trial.whim(Topic::Captures, [self.unit.hex.index(), self.hex.index(), dare]);
+            whim(1) - whim(0)
         })
     }
 

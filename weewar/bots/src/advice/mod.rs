@@ -19,7 +19,7 @@ pub(crate) use network::Network;
 pub(crate) use trial::{Note, Trial};
 
 /// What a network advises on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Topic {
     /// Where a unit goes, and what it attacks.
     Orders,

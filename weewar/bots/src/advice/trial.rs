@@ -1,9 +1,9 @@
 //! A turn in which choices other than the best are tried: in practice, or to see how they play out.
 
-use std::hash::{BuildHasher, Hash};
 use std::sync::{Arc, LazyLock, Mutex};
 
-use rustc_hash::FxSeededState;
+use rand::RngExt;
+use rand_pcg::Pcg32;
 
 use super::Topic;
 
@@ -46,12 +46,14 @@ impl Trial {
     /// It has the Gumbel distribution, so the chance that a choice comes out best grows by a factor
     /// of e with each notch of its score.
     #[inline]
-    pub fn whim(&self, choice: impl Hash) -> f32 {
+    pub fn whim(&self, topic: Topic, choice: [usize; 3]) -> f32 {
         static GUMBEL: LazyLock<[f32; 1024]> = LazyLock::new(|| {
             std::array::from_fn(|rank| -libm::logf(-libm::logf((rank as f32 + 0.5) / 1024.0)))
         });
-        let hasher = FxSeededState::with_seed(self.seed as usize);
-        GUMBEL[hasher.hash_one(hasher.hash_one(choice)) as usize % GUMBEL.len()]
+        let draw = |seed: u32, part: usize| {
+            Pcg32::new(u64::from(seed) << 24 | part as u64, topic as u64).random::<u32>()
+        };
+        GUMBEL[choice.into_iter().fold(self.seed, draw) as usize % GUMBEL.len()]
     }
 
     pub fn note(&self, note: Note) {
@@ -91,5 +93,36 @@ impl Trial {
             std::mem::take(&mut *notes.lock().expect("one thread plays a turn"))
         };
         self.notes.as_ref().map(take).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn whims_make_a_choice_e_times_as_likely_for_each_notch() {
+        let mut wins = [0.0_f32; 3];
+        for seed in 0..30_000 {
+            let liking = |choice: &u8| {
+                f32::from(*choice)
+                    + Trial::fancy(seed).whim(Topic::Builds, [7, 0, usize::from(*choice)])
+            };
+            wins[usize::from((0..3).max_by(|a, b| liking(a).total_cmp(&liking(b))).unwrap())] +=
+                1.0;
+        }
+        for pair in wins.windows(2) {
+            assert!((pair[1] / pair[0] - std::f32::consts::E).abs() < 0.2, "{wins:?}");
+        }
+    }
+
+    #[test]
+    fn a_note_points_from_the_usual_choice_to_the_one_made() {
+        let trial = Trial::practice(1);
+        let choices = [(libm::logf(3.0), [1.0, 0.0]), (0.0, [0.0, 2.0])];
+        trial.note_choice(Topic::Builds, &[], &choices, 1, 1.0);
+        let [note] = &trial.take_notes()[..] else { panic!("one choice makes one note") };
+        assert!((note.direction[0] + 0.75).abs() < 1e-6 && (note.direction[1] - 1.5).abs() < 1e-6);
+        assert!(note.rarity > 0.0);
     }
 }

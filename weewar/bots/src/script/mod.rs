@@ -4,7 +4,9 @@
 //! Each unit takes the order that scores best given what the units before it did.
 
 pub(crate) mod build;
+mod errands;
 mod front;
+mod market;
 mod orders;
 mod outlook;
 mod place;
@@ -14,9 +16,10 @@ pub(crate) mod traffic;
 
 use std::sync::Arc;
 
+pub(crate) use errands::{Bid, Errand};
 pub(crate) use front::bite;
 pub(crate) use orders::{Deed, Mover, Order};
-pub(crate) use outlook::{Bid, Errand, Outlook};
+pub(crate) use outlook::Outlook;
 use tempi_rules::{Action, Fight, Game, Hex, Seat, SeededDice, Stage, Unit};
 pub(crate) use threats::{GANG_UP, Threats};
 

@@ -2,8 +2,7 @@
 
 use tempi_rules::{Action, Class, Game, Hex, Stage, Unit};
 
-use super::outlook::Errand;
-use super::{Outlook, Threats, threatens};
+use super::{Errand, Outlook, Threats, threatens};
 use crate::advice::captures::Capture;
 use crate::advice::orders::Advice;
 use crate::sense::{
@@ -11,7 +10,7 @@ use crate::sense::{
 };
 
 /// What a unit does where its move ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Deed {
     Wait,
     Attack(Hex),

@@ -14,8 +14,16 @@ impl Mover<'_> {
     /// In practice, a random liking for an order.
     #[inline]
     pub(super) fn whim(&self, to: Hex, deed: Deed) -> f32 {
-        let both = self.outlook.practice().zip(self.advice.as_ref());
-        both.map_or(0.0, |(trial, advice)| advice.notch * trial.whim((self.unit.hex, to, deed)))
+        let Some((trial, advice)) = self.outlook.practice().zip(self.advice.as_ref()) else {
+            return 0.0;
+        };
+        let deed = match deed {
+            Deed::Wait => 0,
+            Deed::Capture => 1,
+            Deed::Repair => 2,
+            Deed::Attack(target) => 3 + target.index(),
+        };
+        advice.notch * trial.whim(Topic::Orders, [self.unit.hex.index(), to.index(), deed])
     }
 
     /// In practice, notes that `chosen` was the best of [`Mover::orders`].

@@ -60,12 +60,7 @@ impl Search {
         let mut rest = budget;
         match playout::choose(game, &outlook, rest.take(0.85), &mut self.rng) {
             Some(turn) => turn.with_budget(rest),
-            None => {
-                if std::env::var("CAP").is_ok() {
-                    budget.work = budget.work.min(450_000)
-                }
-                Turn::new(game, outlook, budget)
-            }
+            None => Turn::new(game, outlook, budget),
         }
     }
 }

@@ -42,7 +42,7 @@ pub(super) fn choose(
     let work_per_turn = 4000 + units * (1100 + 12 * units) + 12 * game.board().hexes().len() as u64;
     let work_per_playout = rounds * players * work_per_turn;
     let playouts = (budget.work as f32 * (1.0 - weights.drafting)) as u64 / work_per_playout;
-    if playouts < FEWEST || weights.foresight == 0.0 {
+    if playouts < FEWEST {
         return None;
     }
     let wanted = (2 * playouts).isqrt().min(MOST_DRAFTS);

@@ -81,3 +81,23 @@ fn weights_survive_their_file_and_wrong_ones_are_named() {
         assert!(Weights::parse(text.as_bytes()).unwrap_err().to_string().contains(problem));
     }
 }
+
+#[test]
+fn weights_of_version_1_open_whole() {
+    let mut text = include_str!("weights-v1.toml").to_owned() + "\n# In thousandths.\n[networks]\n";
+    for (key, size) in [
+        ("orders", 2586),
+        ("errands", 1078),
+        ("captures", 913),
+        ("builds", 2581),
+        ("prospects", 2161),
+    ] {
+        let rows: Vec<_> = (0..size).map(|index| format!("{},", index % 7 - 3)).collect();
+        let rows: String = rows.chunks(24).map(|row| row.concat() + "\n").collect();
+        text += &format!("{key} = [\n{rows}]\n");
+    }
+    assert_eq!(Weights::parse(text.as_bytes()).unwrap().to_toml(), text);
+    let short = text.replace("builds = [\n-3,", "builds = [\n");
+    let error = Weights::parse(short.as_bytes()).unwrap_err().to_string();
+    assert!(error.contains("networks.builds must be a list of"), "{error}");
+}
