@@ -197,7 +197,7 @@ weights! {
     value_front = 10.0, -999.0..999.0, 0.0;
     /// Evaluation: credits in hand.
     value_credits = 5.0, -999.0..999.0, 0.0;
-    /// Search: the rounds of a playout, times the units on the board.
+    /// Search: the rounds of a playout at the quick level, times the units on the board.
     foresight = 25.0, 0.0..1000.0, 0.0;
     /// Search: the share of the playouts' work that goes into drafting the turns to try.
     drafting = 0.35, 0.0..1.0, 0.0;

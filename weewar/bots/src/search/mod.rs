@@ -2,8 +2,8 @@
 //!
 //! The script drafts a whole turn. Annealing then changes who goes where, in which order and hitting
 //! what, scoring each plan by the exact odds of its battles and the enemy's best reply. After every
-//! roll of the dice the rest of the turn is planned again. With time to spare, several plans made in
-//! different moods are first played out, and the fitted evaluation picks one.
+//! roll of the dice the rest of the turn is planned again. While the armies are small for the
+//! budget, several plans made in different moods are first played out, and the evaluation picks one.
 
 mod anneal;
 mod budget;

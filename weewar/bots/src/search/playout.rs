@@ -17,6 +17,8 @@ use crate::{Weights, value};
 struct Candidate {
     turn: Turn,
     actions: Vec<Action>,
+    /// What each of its playouts is given.
+    edge: f32,
     total: f32,
 }
 
@@ -25,6 +27,9 @@ const FEWEST: u64 = 8;
 
 /// The most turns that are drafted.
 const MOST_DRAFTS: u64 = 16;
+
+/// The log-odds by which a turn made in some mood must beat our own, since playouts are noisy.
+const OWN_EDGE: f32 = 0.03;
 
 /// The best of several turns, if the budget allows for a comparison.
 ///
@@ -38,7 +43,8 @@ pub(super) fn choose(
     let weights = outlook.weights.clone();
     let (players, units) = (game.players().count() as u64, game.units().len() as u64);
     // A few units can be followed for long; a big battle soon turns to noise.
-    let rounds = ((weights.foresight / units.max(1) as f32) as u64).clamp(2, 7);
+    let foresight = weights.foresight * libm::cbrtf(budget.work as f32 / 2e6);
+    let rounds = ((foresight / units.max(1) as f32) as u64).clamp(2, 7);
     let work_per_turn = 4000 + units * (1100 + 12 * units) + 12 * game.board().hexes().len() as u64;
     let work_per_playout = rounds * players * work_per_turn;
     let playouts = (budget.work as f32 * (1.0 - weights.drafting)) as u64 / work_per_playout;
@@ -57,10 +63,16 @@ pub(super) fn choose(
             0 => outlook.clone(),
             _ => Outlook::trying(game, Arc::new(mood(&weights, rng)), Trial::fancy(rng.random())),
         };
-        let mut turn = Turn::new(game, outlook, drafting.take(1.0 / (wanted - index) as f32));
+        let share = if index == 0 { 0.25 } else { 1.0 / (wanted - index) as f32 };
+        let mut turn = Turn::new(game, outlook, drafting.take(share));
         let actions = turn.draft(game, rng);
         if candidates.iter().all(|other| other.actions != actions) {
-            candidates.push(Candidate { turn, actions, total: 0.0 });
+            candidates.push(Candidate {
+                turn,
+                actions,
+                edge: if index == 0 { OWN_EDGE } else { 0.0 },
+                total: 0.0,
+            });
         }
     }
 
@@ -75,7 +87,8 @@ pub(super) fn choose(
             // The same dice for all, so that luck tells them apart as little as it can.
             let seed = rng.random();
             for candidate in &mut candidates {
-                candidate.total += play_out(game, &candidate.actions, &weights, rounds, seed);
+                candidate.total +=
+                    candidate.edge + play_out(game, &candidate.actions, &weights, rounds, seed);
             }
         }
         candidates.sort_by(|a, b| b.total.total_cmp(&a.total));
@@ -101,7 +114,7 @@ fn mood(weights: &Weights, rng: &mut Pcg32) -> Weights {
     mood
 }
 
-/// How things stand after `actions` and some rounds in which the script plays for everyone.
+/// The log-odds of a win after `actions` and some rounds in which the script plays for everyone.
 ///
 /// Every round is judged. The later ones count for more, as they rest less on the evaluation, but
 /// alone they would be mostly luck.
@@ -123,7 +136,7 @@ fn play_out(
             game.play(Action::Move { from, to }, &mut dice).ok();
         }
     }
-    let (mut total, mut weight) = (0.0, 1.0);
+    let (mut total, mut weights_so_far, mut weight) = (0.0, 0.0, 1.0);
     for round in 1..=rounds {
         let mut log_odds = None;
         while log_odds.is_none() && game.ending().is_none() && game.is_playing(me) {
@@ -143,7 +156,8 @@ fn play_out(
                 Some(_) => value::CERTAIN,
                 None => 0.0,
             });
+        weights_so_far += weight;
         weight *= 1.2;
     }
-    total
+    total / weights_so_far
 }
