@@ -140,6 +140,6 @@ fn training_makes_weights_that_the_arena_takes() {
 fn samples_of_version_1_open() {
     let desk = Desk::new();
     let (header, samples) = include_str!("samples-v1.jsonl").split_once('\n').unwrap();
-    desk.write("samples.jsonl", format!("{header}\n{}", samples.repeat(50)));
+    desk.write("samples.jsonl", &format!("{header}\n{}", samples.repeat(50)));
     assert_eq!(desk.json("train fit samples.jsonl")["samples"], 100);
 }
