@@ -9,7 +9,7 @@ use toml::{Spanned, Value};
 
 use crate::{Level, SpecError, Weights};
 
-const VERSION: i64 = 1;
+const VERSION: f32 = 1.0;
 const KEYS: &str = "version, description, level, aggression, greed, favourites, dislikes";
 
 /// The personalities that ship, each with its name and its file.
@@ -86,12 +86,20 @@ impl Personality {
         if malformed {
             return Err(SpecError::Personality("this is not UTF-8 text; save it as UTF-8".into()));
         }
+        // Old editors end lines with CR, and text from a web page has no-break spaces.
+        let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
         let wrong = |at: usize, problem: &str| {
             let line = 1 + text.bytes().take(at).filter(|&byte| byte == b'\n').count();
             SpecError::Personality(format!("line {line}: {}", problem.trim()))
         };
-        let table: BTreeMap<String, Spanned<Value>> = toml::from_str(&text)
-            .map_err(|error| wrong(error.span().map_or(0, |span| span.start), error.message()))?;
+        let table: BTreeMap<String, Spanned<Value>> = toml::from_str(&text).map_err(|error| {
+            let at = error.span().map_or(0, |span| span.start);
+            let curly = text.get(at..).is_some_and(|rest| rest.starts_with(['“', '‘', '„']));
+            wrong(
+                at,
+                if curly { r#"use straight quotes ("), not curly ones"# } else { error.message() },
+            )
+        })?;
         let mut entries: Vec<_> =
             table.into_iter().map(|(key, value)| (key.to_ascii_lowercase(), value)).collect();
         // The version comes first, since it explains any key that this one does not know.
@@ -128,12 +136,16 @@ impl Personality {
         fn read<T: DeserializeOwned>(key: &str, value: Value) -> Result<T, String> {
             value.try_into().map_err(|error| format!("{key}: {}", error.message()))
         }
+        let number = |value| match value {
+            Value::String(quoted) => quoted.trim().parse().ok(),
+            plain => read::<f32>(key, plain).ok(),
+        };
         let dial = |value| {
-            let dial = read::<f32>(key, value).ok().filter(|dial| (0.0..=10.0).contains(dial));
+            let dial = number(value).filter(|dial| (0.0..=10.0).contains(dial));
             dial.ok_or_else(|| format!("{key} must be a number from 0 to 10"))
         };
         match key {
-            "version" => match read::<i64>(key, value)? {
+            "version" => match number(value).ok_or("version must be a number")? {
                 VERSION => {}
                 other => {
                     return Err(format!("this is version {other}, and this Tempi reads {VERSION}"));

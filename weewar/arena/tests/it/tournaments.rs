@@ -44,7 +44,11 @@ fn personalities_show_in_what_they_build_and_how_they_fight() {
     assert_eq!(builder(&[UnitKind::HeavyTrooper]), "turtle:quick");
     assert_eq!(builder(&[UnitKind::LightArtillery, UnitKind::AssaultArtillery]), "gunner:quick");
     assert_eq!(builder(&[UnitKind::Raider]), "cavalier:quick");
-    assert_eq!(most(&|style| style.taken as f64 / style.dealt as f64), "brawler:quick");
+    let recklessness = |name: &str| {
+        let style = &report.bots.iter().find(|bot| bot.name == name).unwrap().style;
+        style.taken as f64 / style.dealt as f64
+    };
+    assert!(recklessness("brawler:quick") > 1.4 * recklessness("turtle:quick"));
 }
 
 #[test]

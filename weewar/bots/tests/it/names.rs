@@ -41,8 +41,11 @@ fn a_personality_of_version_1_reads_the_same_however_it_was_saved() {
         .replace("favourites", "Favorites")
         .replace("Heavy Tank", "heavy tank")
         .replace("quick", "QUICK");
-    let saved = format!("\u{feff}{}", typed.replace('\n', "\r\n"));
-    assert_eq!(Personality::parse(saved.as_bytes()).unwrap(), personality);
+    for line_end in ["\r\n", "\r"] {
+        let pasted = typed.replace("version = 1", "version\u{a0}= \"1\"");
+        let saved = format!("\u{feff}{}", pasted.replace('\n', line_end));
+        assert_eq!(Personality::parse(saved.as_bytes()).unwrap(), personality);
+    }
 }
 
 #[test]
@@ -54,6 +57,7 @@ fn a_mistake_in_a_personality_names_its_line() {
         ("greed = 1\nGreed = 2", "line 2: greed is given twice"),
         ("favourites = ['Tonk']", "line 1: favourites: unknown unit \"Tonk\""),
         ("favourites = ['Jet']\ndislikes = ['jet']", "line 2: the Jet is both"),
+        ("level = “quick”", "line 1: use straight quotes"),
         ("level = quick", "line 1: "),
         ("novelty = 1\nversion = 2", "line 2: this is version 2"),
         (&"#".repeat(64_001), "over the limit"),

@@ -10,6 +10,10 @@ use crate::model::{AccountId, MapCard, MapId, MapPage, MapQuery};
 use crate::store::accounts;
 use crate::store::maps::{self, Packed};
 
+/// Buildings and start units together. A bot's turn grows with their square, and a stranger's map
+/// must not tie the house bots up.
+const MOST_UPLOADED_CROWD: usize = 2500;
+
 impl Host {
     pub async fn map(&self, id: MapId) -> Result<Arc<Map>> {
         let live = self.0.live.clone();
@@ -32,6 +36,13 @@ impl Host {
         let pack = move |db: &_| {
             let mut map = Map::parse(&file).map_err(Error::invalid)?;
             map.check_playable()?;
+            let crowd = map.board().buildings().len()
+                + map.tiles().iter().filter_map(|tile| tile.unit).count();
+            if crowd > MOST_UPLOADED_CROWD {
+                return Err(Error::invalid(format!(
+                    "the map has {crowd} buildings and units, and the limit is {MOST_UPLOADED_CROWD}"
+                )));
+            }
             if map.maker().is_empty() {
                 // A stored name is HTML.
                 let name = accounts::by_id(db, by)?.name.replace('&', "&amp;");

@@ -127,7 +127,17 @@ fn bad_input_is_told_what_is_wrong() {
         visitor().send("POST /maps", "multipart/form-data; boundary=x", &body)
     };
     let new_game = |fields| visitor().form("/new", &format!("map={FIELD}&{fields}"));
+    let bases = |count: u32| {
+        let base = |n| {
+            let (x, y, owner) = (n % 60, n / 60, ["blue", "red"][n as usize % 2]);
+            format!(r#"{{"x":{x},"y":{y},"type":"city","startFaction":"{owner}"}}"#)
+        };
+        let info = r#""initialCredits":0,"perBaseCredits":1,"width":60,"height":60,"players":2"#;
+        format!(r#"{{{info},"terrain":[{}]}}"#, Vec::from_iter((0..count).map(base)).join(","))
+    };
     for (reply, status, words) in [
+        (upload(&bases(2500)), 303, ""),
+        (upload(&bases(2501)), 422, "2501 buildings and units"),
         (visitor().get("/game/9"), 404, "no such game"),
         (visitor().get("/game/nine"), 400, "nine"),
         (visitor().get("/nowhere"), 404, "no such page"),
