@@ -2,6 +2,14 @@
 
 use std::time::Instant;
 
+use tempi_rules::Game;
+
+/// About how much work one turn of the script is.
+pub(super) fn script_work(game: &Game) -> u64 {
+    let units = game.units().len() as u64;
+    4000 + units * (1100 + 12 * units) + 12 * game.board().hexes().len() as u64
+}
+
 /// An amount of work, which is the same on every machine, and perhaps a time by which to stop.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Budget {

@@ -20,7 +20,7 @@ use rand::SeedableRng;
 use rand_pcg::Pcg32;
 use tempi_rules::{Action, Game, SeededDice};
 
-use self::budget::Budget;
+use self::budget::{Budget, script_work};
 use self::turn::Turn;
 use crate::script::Outlook;
 use crate::sense::Metric;
@@ -50,8 +50,10 @@ impl Search {
 
     fn begin(&mut self, game: &Game) -> Turn {
         // The rest of the time is for the moves that need no search.
-        let deadline =
-            self.time_limit.and_then(|limit| Instant::now().checked_add(limit.mul_f32(0.7)));
+        let reserve = Duration::from_nanos(20 * script_work(game));
+        let deadline = self.time_limit.and_then(|limit| {
+            Instant::now().checked_add(limit.mul_f32(0.65).saturating_sub(reserve))
+        });
         let mut budget = Budget { work: self.work, deadline };
         let outlook = Outlook::new(game, self.weights.clone(), Metric::Turns);
         if !(1.0 / DECIDED..DECIDED).contains(&outlook.lead) {

@@ -6,7 +6,7 @@ use rand::RngExt;
 use rand_pcg::Pcg32;
 use tempi_rules::{Action, Game, SeededDice};
 
-use super::budget::Budget;
+use super::budget::{Budget, script_work};
 use super::turn::Turn;
 use crate::advice::Trial;
 use crate::script::{self, Outlook};
@@ -45,8 +45,7 @@ pub(super) fn choose(
     // A few units can be followed for long; a big battle soon turns to noise.
     let foresight = weights.foresight * libm::cbrtf(budget.work as f32 / 2e6);
     let rounds = ((foresight / units.max(1) as f32) as u64).clamp(2, 7);
-    let work_per_turn = 4000 + units * (1100 + 12 * units) + 12 * game.board().hexes().len() as u64;
-    let work_per_playout = rounds * players * work_per_turn;
+    let work_per_playout = rounds * players * script_work(game);
     let playouts = (budget.work as f32 * (1.0 - weights.drafting)) as u64 / work_per_playout;
     if playouts < FEWEST {
         return None;
@@ -81,14 +80,17 @@ pub(super) fn choose(
     while stages > 0 {
         let stage = budget.take(1.0 / stages as f32);
         for _ in 0..(stage.work / work_per_playout / candidates.len() as u64).max(1) {
-            if stage.is_late() {
-                break;
-            }
             // The same dice for all, so that luck tells them apart as little as it can.
             let seed = rng.random();
-            for candidate in &mut candidates {
-                candidate.total +=
-                    candidate.edge + play_out(game, &candidate.actions, &weights, rounds, seed);
+            let result = |candidate: &Candidate| {
+                (!stage.is_late())
+                    .then(|| play_out(game, &candidate.actions, &weights, rounds, seed))
+            };
+            let Some(results) = candidates.iter().map(result).collect::<Option<Vec<_>>>() else {
+                break;
+            };
+            for (candidate, result) in candidates.iter_mut().zip(results) {
+                candidate.total += candidate.edge + result;
             }
         }
         candidates.sort_by(|a, b| b.total.total_cmp(&a.total));
