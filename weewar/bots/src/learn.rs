@@ -1,6 +1,6 @@
 //! Training the networks by practice: policy gradient, judged by the evaluation as it learns too.
 //!
-//! The script plays whole games and now and then takes a choice other than its best. Whatever it
+//! The bot plays whole games and now and then takes a choice other than its best. Whatever it
 //! chose in a turn is made likelier if its prospects then rise, and less likely if they fall.
 
 use std::sync::Arc;
