@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use serde::de::DeserializeOwned;
 use tempi_rules::UnitKind;
+use tempi_rules::text::{NOT_TEXT, decode, line_at};
 use toml::{Spanned, Value};
 
 use crate::{Level, SpecError, Weights};
@@ -82,14 +83,11 @@ impl Personality {
                 "the file is over the limit of {limit} kB"
             )));
         }
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-        if malformed {
-            return Err(SpecError::Personality("this is not UTF-8 text; save it as UTF-8".into()));
-        }
-        // Old editors end lines with CR, and text from a web page has no-break spaces.
-        let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
+        let text = decode(bytes).map_err(|_| SpecError::Personality(NOT_TEXT.into()))?;
+        // Text from a web page has no-break spaces.
+        let text = text.replace('\u{a0}', " ");
         let wrong = |at: usize, problem: &str| {
-            let line = 1 + text.bytes().take(at).filter(|&byte| byte == b'\n').count();
+            let line = line_at(text.as_bytes(), at);
             SpecError::Personality(format!("line {line}: {}", problem.trim()))
         };
         let table: BTreeMap<String, Spanned<Value>> = toml::from_str(&text).map_err(|error| {

@@ -35,7 +35,8 @@ mod replay;
 mod route;
 mod seat;
 mod terrain;
-mod text;
+#[doc(hidden)]
+pub mod text;
 mod unit;
 
 pub use action::{Action, Departure, Event, Refusal};

@@ -1,13 +1,14 @@
-//! Files as text.
+//! Files as text. This serves Tempi's own crates, and is no part of the interface.
 
 use std::borrow::Cow;
 
-pub(crate) const NOT_TEXT: &str = "this is not UTF-8 text; save it as UTF-8";
+/// What to say when [`decode`] fails.
+pub const NOT_TEXT: &str = "this is not UTF-8 text; save it as UTF-8";
 
 /// The text of a file, without its byte-order mark, and with `\n` at the end of each line.
 ///
 /// The error is the first line that is not text.
-pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, usize> {
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, usize> {
     let (mut text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if text.contains('\r') {
         text = text.replace("\r\n", "\n").replace('\r', "\n").into();
@@ -19,7 +20,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, usize> {
 }
 
 /// The line, from 1, that holds a byte.
-pub(crate) fn line_at(text: &[u8], offset: usize) -> usize {
+pub fn line_at(text: &[u8], offset: usize) -> usize {
     1 + text.iter().take(offset).filter(|&&byte| byte == b'\n').count()
 }
 

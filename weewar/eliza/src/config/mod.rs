@@ -13,6 +13,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use tempi_bots::BotSpec;
+use tempi_rules::text::{NOT_TEXT, decode, line_at};
 use toml::{Spanned, Value};
 
 use crate::{Account, Army, Login, Server};
@@ -99,16 +100,9 @@ impl Army {
     pub fn from_config(path: &Path) -> Result<Self, ConfigError> {
         let error = |line, problem| ConfigError { path: path.to_owned(), line, problem };
         let bytes = read(path).map_err(|cause| error(None, cause.to_string()))?;
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-        if malformed {
-            return Err(error(None, "this is not UTF-8 text; save it as UTF-8".into()));
-        }
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = decode(&bytes).map_err(|_| error(None, NOT_TEXT.into()))?;
         parse(&text, path.parent().unwrap_or(path)).map_err(|Mistake(span, problem)| {
-            let line = |span: Range<usize>| {
-                1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count()
-            };
-            error(span.map(line), problem)
+            error(span.map(|span| line_at(text.as_bytes(), span.start)), problem)
         })
     }
 }
