@@ -153,7 +153,7 @@ pub fn standing(game: &Game, seat: Seat, rival: Seat) -> f32 {
     }
 }
 
-/// The same by the linear model alone.
+/// [`log_odds`] by the linear model alone.
 pub(crate) fn linear(game: &Game, outlook: &Outlook) -> f32 {
     let weights = &outlook.weights;
     let general = [

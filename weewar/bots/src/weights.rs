@@ -29,6 +29,7 @@ pub struct WeightsError(String);
 
 const VERSION: i64 = 1;
 
+/// The share of a level's work that is enough for training.
 pub(crate) const HURRY: f32 = 0.1;
 
 macro_rules! weights {
@@ -232,7 +233,7 @@ impl Weights {
         &SHIPPED
     }
 
-    /// The same with a tenth of the search's work, which is enough for training.
+    /// The same with the search's work cut down for training.
     #[doc(hidden)]
     #[must_use]
     pub fn hurried(mut self) -> Self {

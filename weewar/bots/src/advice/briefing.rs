@@ -19,7 +19,7 @@ pub(super) struct Race {
     pub capturer: f32,
     /// A capturer that is yet to be built.
     pub recruit: f32,
-    /// Any unit that can shoot at a capturer.
+    /// Any unit that is not capturing.
     pub fighter: f32,
     /// The same, leaving out the nearest.
     pub second_fighter: f32,
@@ -27,7 +27,7 @@ pub(super) struct Race {
 
 /// Each pair is ours, then all enemies'.
 pub(crate) struct Briefing {
-    networks: Arc<Networks>,
+    pub(super) networks: Arc<Networks>,
     pub trial: Option<Arc<Trial>>,
     /// From 1 down to 0 in a game that is won.
     trust: f32,
@@ -105,10 +105,6 @@ impl Briefing {
         heed: f32,
     ) -> [f32; N] {
         self.networks[topic as usize].answer(situation).map(|weight| heed * self.trust * weight)
-    }
-
-    pub(super) fn networks(&self) -> &Networks {
-        &self.networks
     }
 
     /// The place of the best choice, given the script's score in notches and the traits of each.

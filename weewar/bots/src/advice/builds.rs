@@ -95,9 +95,7 @@ impl Shop {
         };
         let unclaimed =
             outlook.sites.iter().filter(|site| site.open && game.owner(site.hex).is_none());
-        let has = |terrain| {
-            f32::from(game.buildings_of(outlook.me).any(|hex| game.board().terrain(hex) == terrain))
-        };
+        let has = |terrain| f32::from(outlook.owns(game, terrain));
         let shop = [
             4.0 * site.control - 3.0,
             2.0 * f32::from(terrain == Terrain::Airfield),

@@ -4,7 +4,7 @@ use tempi_rules::{Class, Game, Unit, UnitKind};
 
 use super::Briefing;
 use crate::script::{Outlook, bite};
-use crate::sense::{Axial, stride};
+use crate::sense::{Axial, lunge, stride};
 
 /// The figures that one side gives for a hex.
 pub(super) const PULLS: usize = 8;
@@ -27,8 +27,7 @@ pub(super) struct Company {
 
 /// About how far from its hex a kind can strike in one turn.
 fn arm(kind: UnitKind, target: Class) -> f32 {
-    let steps = if kind.attacks_after_move() { stride(kind) } else { 0 };
-    steps as f32 + kind.range(target).map_or(0.0, |range| f32::from(*range.end()))
+    lunge(kind) as f32 + kind.range(target).map_or(0.0, |range| f32::from(*range.end()))
 }
 
 fn nearest<'a>(

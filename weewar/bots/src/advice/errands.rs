@@ -83,7 +83,7 @@ pub(super) fn building(
 ) -> [f32; BUILDING] {
     let (site, [ours, theirs]) = (&outlook.sites[index], briefing.races[index]);
     let terrain = game.board().terrain(site.hex);
-    let has = game.buildings_of(outlook.me).any(|hex| game.board().terrain(hex) == terrain);
+    let has = outlook.owns(game, terrain);
     let enemy = game.unit(site.hex).filter(|unit| unit.owner != outlook.me);
     [
         4.0 * site.control - 2.0,

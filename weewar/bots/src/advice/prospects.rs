@@ -37,7 +37,7 @@ impl Prospects {
     }
 
     pub fn log_odds(&self, briefing: &Briefing) -> f32 {
-        let [more] = briefing.networks()[Topic::Prospects as usize].answer(&self.situation);
+        let [more] = briefing.networks[Topic::Prospects as usize].answer(&self.situation);
         0.5 * self.linear + 2.0 * more
     }
 }

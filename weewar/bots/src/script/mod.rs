@@ -23,7 +23,7 @@ pub(crate) use outlook::Outlook;
 use tempi_rules::{Action, Fight, Game, Hex, Seat, SeededDice, Stage, Unit};
 pub(crate) use threats::{GANG_UP, Threats};
 
-use crate::sense::{Metric, stride, striking_distance};
+use crate::sense::{Metric, lunge, stride, striking_distance};
 use crate::{Bot, Weights};
 
 /// The bots `scripted` and `vacuum`.
@@ -336,8 +336,7 @@ impl Turn {
 /// How many of `attackers`, up to three, could follow up an attack by `unit` on `target`.
 fn helpers(game: &Game, attackers: &[&Unit], unit: &Unit, target: Hex) -> u8 {
     let close = |other: &&&Unit| {
-        let reach = if other.kind.attacks_after_move() { stride(other.kind) } else { 0 };
-        other.hex != unit.hex && game.board().distance(other.hex, target) <= reach
+        other.hex != unit.hex && game.board().distance(other.hex, target) <= lunge(other.kind)
     };
     attackers.iter().filter(close).take(3).count() as u8
 }

@@ -139,14 +139,18 @@ impl<'a> Mover<'a> {
         )
     }
 
-    pub(super) fn as_capture(&self, hex: Hex) -> Capture<'_> {
+    fn is_bound_for(&self, hex: Hex) -> bool {
+        self.errand.is_some_and(|errand| self.outlook.sites[errand.site].hex == hex)
+    }
+
+    pub(super) fn as_capture(&self, hex: Hex, survives: f32) -> Capture<'_> {
         let mut taker = self.unit;
         (taker.hex, taker.capture_left) = (hex, 2);
         Capture {
             unit: &self.unit,
             hex,
-            planned: self.errand.is_some_and(|errand| self.outlook.sites[errand.site].hex == hex),
-            survives: self.capture(hex).0,
+            planned: self.is_bound_for(hex),
+            survives,
             damage: self.threats.danger(self.game, &self.near, &taker, self.worth).damage,
         }
     }
@@ -186,10 +190,10 @@ impl<'a> Mover<'a> {
         let (survives, stake) = self.capture(hex);
         let hoped = stake * (0.3 + 0.7 * survives);
         // A capture that can wait for its own capturer gains only the turns that it is sooner.
-        let mine = self.errand.is_some_and(|errand| self.outlook.sites[errand.site].hex == hex);
         let gain = (survives * stake - 0.6 * self.worth.at(self.unit.quantity).min(stake))
-            * if mine { 0.6 } else { 0.15 };
-        let advice = |briefing| self.as_capture(hex).advice(self.game, self.outlook, briefing);
+            * if self.is_bound_for(hex) { 0.6 } else { 0.15 };
+        let advice =
+            |briefing| self.as_capture(hex, survives).advice(self.game, self.outlook, briefing);
         let gain = gain + self.outlook.briefing.as_deref().map_or(0.0, advice);
         (Worth { point: 0.055 * hoped, life: 0.35 * hoped }, gain)
     }

@@ -132,6 +132,11 @@ impl Outlook {
         unit.owner != self.me && game.is_playing(unit.owner)
     }
 
+    /// Whether we have a building of this kind.
+    pub fn owns(&self, game: &Game, terrain: Terrain) -> bool {
+        game.buildings_of(self.me).any(|hex| game.board().terrain(hex) == terrain)
+    }
+
     /// How many units are stuck in the queue that a kind would join.
     pub fn queue(&self, kind: UnitKind) -> f32 {
         let on_land = if kind == UnitKind::Hovercraft { 0.7 * self.hemmed_in[0] } else { 0.0 };
@@ -162,8 +167,8 @@ impl Outlook {
 
     fn survey(&mut self, game: &Game) {
         let (board, weights) = (game.board(), &self.weights);
-        let has = |terrain| game.buildings_of(self.me).any(|hex| board.terrain(hex) == terrain);
-        let (has_airfield, has_harbor) = (has(Terrain::Airfield), has(Terrain::Harbor));
+        let (has_airfield, has_harbor) =
+            (self.owns(game, Terrain::Airfield), self.owns(game, Terrain::Harbor));
         let fighters =
             game.units().iter().filter(|unit| game.is_playing(unit.owner) && !unit.is_capturing());
         let fighters: Vec<_> =

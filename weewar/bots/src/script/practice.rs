@@ -75,7 +75,7 @@ impl Mover<'_> {
         let (mut choices, mut place) = (Vec::new(), None);
         for rival @ (order, _) in rivals {
             if order.deed == Deed::Capture {
-                self.as_capture(order.to).note(game, outlook, briefing);
+                self.as_capture(order.to, self.capture(order.to).0).note(game, outlook, briefing);
             }
             let is_chosen = (order.to, order.deed) == (chosen.to, chosen.deed);
             if is_chosen || sober(rival) > best - HOPELESS {

@@ -3,7 +3,9 @@
 use tempi_rules::{Class, Game, Hex, Stage, Terrain, Unit};
 
 use crate::script::{Deed, Mover, Order, Outlook, Threats, threatens, traffic};
-use crate::sense::{Axial, Menace, Odds, Worth, chance, guard, punch, stride, striking_distance};
+use crate::sense::{
+    Axial, Menace, Odds, Worth, chance, guard, lunge, punch, stride, striking_distance,
+};
 
 /// The most units that are planned together. A longer front is taken stretch by stretch.
 pub(super) const MOST_PIECES: usize = 32;
@@ -285,8 +287,7 @@ fn engaged<'a>(
         let at = Axial::of(board, unit.hex);
         let exposed = threats.menaces.iter().filter_map(|menace| {
             let (kind, distance) = (menace.unit.kind, (menace.at - at).length());
-            let radius = if kind.attacks_after_move() { stride(kind) } else { 0 }
-                + u32::from(kind.stats().range_max);
+            let radius = lunge(kind) + u32::from(kind.stats().range_max);
             (distance <= stride(unit.kind) + radius).then_some(distance)
         });
         let armed =

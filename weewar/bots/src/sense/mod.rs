@@ -19,6 +19,11 @@ pub(crate) fn stride(kind: UnitKind) -> u32 {
     u32::from(kind.stats().mobility.0) / 3
 }
 
+/// The same in a move that ends in an attack.
+pub(crate) fn lunge(kind: UnitKind) -> u32 {
+    if kind.attacks_after_move() { stride(kind) } else { 0 }
+}
+
 /// No enemy farther than this can be attacked in one turn. Roads of buildings add a step or two.
 pub(crate) fn striking_distance(kind: UnitKind) -> u32 {
     let stats = kind.stats();
