@@ -14,7 +14,6 @@ pub(crate) type Precedence = i64;
 
 /// The terrain with its patches and buildings, and a memory of the paths planned among them.
 #[derive(Clone)]
-#[doc(hidden)]
 pub struct Field {
     terrain: Arc<Terrain>,
     /// By id; `None` once dead.
@@ -65,8 +64,7 @@ impl Field {
         id
     }
 
-    /// Takes a solid away, and returns it if it was there. Tell each worker with
-    /// [`Worker::forget`](crate::Worker::forget).
+    /// Takes a solid away, and returns it if it was there. Each worker must then forget it.
     pub fn remove(&mut self, id: SolidId) -> Option<Solid> {
         let (solid, _) = self.solids.get_mut(id.index())?.take()?;
         for square in self.squares_near(solid.bounds) {

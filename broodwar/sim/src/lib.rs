@@ -24,8 +24,11 @@
 //! The rules are those of version 1.16.1, as measured on the OpenBW engine. Gathering workers
 //! pass through each other and are exact. Workers that are not gathering collide approximately.
 //!
-//! Items that are hidden from this documentation serve Tempi's own crates. They are no part of the
-//! interface, and may change in any release.
+//! The feature `unstable` opens the parts that Tempi's planner needs in order to play one worker
+//! alone. They may change in any release.
+
+// Without that feature, some methods of those parts have no caller.
+#![cfg_attr(not(feature = "unstable"), allow(dead_code))]
 
 mod base;
 mod collision;
@@ -48,8 +51,15 @@ pub use units::{
     Race, Solid, SolidId, SolidKind, UnknownRace, WorkerId, geyser_box, patch_box, worker_box,
 };
 pub use worker::{Command, Order, Worker};
-#[doc(hidden)]
+#[cfg(feature = "unstable")]
 pub use {
+    field::Field,
+    path::Leg,
+    terrain::Region,
+    worker::{Event, Patches},
+};
+#[cfg(not(feature = "unstable"))]
+use {
     field::Field,
     path::Leg,
     terrain::Region,
@@ -60,6 +70,8 @@ pub use {
 pub const LOAD: u32 = 8;
 /// What the mining timer counts down from. Mining ends on the first tick after it runs out.
 pub const MINING_TIMER: u8 = 75;
+/// Frames from the start of mining to the pick-up, unless a reset moves the ticks in between.
+pub const MINING_FRAMES: u32 = (MINING_TIMER as u32).next_multiple_of(TICK);
 /// Within this gap, in pixels, a worker that finds its patch taken on a tick leaves for a free one.
 pub const NEAR_PATCH: i32 = 10;
 /// Frames from one run of a worker's order, a *tick*, to the next.

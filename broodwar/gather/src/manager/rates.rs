@@ -6,7 +6,7 @@ use super::route;
 use crate::{Observation, Technique};
 
 /// Frames for which one load keeps a patch occupied.
-pub(super) const MINING: f32 = 81.0;
+pub(super) const MINING: f32 = tempi_sim::MINING_FRAMES as f32;
 /// The [`walk_overhead`] of Mineral Lock.
 pub(super) const WALK_OVERHEAD: f32 = 25.0;
 /// A worker is of use if it adds this share of what one adds on a patch of its own.

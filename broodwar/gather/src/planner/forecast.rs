@@ -9,8 +9,8 @@ use super::scene::PatchIndex;
 use super::{Frame, Planner, travel};
 use crate::UnitId;
 
-/// The mean frames for which one load holds a patch.
-pub(super) const MINING: f32 = 80.5;
+/// The mean frames for which one load holds a patch. Resets shorten it a little.
+pub(super) const MINING: f32 = tempi_sim::MINING_FRAMES as f32 - 0.5;
 /// Frames ahead for which occupancy is worked out one by one.
 pub(super) const HORIZON: usize = 48;
 /// How far off, in frames, a forecast of a worker or a patch may well be.

@@ -8,7 +8,7 @@ use super::travel::{Leg, TravelTimes, flat_out};
 use crate::{Observation, Order, Patch, UnitId, Worker};
 
 /// Frames for which one load holds a patch.
-const MINING: f32 = 81.0;
+const MINING: f32 = tempi_sim::MINING_FRAMES as f32;
 /// A miner lets go of its patch this many frames after its timer has run out.
 const AFTER_TIMER: f32 = 6.0;
 

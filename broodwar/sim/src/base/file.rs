@@ -317,7 +317,7 @@ impl BaseFile {
             obstacles: base.obstacles.iter().map(obstacle).collect(),
             races: Race::ALL.map(race).into(),
             grid: GridEntry::of(base.terrain.grid()),
-            regions: base.terrain.regions().iter().map(region).collect(),
+            regions: base.terrain.listed_regions().iter().map(region).collect(),
         }
     }
 }

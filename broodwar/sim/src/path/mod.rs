@@ -31,7 +31,6 @@ pub(crate) struct Query {
 
 /// The waypoints that a worker plans at one time: to its destination, or on into the next region.
 #[derive(Debug, PartialEq, Eq)]
-#[doc(hidden)]
 pub struct Leg {
     query: Query,
     route: Vec<u16>,

@@ -12,7 +12,7 @@ struct Node {
 
 /// A* from the region of `start` to that of `destination`, over the centres of those between.
 pub(crate) fn find(terrain: &Terrain, start: Point, destination: Point) -> Option<Vec<u16>> {
-    let (first, last) = (terrain.region_at(start)?, terrain.region_at(destination)?);
+    let (first, last) = (terrain.region_under(start)?, terrain.region_under(destination)?);
     if first.id == last.id {
         return Some(vec![first.id]);
     } else if first.walkable && first.group != last.group {

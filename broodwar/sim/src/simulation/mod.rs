@@ -181,7 +181,7 @@ impl Simulation {
     fn reset_timers(&mut self) {
         self.next_reset += RESET_PERIOD;
         for turn in &self.turns {
-            self.workers[turn.slot].reset_timer((turn.place % 8) as u8);
+            self.workers[turn.slot].set_order_timer((turn.place % 8) as u8);
         }
     }
 
@@ -242,7 +242,8 @@ impl Simulation {
     fn release(&mut self, patch: SolidId) {
         let heir = (0..self.minerals.waiting.len()).find(|&place| {
             let (wanted, worker) = self.minerals.waiting[place];
-            wanted == patch && self.slot(worker).is_some_and(|slot| self.workers[slot].take_over())
+            wanted == patch
+                && self.slot(worker).is_some_and(|slot| self.workers[slot].claim_from_queue())
         });
         self.minerals.patches[patch.index()].miner =
             heir.map(|place| self.minerals.waiting.remove(place).1);
@@ -265,7 +266,7 @@ impl Simulation {
         let (frame, mut pending) = (self.frame, std::mem::take(&mut self.pending));
         for (_, worker, command) in pending.extract_if(.., |(lands, ..)| *lands <= frame) {
             if let Some(slot) = self.slot(worker) {
-                self.workers[slot].obey(&self.field, command);
+                self.workers[slot].land(&self.field, command);
             }
         }
         self.pending = pending;
@@ -312,7 +313,7 @@ impl Simulation {
     }
 
     /// The terrain and the solids.
-    #[doc(hidden)]
+    #[cfg(feature = "unstable")]
     pub fn field(&self) -> &Field {
         &self.field
     }

@@ -46,7 +46,7 @@ impl Simulation {
         Arc::make_mut(&mut self.field).remove(id);
         self.minerals.patches[id.index()] = Patch { amount: 0, miner: None };
         self.minerals.waiting.retain(|&(patch, _)| patch != id);
-        self.workers.iter_mut().for_each(|worker| worker.forget(id));
+        self.workers.iter_mut().for_each(|worker| worker.drop_references(id));
         self.delist(Unit::Solid(id))
     }
 
@@ -62,7 +62,7 @@ impl Simulation {
         let (id, at) = (WorkerId(self.workers_made), self.terrain().area().nearest(at));
         self.workers_made += 1;
         self.clock += 1;
-        self.workers.push(Worker::new(at, heading));
+        self.workers.push(Worker::idle(at, heading));
         self.bodies.push(Body::new(id, at, self.clock));
         self.enlist(Unit::Worker(id));
         id

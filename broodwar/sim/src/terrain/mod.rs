@@ -58,7 +58,6 @@ pub enum TerrainError {
 /// A piece of the map. A worker first chooses the regions to cross, and then its way through each.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[doc(hidden)]
 pub struct Region {
     /// Its number on the whole map.
     pub id: u16,
@@ -236,7 +235,7 @@ impl Terrain {
     }
 
     /// A copy in which the cell under each given pixel is walkable or not. The regions stay.
-    #[doc(hidden)]
+    #[cfg(feature = "unstable")]
     pub fn with_walkable(&self, changes: impl IntoIterator<Item = (Point, bool)>) -> Self {
         let mut changed = self.clone();
         let mut cells = Vec::new();
@@ -286,20 +285,28 @@ impl Terrain {
     }
 
     /// The region that holds `pixel`, if it is within [`Self::area`].
-    #[doc(hidden)]
+    #[cfg(feature = "unstable")]
     pub fn region_at(&self, pixel: Point) -> Option<&Region> {
+        self.region_under(pixel)
+    }
+
+    pub(crate) fn region_under(&self, pixel: Point) -> Option<&Region> {
         self.region(self.region_id_at(pixel)?)
     }
 
     /// The regions that reach into [`Self::area`], in order of id.
-    #[doc(hidden)]
+    #[cfg(feature = "unstable")]
     pub fn regions(&self) -> &[Region] {
         &self.regions
     }
 
     /// Whether the terrain lets a worker walk from one pixel to the other.
     pub fn connected(&self, a: Point, b: Point) -> bool {
-        self.region_at(a).zip(self.region_at(b)).is_some_and(|(a, b)| a.group == b.group)
+        self.region_under(a).zip(self.region_under(b)).is_some_and(|(a, b)| a.group == b.group)
+    }
+
+    pub(crate) fn listed_regions(&self) -> &[Region] {
+        &self.regions
     }
 
     pub(crate) fn region(&self, id: u16) -> Option<&Region> {

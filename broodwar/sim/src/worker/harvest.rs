@@ -20,7 +20,6 @@ const ANY_PATCH_RANGE: i32 = 384;
 const IDLE_TIMER: u8 = 15;
 
 /// All that a gathering worker knows of the others: which patches they occupy.
-#[doc(hidden)]
 pub trait Patches {
     /// Whether some worker has claimed the patch.
     fn is_occupied(&self, patch: SolidId) -> bool;
@@ -34,11 +33,10 @@ pub trait Patches {
 /// Something that a worker did to the world in its turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[doc(hidden)]
 pub enum Event {
     /// It found the patch free and occupies it.
     Claimed(SolidId),
-    /// It found the patch taken, and waits for [`Worker::take_over`].
+    /// It found the patch taken, and waits until it is handed over.
     Queued(SolidId),
     /// It was called out of the patch's queue.
     LeftQueue(SolidId),
@@ -60,12 +58,6 @@ struct View<'a, P> {
 impl Worker {
     /// Runs the worker's order for one frame. On eight frames in nine only its timers move.
     #[inline]
-    #[doc(hidden)]
-    pub fn think(&mut self, field: &Field, patches: &impl Patches) -> Option<Event> {
-        self.think_among(field, patches, &[])
-    }
-
-    #[inline]
     pub(crate) fn think_among(
         &mut self,
         field: &Field,
@@ -83,8 +75,7 @@ impl Worker {
 
     /// Hands a queueing worker the patch that another has just released. Returns false, and does
     /// nothing, if it is not queueing.
-    #[doc(hidden)]
-    pub fn take_over(&mut self) -> bool {
+    pub(crate) fn claim_from_queue(&mut self) -> bool {
         let is_queueing = self.orders.stage == Stage::Queueing && self.engaged_at.is_some();
         if is_queueing {
             self.orders.drop_queued(Order::LeaveQueue);

@@ -1,5 +1,7 @@
 //! One worker: a mind that follows orders on ticks, and legs that walk on every frame.
 
+#[cfg(feature = "unstable")]
+mod alone;
 mod bump;
 mod crowd;
 mod follow;
@@ -14,16 +16,12 @@ pub use orders::{Command, Order};
 use orders::{Orders, Stage};
 
 use crate::collision::Surroundings;
-use crate::{Direction, Field, Fine, Point, SolidId};
+use crate::{Direction, Fine, Point, SolidId};
 
 /// An SCV, Probe or Drone.
 ///
 /// [`Simulation::worker`](crate::Simulation::worker) shows one. All that it tells is true, including
 /// what the game hides from bots.
-//
-// It is a small value with no ties to other workers, so the planner copies it and plays it alone.
-// One frame is: `reset_timer` if a reset is due, `walk`, `think`, and `obey` for each command that
-// lands.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Worker {
     pub(crate) motion: Motion,
@@ -42,8 +40,7 @@ pub struct Worker {
 
 impl Worker {
     /// An idle worker at rest.
-    #[doc(hidden)]
-    pub fn new(position: Point, heading: Direction) -> Self {
+    pub(crate) fn idle(position: Point, heading: Direction) -> Self {
         Self {
             motion: Motion::new(position, heading),
             orders: Orders::new(),
@@ -54,26 +51,6 @@ impl Worker {
             home_position: None,
             engaged_at: None,
         }
-    }
-
-    /// A worker that is mining `patch` from `position`, with `mining_timer` left and a tick on
-    /// the next frame. A miner's hidden state is just that tick and the fraction of its pixel, so
-    /// this is where a bot can take up a worker that it has lost track of. `None` if the patch
-    /// does not exist.
-    #[doc(hidden)]
-    pub fn mining(field: &Field, patch: SolidId, position: Fine, mining_timer: u8) -> Option<Self> {
-        let center = field.solid(patch)?.position;
-        let heading = position.pixel().bearing_to(center);
-        let (home, home_position, engaged_at) = (Some(patch), Some(center), Some(patch));
-        let idle = Self::new(position.pixel(), heading);
-        let mut worker =
-            Self { mining_timer, is_ghost: true, home, home_position, engaged_at, ..idle };
-        (worker.motion.position, worker.motion.wish, worker.motion.flags.turning) =
-            (position, heading, false);
-        worker.orders.queue_first(Order::ResetHarvestCollision);
-        worker.claim();
-        worker.orders.stage = Stage::Mining;
-        Some(worker)
     }
 
     /// The pixel of its centre.
@@ -146,12 +123,6 @@ impl Worker {
         self.motion.position
     }
 
-    /// Sets where in its pixel it is, in 1/256 pixel from the top left corner.
-    #[doc(hidden)]
-    pub fn set_fraction(&mut self, x: u8, y: u8) {
-        self.motion.position = Fine::from(self.position()) + Fine::new(x.into(), y.into());
-    }
-
     /// Its speed in 1/256 pixel a frame.
     #[inline]
     pub fn speed(&self) -> i32 {
@@ -162,14 +133,6 @@ impl Worker {
     #[inline]
     pub fn course(&self) -> Direction {
         self.motion.course
-    }
-
-    /// Whether it is so near its patch that it will queue there rather than look for a free one.
-    /// Hidden from bots.
-    #[inline]
-    #[doc(hidden)]
-    pub fn is_committed(&self) -> bool {
-        self.orders.stage == Stage::Committed
     }
 
     /// The pixel that it is bound for.
@@ -190,19 +153,10 @@ impl Worker {
         self.is_ghost
     }
 
-    /// Overwrites the order timer. On a reset frame the game does so with the worker's place in
-    /// its list of units, modulo 8.
+    /// On a reset frame the game sets the timer to the worker's place in its list of units, modulo 8.
     #[inline]
-    #[doc(hidden)]
-    pub fn reset_timer(&mut self, timer: u8) {
+    pub(crate) fn set_order_timer(&mut self, timer: u8) {
         self.orders.timer = timer;
-    }
-
-    /// Moves for one frame, as if there were no other workers.
-    #[inline]
-    #[doc(hidden)]
-    pub fn walk(&mut self, field: &Field, frame: u32) {
-        self.walk_among(&Surroundings { field, frame, others: [&[], &[]] });
     }
 
     #[inline]
@@ -211,8 +165,7 @@ impl Worker {
     }
 
     /// Drops every reference to a solid that has died. The worker notices on its next tick.
-    #[doc(hidden)]
-    pub fn forget(&mut self, dead: SolidId) {
+    pub(crate) fn drop_references(&mut self, dead: SolidId) {
         for reference in [&mut self.home, &mut self.engaged_at, &mut self.motion.destination_unit] {
             reference.take_if(|id| *id == dead);
         }
@@ -222,35 +175,5 @@ impl Worker {
     /// The game's number for the step within the order.
     pub(crate) fn order_state(&self) -> u8 {
         self.orders.stage as u8
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::sync::Arc;
-
-    use super::*;
-    use crate::{Solid, Terrain};
-
-    struct AllFree;
-
-    impl Patches for AllFree {
-        fn is_occupied(&self, _: SolidId) -> bool {
-            false
-        }
-    }
-
-    #[test]
-    fn a_worker_can_be_played_alone() {
-        let terrain = Terrain::from_map(32, 32, &[true; 16384], &[0; 16384]).unwrap();
-        let mut field = Field::new(Arc::new(terrain));
-        let patch = field.add(Solid::patch(Point::new(288, 496), 1500));
-        let mut worker = Worker::new(Point::new(430, 500), Direction::LEFT);
-        worker.obey(&field, Command::RightClick(patch));
-        let claimed_on = (1..100).find(|&frame| {
-            worker.walk(&field, frame);
-            worker.think(&field, &AllFree) == Some(Event::Claimed(patch))
-        });
-        assert_eq!(claimed_on, Some(38));
     }
 }

@@ -180,8 +180,7 @@ impl Orders {
 impl Worker {
     /// Applies a command on the frame on which it lands. As in the game, one that makes no sense,
     /// such as gathering from a patch that has run out, is ignored.
-    #[doc(hidden)]
-    pub fn obey(&mut self, field: &Field, command: Command) {
+    pub(crate) fn land(&mut self, field: &Field, command: Command) {
         let is = |id, kind| field.solid(id).is_some_and(|solid| solid.kind == kind);
         let (order, target) = match command {
             Command::Gather(patch) if is(patch, SolidKind::Patch) => (Order::Harvest1, Some(patch)),
