@@ -25,12 +25,12 @@ impl Command {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Action {
-    /// `gather(patch)`.
+    /// `gather(unit)` on a patch or a refinery.
     Gather(UnitId),
-    /// `rightClick(unit)` on a patch or the depot. On a patch it acts a frame sooner than
-    /// [`Gather`](Self::Gather), so the one cannot stand in for the other.
+    /// `rightClick(unit)` on a patch, a refinery or the depot. On a patch it acts a frame sooner
+    /// than [`Gather`](Self::Gather), so the one cannot stand in for the other.
     RightClick(UnitId),
-    /// `returnCargo()`.
+    /// `returnCargo()`, with minerals or gas.
     ReturnCargo,
     /// `move(position)`.
     Move(Point),

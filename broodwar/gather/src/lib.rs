@@ -25,9 +25,11 @@
 mod budget;
 mod command;
 mod gatherer;
+mod latency;
 mod manager;
 mod map;
 mod observation;
+mod order;
 mod planner;
 mod published;
 mod statistics;
@@ -38,8 +40,12 @@ pub use tempi_sim::{Direction, Fine, Point, Race, Rect};
 pub use crate::budget::{Budget, Ingredients};
 pub use crate::command::{Action, Command};
 pub use crate::gatherer::Gatherer;
+pub use crate::latency::Latency;
 pub use crate::manager::{BaseStatus, Manager, Snapshot};
 pub use crate::map::{Map, MapError};
-pub use crate::observation::{Depot, Observation, Obstacle, Order, Patch, UnitId, Worker};
+pub use crate::observation::{
+    Depot, GasWorker, Observation, Obstacle, Patch, Refinery, UnitId, Worker,
+};
+pub use crate::order::Order;
 pub use crate::statistics::Statistics;
 pub use crate::technique::{Technique, UnknownTechnique};

@@ -1,61 +1,12 @@
 //! What a bot sees of one base. Every field is one that BWAPI 4.4 shows.
 
-use tempi_sim::{Direction, Fine, Point, Race, Rect, patch_box, worker_box};
+use tempi_sim::{Direction, Fine, Point, Race, Rect, geyser_box, patch_box, worker_box};
+
+use crate::Order;
 
 /// A unit's id, as the game gave it. Ids are not reused within a match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct UnitId(pub i32);
-
-/// A unit's order, by BWAPI's number. Those that matter to gathering have names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Order(pub i32);
-
-impl Order {
-    /// Coming to a halt after a stop command.
-    pub const STOP: Self = Self(1);
-    /// Out of orders, and about to be idle.
-    pub const GUARD: Self = Self(2);
-    /// Idle.
-    pub const PLAYER_GUARD: Self = Self(3);
-    /// Walking to a pixel, and colliding with other workers on the way.
-    pub const MOVE: Self = Self(6);
-    /// The first frame of a gather command (`Harvest1`).
-    pub const HARVEST: Self = Self(79);
-    /// Walking to a patch.
-    pub const MOVE_TO_MINERALS: Self = Self(85);
-    /// At a patch: about to mine, or in its queue.
-    pub const WAIT_FOR_MINERALS: Self = Self(86);
-    /// Holding a patch.
-    pub const MINING_MINERALS: Self = Self(87);
-    /// Called away from a patch while mining (`Harvest3`).
-    pub const LEAVE_PATCH: Self = Self(88);
-    /// Called away from a patch's queue (`Harvest4`).
-    pub const LEAVE_QUEUE: Self = Self(89);
-    /// Carrying minerals to the depot.
-    pub const RETURN_MINERALS: Self = Self(90);
-    /// Between two orders. BWAPI reports the game's order 151 under this number too.
-    pub const RESET_COLLISION: Self = Self(150);
-
-    /// Whether the worker is walking to, waiting for or mining its order target.
-    pub fn is_at_work_on_patch(self) -> bool {
-        matches!(self, Self::MOVE_TO_MINERALS | Self::WAIT_FOR_MINERALS | Self::MINING_MINERALS)
-    }
-
-    /// Whether the worker goes on gathering minerals if it is left alone.
-    pub fn is_gathering(self) -> bool {
-        matches!(self.0, 79 | 85..=90 | 150)
-    }
-}
-
-impl From<tempi_sim::Order> for Order {
-    /// The number that BWAPI shows for an order of the simulator.
-    fn from(order: tempi_sim::Order) -> Self {
-        match order {
-            tempi_sim::Order::ResetHarvestCollision => Self::RESET_COLLISION,
-            _ => Self(order.id().into()),
-        }
-    }
-}
 
 /// One frame of one base.
 ///
@@ -66,7 +17,8 @@ impl From<tempi_sim::Order> for Order {
 pub struct Observation {
     /// The frame counter (`getFrameCount`).
     pub frame: u32,
-    /// Frames until a command sent now lands (`getRemainingLatencyFrames`).
+    /// Frames until a command sent now lands (`getRemainingLatencyFrames`). Where commands leave
+    /// only on some frames, it changes from frame to frame; see [`Latency`](crate::Latency).
     pub latency: u32,
     /// The player's bank (`minerals`).
     pub minerals: u32,
@@ -75,23 +27,59 @@ pub struct Observation {
     /// The patches to mine. One that is left out counts as mined out, so keep those that are
     /// merely out of sight.
     pub patches: Vec<Patch>,
-    /// Everything else nearby that is solid and does not move: geysers, buildings, and the
-    /// patches of other bases.
+    /// Everything else nearby that stops a gathering worker: geysers, buildings, and the patches
+    /// of other bases. Leave out what is under [`refineries`](Self::refineries), and all eggs and
+    /// larvae.
     pub obstacles: Vec<Obstacle>,
-    /// The workers that the technique may command, best in the same order on every frame.
+    /// The workers that are to mine minerals, best in the same order on every frame.
     pub workers: Vec<Worker>,
+    /// The player's gas (`gas`).
+    pub gas: u32,
+    /// The player's finished refineries here. One that is still being built is an obstacle.
+    pub refineries: Vec<Refinery>,
+    /// The workers that are to gather gas. Keep each listed while it is inside its refinery.
+    pub gas_workers: Vec<GasWorker>,
+    /// Workers nearby that the technique must not command, such as those that the bot itself has
+    /// put on gas. They can still be in the way.
+    pub other_workers: Vec<Worker>,
+    /// Eggs nearby. Gathering workers pass through them, and others walk round them. Larvae stop
+    /// nobody, so they are not listed at all.
+    pub eggs: Vec<Obstacle>,
 }
 
 impl Observation {
     /// Frame 0 of a base with only a depot, at latency 3.
     pub fn new(depot: Depot) -> Self {
-        let (patches, obstacles, workers) = Default::default();
-        Self { frame: 0, latency: 3, minerals: 0, depot, patches, obstacles, workers }
+        Self {
+            frame: 0,
+            latency: 3,
+            minerals: 0,
+            depot,
+            patches: Vec::new(),
+            obstacles: Vec::new(),
+            workers: Vec::new(),
+            gas: 0,
+            refineries: Vec::new(),
+            gas_workers: Vec::new(),
+            other_workers: Vec::new(),
+            eggs: Vec::new(),
+        }
     }
 
     /// The patch with this id, unless it is mined out.
     pub fn patch(&self, id: UnitId) -> Option<&Patch> {
         self.patches.iter().find(|patch| patch.id == id)
+    }
+
+    /// The refinery with this id, if it stands.
+    pub fn refinery(&self, id: UnitId) -> Option<&Refinery> {
+        self.refineries.iter().find(|refinery| refinery.id == id)
+    }
+
+    /// Every worker in sight: the miners, the gas workers, and the others.
+    pub fn all_workers(&self) -> impl Iterator<Item = &Worker> + Clone {
+        let on_gas = self.gas_workers.iter().map(|on_gas| &on_gas.worker);
+        self.workers.iter().chain(on_gas).chain(&self.other_workers)
     }
 }
 
@@ -111,10 +99,12 @@ pub struct Worker {
     pub order: Order,
     /// `getOrderTarget`, which is not `getTarget`.
     pub order_target: Option<UnitId>,
-    /// `getOrderTimer`, which counts down from 75 while it mines.
+    /// `getOrderTimer`, which counts down from 75 while it mines, and from 37 in a refinery.
     pub mining_timer: u8,
     /// `isCarryingMinerals`.
     pub carrying: bool,
+    /// `isCarryingGas`.
+    pub carrying_gas: bool,
 }
 
 impl Worker {
@@ -129,6 +119,7 @@ impl Worker {
             order_target: None,
             mining_timer: 0,
             carrying: false,
+            carrying_gas: false,
         }
     }
 
@@ -146,6 +137,61 @@ impl Worker {
     /// The pixels that it covers.
     pub fn bounds(&self) -> Rect {
         worker_box(self.position)
+    }
+
+    /// Whether it carries minerals or gas.
+    pub fn has_cargo(&self) -> bool {
+        self.carrying || self.carrying_gas
+    }
+
+    /// Whether it is inside a refinery, or enters one on the next frame.
+    pub fn is_inside(&self) -> bool {
+        self.order == Order::HARVEST_GAS
+    }
+}
+
+/// A worker that is to gather gas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GasWorker {
+    /// What is seen of it.
+    pub worker: Worker,
+    /// Which of [`Observation::refineries`] it is to work at.
+    pub refinery: UnitId,
+}
+
+impl GasWorker {
+    /// `worker`, to be kept at work on `refinery`.
+    pub fn new(worker: Worker, refinery: UnitId) -> Self {
+        Self { worker, refinery }
+    }
+}
+
+/// A finished Refinery, Assimilator or Extractor of the player's own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Refinery {
+    /// `getID`, which is that of its geyser.
+    pub id: UnitId,
+    /// Its centre (`getPosition`).
+    pub position: Point,
+    /// Whose building it is, which decides its size.
+    pub race: Race,
+    /// Gas left (`getResources`). At 0 it goes on giving 2 gas a trip.
+    pub amount: u32,
+    /// Whether any worker is inside it or queues for it (`isBeingGathered`).
+    pub being_gathered: bool,
+}
+
+impl Refinery {
+    /// A refinery that nobody is at.
+    pub fn new(id: UnitId, position: Point, race: Race, amount: u32) -> Self {
+        Self { id, position, race, amount, being_gathered: false }
+    }
+
+    /// The pixels that it covers.
+    pub fn bounds(&self) -> Rect {
+        self.race.refinery_box(self.position)
     }
 }
 
@@ -215,6 +261,11 @@ impl Obstacle {
     /// A geyser or building that covers `bounds`.
     pub fn new(id: UnitId, bounds: Rect) -> Self {
         Self { id, bounds, is_mineral: false }
+    }
+
+    /// A geyser with no building on it, centred on `position`.
+    pub fn geyser(id: UnitId, position: Point) -> Self {
+        Self::new(id, geyser_box(position))
     }
 
     /// A patch of another base, centred on `position`.

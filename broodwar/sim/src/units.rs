@@ -26,7 +26,7 @@ pub const fn geyser_box(at: Point) -> Rect {
     Rect::new(at.x - 64, at.y - 32, at.x + 63, at.y + 31)
 }
 
-/// A race. Their workers move and mine alike; only the size of the depot differs.
+/// A race. Their workers move and mine alike; only the sizes of the buildings differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase", try_from = "String")]
 pub enum Race {
@@ -59,6 +59,16 @@ impl Race {
             Self::Zerg => (49, 32),
         };
         Rect::new(at.x - x, at.y - y, at.x + x, at.y + y)
+    }
+
+    /// The box of this race's Refinery, Assimilator or Extractor on the geyser centred at `at`.
+    pub const fn refinery_box(self, at: Point) -> Rect {
+        let (left, right, down) = match self {
+            Self::Terran => (56, 56, 31),
+            Self::Protoss => (48, 48, 24),
+            Self::Zerg => (64, 63, 31),
+        };
+        Rect::new(at.x - left, at.y - 32, at.x + right, at.y + down)
     }
 }
 
