@@ -2,6 +2,7 @@
 
 mod disturbances;
 mod experiments;
+mod fingerprint;
 mod fuzz;
 mod maps;
 mod planner;

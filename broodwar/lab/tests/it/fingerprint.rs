@@ -1,0 +1,63 @@
+//! A hash of every command that the planner gives in fixed games.
+//!
+//! A change that only restructures the planner keeps these numbers. One that is meant to change
+//! its play replaces them with those that the failure prints, and comes with a benchmark result.
+
+use tempi_gather::{Race, Technique};
+use tempi_lab::{Game, Setup, bundled_base};
+
+use crate::setup;
+
+const FRAMES: u32 = 1500;
+
+/// FNV-1a, which unlike the standard library's hasher is the same in every version of Rust.
+fn mix(hash: u64, text: &str) -> u64 {
+    text.bytes().fold(hash, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+}
+
+fn fingerprint(base: &str, race: Race, workers: u32, change: fn(&mut Setup)) -> String {
+    let setup = setup(|setup| {
+        (setup.race, setup.frames, setup.disturbances.shifting_units) = (race, FRAMES, true);
+        change(setup);
+    });
+    let mut game = Game::new(&bundled_base(base).unwrap(), &setup, workers, 1).unwrap();
+    let mut gatherer = game.gatherer(Technique::Tempi);
+    let mut hash = 0xcbf2_9ce4_8422_2325;
+    for frame in 0..FRAMES {
+        let commands = gatherer.step(game.observation());
+        for command in commands {
+            hash = mix(hash, &format!("{frame} {} {:?}", command.worker.0, command.action));
+        }
+        game.advance(commands);
+    }
+    format!("{hash:016x}")
+}
+
+#[test]
+fn the_planner_gives_the_same_commands_as_before() {
+    let fingerprints = [
+        fingerprint("python_start1", Race::Terran, 18, |_| ()),
+        fingerprint("astral_mineral_start1", Race::Protoss, 9, |setup| setup.grow = true),
+        fingerprint("fighting_spirit_start3", Race::Zerg, 12, |setup| {
+            let changes = &mut setup.disturbances;
+            (changes.building, changes.borrowed_workers, changes.depletion) = (true, true, true);
+        }),
+        fingerprint("destination_start1", Race::Protoss, 22, |setup| {
+            (setup.latency, setup.disturbances.reported_latency) = (5, Some(2));
+            setup.disturbances.dropped_commands = 0.05;
+        }),
+        fingerprint("circuit_breaker_start1", Race::Terran, 6, |setup| {
+            setup.disturbances.wrong_terrain = true
+        }),
+    ];
+    assert_eq!(
+        fingerprints,
+        [
+            "01979da61dbc97a3",
+            "b417b8df60251b6d",
+            "8bf522682b76b41f",
+            "b58217a09b74b07e",
+            "6c1f967704cc11e3"
+        ]
+    );
+}
