@@ -4,6 +4,7 @@
 mod broodwar;
 mod man;
 mod output;
+mod overwrite;
 #[cfg(feature = "weewar")]
 mod weewar;
 
@@ -11,7 +12,7 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::output::Output;
 
@@ -58,7 +59,9 @@ fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
     threads.ok_or("write a number from 1 to 256")
 }
 
-fn run(cli: Cli) -> anyhow::Result<()> {
+fn run(arguments: &ArgMatches) -> anyhow::Result<()> {
+    let cli = Cli::from_arg_matches(arguments).unwrap_or_else(|error| error.exit());
+    overwrite::check(arguments)?;
     if let Some(threads) = cli.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
     }
@@ -78,14 +81,14 @@ fn run(cli: Cli) -> anyhow::Result<()> {
 }
 
 fn main() -> ExitCode {
-    let Err(error) = run(Cli::parse()) else {
+    let Err(error) = run(&Cli::command().get_matches()) else {
         return ExitCode::SUCCESS;
     };
     let reader_left = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
     if error.downcast_ref().is_some_and(reader_left) {
         return ExitCode::SUCCESS;
     }
-    anstream::eprintln!("error: {error:#}");
+    output::note(format_args!("error: {error:#}"));
     let wrong_call = error.is::<output::WrongCall>();
     ExitCode::from(if wrong_call { 2 } else { 1 })
 }

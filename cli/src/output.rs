@@ -46,6 +46,11 @@ pub fn line(text: impl Display) -> Result<()> {
     Ok(writeln!(anstream::stdout().lock(), "{text}")?)
 }
 
+/// Prints a line on standard error. One that cannot be shown is no reason to stop.
+pub fn note(text: impl Display) {
+    _ = writeln!(anstream::stderr().lock(), "{text}");
+}
+
 /// A line without the spaces at its end, unless they will be shown in colour.
 #[cfg(feature = "weewar")]
 pub fn trim(line: &str) -> String {
@@ -57,9 +62,9 @@ pub fn trim(line: &str) -> String {
     }
 }
 
-/// Writes a file that the user asked for.
+/// Writes a file that the user asked for, whole or not at all.
 pub fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    std::fs::write(path, contents).with_context(|| format!("cannot write {}", path.display()))
+    tempi_files::write(path, contents).with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// A table whose first `text_columns` are set left, and the rest, its numbers, right.

@@ -1,6 +1,6 @@
 //! Trace files, which are usually gzipped.
 
-use std::io::{self, Read};
+use std::io::{self, ErrorKind, Read};
 
 use flate2::read::MultiGzDecoder;
 use tempi_sim::{Trace, TraceError};
@@ -30,7 +30,12 @@ pub fn parse_trace(bytes: &[u8]) -> Result<Trace, TraceFileError> {
     } else {
         Box::new(bytes)
     };
-    // One byte too many is enough for the parser to refuse it.
-    let text = io::read_to_string(plain.take(Trace::MAX_BYTES as u64 + 1));
-    Ok(Trace::parse(&text.map_err(TraceFileError::Unreadable)?)?)
+    let mut unpacked = Vec::new();
+    let length = plain.take(Trace::MAX_BYTES as u64 + 1).read_to_end(&mut unpacked);
+    if length.map_err(TraceFileError::Unreadable)? > Trace::MAX_BYTES {
+        return Err(TraceError::TooLarge.into());
+    }
+    let not_text =
+        |error| TraceFileError::Unreadable(io::Error::new(ErrorKind::InvalidData, error));
+    Ok(Trace::parse(&tempi_files::text::decode(&unpacked).map_err(not_text)?)?)
 }

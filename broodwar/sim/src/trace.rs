@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use tempi_files::{json, text, whole};
 
 use crate::{Base, Command, Direction, Order, Point, Race, Simulation, SolidId, Worker, WorkerId};
 
@@ -197,16 +198,15 @@ impl Trace {
         if text.len() > Self::MAX_BYTES {
             return Err(TraceError::TooLarge);
         }
-        let text = text.trim_start_matches('\u{feff}');
+        let text = &text::clean(text);
         let first_line = text.trim_start().lines().next().and_then(|line| line.strip_prefix('#'));
         let json =
             first_line.ok_or_else(|| malformed(1, "a trace begins with # and a JSON object"))?;
-        let Versioned { version } =
-            serde_json::from_str(json).map_err(|error| malformed(1, error))?;
+        let Versioned { version } = json::parse(json).map_err(|error| malformed(1, error))?;
         if let Some(other) = version.filter(|&version| version != VERSION) {
             return Err(TraceError::Version(other));
         }
-        let mut header: Header = serde_json::from_str(json).map_err(|error| malformed(1, error))?;
+        let mut header: Header = json::parse(json).map_err(|error| malformed(1, error))?;
         if !(1..=MAX_WORKERS).contains(&header.workers.len()) {
             return Err(malformed(1, format_args!("a trace has from 1 to {MAX_WORKERS} workers")));
         } else if let Some(command) =
@@ -341,7 +341,7 @@ fn read_rows(text: &str, header: &Header) -> Result<Vec<[i32; COLUMNS.len()]>, T
             continue;
         }
         let read = |(name, place): (&str, usize)| {
-            let number = record.get(place).and_then(|cell| cell.trim().parse::<i32>().ok());
+            let number = record.get(place).and_then(whole::parse::<i32>);
             number.ok_or_else(|| malformed(line, format_args!("{name} is not a whole number")))
         };
         let due = (rows.len() / workers, rows.len() % workers);

@@ -10,7 +10,7 @@ use tempi_gather::{Race, Technique};
 use tempi_lab::Setup;
 
 use super::options::{number, technique_help};
-use crate::output::Output;
+use crate::output::{self, Output};
 
 /// About a minute at the fastest speed.
 const MINUTE: u32 = 1429;
@@ -63,21 +63,20 @@ impl Args {
         let mut bot = Bot::new(self.technique);
         (bot.workers, bot.frames, bot.speed) = (self.workers, self.frames, self.speed);
         let mut client = self.connect()?;
-        anstream::eprintln!("Connected to game {}. Waiting for a match.", client.server());
+        output::note(format_args!("Connected to game {}. Waiting for a match.", client.server()));
         for _ in 0..self.matches.unwrap_or(u32::MAX) {
             let mut minute = 0;
             let tell = |income: &Income| {
                 if income.frames / MINUTE > minute {
                     minute = income.frames / MINUTE;
-                    anstream::eprintln!(
+                    output::note(format_args!(
                         "minute {minute}: {} minerals, {} workers",
-                        income.minerals,
-                        income.workers
-                    );
+                        income.minerals, income.workers
+                    ));
                 }
             };
             let Some(income) = bot.play(&mut client, tell)? else {
-                anstream::eprintln!("The game has gone.");
+                output::note("The game has gone.");
                 break;
             };
             out.result(&self.line(&income), || self.text(&income))?;
@@ -100,7 +99,7 @@ impl Args {
                 );
             }
             if !std::mem::replace(&mut has_told, true) {
-                anstream::eprintln!("Waiting for a game.");
+                output::note("Waiting for a game.");
             }
             sleep(RETRY);
         }

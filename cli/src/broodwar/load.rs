@@ -1,7 +1,5 @@
 //! Reads the maps, layouts and traces that users name.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -54,12 +52,7 @@ pub fn is_map(path: &Path) -> bool {
 
 /// The contents of a file, unless it has more than `limit` bytes.
 pub fn bytes(path: &Path, limit: usize) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(bytes.len() <= limit, "{} is too large: the limit is {limit} bytes", path.display());
-    Ok(bytes)
+    tempi_files::read(path, limit).with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// The bases of a map.
@@ -72,11 +65,7 @@ pub fn map(path: &Path) -> Result<Vec<Base>> {
 
 pub fn layout(path: &Path) -> Result<Base> {
     let bytes = bytes(path, Base::MAX_FILE_BYTES)?;
-    let read = || {
-        Ok::<_, anyhow::Error>(Base::from_json(
-            str::from_utf8(&bytes).context("a layout is UTF-8 text")?,
-        )?)
-    };
+    let read = || anyhow::Ok(Base::from_json(&tempi_files::text::decode(&bytes)?)?);
     read().with_context(|| path.display().to_string())
 }
 

@@ -10,7 +10,7 @@ use tempi_lab::Setup;
 
 use super::load;
 use super::options::number;
-use crate::output::Output;
+use crate::output::{self, Output};
 
 /// Serve a simulated game over BWAPI's protocol, to try a bot without Brood War
 ///
@@ -67,11 +67,11 @@ impl Args {
         if self.advertise {
             server.advertise()?;
         }
-        anstream::eprintln!("Waiting for a bot: tempi broodwar bot --server {id}");
+        output::note(format_args!("Waiting for a bot: tempi broodwar bot --server {id}"));
         let mut session = server.accept()?;
         for _ in 0..self.matches {
             let Some(score) = session.play(&start, &rules)? else {
-                anstream::eprintln!("The bot has gone.");
+                output::note("The bot has gone.");
                 break;
             };
             let (frames, minerals, commands) = (score.frames, score.minerals, score.commands);

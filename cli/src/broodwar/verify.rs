@@ -50,7 +50,7 @@ impl Args {
                 _ => format!("exact    {}", verdict.path),
             })?;
             if let Some(problem) = &verdict.problem {
-                anstream::eprintln!("error: {problem}");
+                output::note(format_args!("error: {problem}"));
             }
         }
         let inexact = verdicts.iter().filter(|verdict| !verdict.exact).count();

@@ -1,23 +1,15 @@
 //! Maps, bots and replays from the files and names that users give.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use tempi_bots::{BotSpec, SpecError};
+pub use tempi_files::read;
 use tempi_rules::{Map, Replay};
 use walkdir::WalkDir;
 
 use crate::output::WrongCall;
-
-/// Reads one byte past `limit` at most, which is enough for a parser to refuse the file.
-pub fn read(path: &Path, limit: usize) -> std::io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
 
 /// `MAP`: a map file, or the name of a bundled map.
 pub fn map(name: &Path) -> Result<Arc<Map>> {

@@ -187,6 +187,6 @@ impl<'a> Picture<'a> {
                 }
             }
         };
-        svg.into_string()
+        tempi_files::text::fit_for_xml(&svg.into_string()).into_owned()
     }
 }

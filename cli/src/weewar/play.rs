@@ -11,7 +11,7 @@ use tempi_server::{Data, Error, NewGame, Options, Player, Server};
 
 use super::host::{Folder, house_bot};
 use super::load;
-use crate::output::Output;
+use crate::output::{self, Output};
 
 /// Play against the bot in your browser
 #[derive(clap::Args)]
@@ -77,7 +77,7 @@ impl Args {
             format!("Your game against {} is at {url}{}", self.bot, stop.unwrap_or_default())
         })?;
         if !self.no_browser && open::that_detached(&url).is_err() {
-            anstream::eprintln!("No browser could be started: open that address in yours.");
+            output::note("No browser could be started: open that address in yours.");
         }
         if let Some(server) = server {
             server.run_until_signal();

@@ -12,15 +12,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod fit;
 mod play;
-mod practice;
 mod record;
 mod report;
 mod results;
 mod stats;
 mod tournament;
-mod tune;
+#[cfg(feature = "unstable")]
+pub mod unstable;
 
 pub use play::{Match, MatchError, play};
 pub use record::Style;
@@ -28,30 +27,6 @@ pub use report::{Group, Pairing, Report, Standing, Tally, Trial};
 pub use results::Results;
 pub use stats::{Sprt, Verdict};
 pub use tournament::{Entrant, Shard, Tournament};
-
-// For `tempi weewar train` alone. These are no part of the interface.
-#[doc(hidden)]
-pub use {
-    fit::{Fit, Sample, fit, self_play},
-    practice::Practice,
-    tune::Tuner,
-};
-
-/// A run that improves a bot's weights step by step.
-#[doc(hidden)]
-pub trait Training {
-    /// The weights so far.
-    fn weights(&self) -> &tempi_bots::Weights;
-
-    /// The games so far.
-    fn games_played(&self) -> u32;
-
-    /// Plays a few games and changes the weights. Returns false, having done nothing, at the end.
-    ///
-    /// # Errors
-    /// If a map cannot make a game for two.
-    fn step(&mut self) -> Result<bool, MatchError>;
-}
 
 /// Why a tournament cannot be played, or its results cannot be read.
 #[derive(Debug, thiserror::Error)]

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use const_fnv1a_hash::fnv1a_hash_str_32;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use tempi_bots::{Bot, BotSpec};
@@ -34,10 +35,6 @@ pub fn play(
     seed: u64,
 ) -> Result<Replay, MatchError> {
     Match::new(map, settings, bots, seed)?.finish()
-}
-
-pub(crate) fn fnv(text: &str) -> u32 {
-    text.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 
 struct Player {
@@ -134,7 +131,9 @@ impl Match {
 
     /// A hash of every action and battle so far, which is the same on every machine.
     pub fn fingerprint(&self) -> u32 {
-        fnv(&serde_json::to_string(self.replay.events()).expect("events are strings and numbers"))
+        fnv1a_hash_str_32(
+            &serde_json::to_string(self.replay.events()).expect("events are strings and numbers"),
+        )
     }
 
     /// For each bot, in the order of the seats: the time that it has thought, and its turns.

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
+use tempi_files::{json, text};
 
 use crate::record::Record;
 use crate::stats::Pairs;
@@ -16,7 +18,10 @@ const FORMAT: &str = "tempi-arena";
 const VERSION: u32 = 1;
 
 /// Room for a first line that lists 100,000 maps.
-const LONGEST_LINE: u64 = 16_000_000;
+const LONGEST_LINE: usize = 16_000_000;
+
+/// Room for [`Tournament::MOST_GAMES`](crate::Tournament::MOST_GAMES).
+const MAX_BYTES: usize = 4_000_000_000;
 
 /// Read before the rest of the first line, whose shape a later version may change.
 #[derive(Serialize, Deserialize)]
@@ -55,11 +60,10 @@ impl Results {
     /// # Errors
     /// Names the line that is wrong.
     pub fn read(path: &Path) -> Result<Self, ArenaError> {
-        let file = File::open(path).map_err(|error| wrong(path, error))?;
-        parse(&file)
-            .map_err(|problem| wrong(path, problem))?
-            .0
-            .ok_or_else(|| wrong(path, "the file is empty"))
+        let bytes = tempi_files::read(path, MAX_BYTES).map_err(|error| wrong(path, error))?;
+        let nothing = "the file is empty or its first line is cut short, so it holds no games; \
+                       run the arena again with this file, or leave it out";
+        parse(&bytes).map_err(|problem| wrong(path, problem))?.0.ok_or_else(|| wrong(path, nothing))
     }
 
     /// Takes in the games that a file holds, and from now on appends each new game to it.
@@ -77,7 +81,11 @@ impl Results {
                 "another run is writing to this file; give each shard its own",
             ));
         }
-        let (found, end) = parse(&file).map_err(|problem| wrong(path, problem))?;
+        let bytes = tempi_files::read_from(&file, MAX_BYTES).map_err(io)?;
+        let (found, end) = parse(&bytes).map_err(|problem| wrong(path, problem))?;
+        if found.is_some() && str::from_utf8(&bytes).is_err() {
+            return Err(wrong(path, "games are added in UTF-8; save the file as UTF-8"));
+        }
         let kept: Vec<_> = found.iter().flat_map(|found| found.records.keys().copied()).collect();
         let mut text = String::new();
         match found {
@@ -181,7 +189,7 @@ impl Results {
     }
 }
 
-fn line(value: &impl Serialize) -> String {
+pub(crate) fn line(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("results are strings and numbers") + "\n"
 }
 
@@ -197,43 +205,32 @@ enum End {
     CutShort(u64),
 }
 
-fn parse(file: &File) -> Result<(Option<Results>, End), String> {
-    let (mut reader, mut sound, mut end) = (BufReader::new(file), 0, End::Whole);
+fn parse(bytes: &[u8]) -> Result<(Option<Results>, End), String> {
+    if is_cut_header(bytes) {
+        return Ok((None, End::CutShort(0)));
+    }
+    let text = text::decode(bytes).map_err(|error| error.to_string())?;
+    let unterminated = text.rsplit('\n').next().unwrap_or_default();
+    let mut end = if unterminated.is_empty() { End::Whole } else { End::Unterminated };
     let (mut terms, mut records) = (None::<Terms>, BTreeMap::new());
-    for number in 1.. {
-        let at = |problem: &dyn ToString| {
-            format!(
-                "line {number}: {}",
-                problem.to_string().replace(" at line 1 column", " at column")
-            )
-        };
-        let mut bytes = Vec::new();
-        if (&mut reader)
-            .take(LONGEST_LINE)
-            .read_until(b'\n', &mut bytes)
-            .map_err(|error| at(&error))?
-            == 0
-        {
-            break;
-        }
-        if bytes.len() as u64 == LONGEST_LINE {
-            return Err(at(&"the line is over the limit of 16 MB"));
-        }
-        end = if bytes.ends_with(b"\n") { End::Whole } else { End::Unterminated };
-        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
+    for (number, line) in text::filled_lines(&text) {
+        let at = |problem: &str| format!("line {number}: {problem}");
         match &terms {
-            _ if text.is_empty() => {}
-            None => terms = Some(parse_header(text).map_err(|problem| at(&problem))?),
-            Some(_) => match serde_json::from_slice::<Record>(text) {
+            _ if line.len() > LONGEST_LINE => {
+                return Err(at("the line is over the limit of 16 MB"));
+            }
+            None => terms = Some(parse_header(line).map_err(|problem| at(&problem))?),
+            Some(_) => match json::parse_line::<Record>(line) {
                 Ok(record) if record.game < 2 * crate::Tournament::MOST_GAMES => {
                     drop(records.insert(record.game, record))
                 }
-                Ok(_) => return Err(at(&"no tournament has a game of this number")),
-                Err(_) if !bytes.ends_with(b"\n") => end = End::CutShort(sound),
-                Err(error) => return Err(at(&error)),
+                Ok(_) => return Err(at("no tournament has a game of this number")),
+                Err(_) if std::ptr::eq(line, unterminated) => {
+                    end = End::CutShort(bytes.len().saturating_sub(line.len()) as u64)
+                }
+                Err(problem) => return Err(at(&problem)),
             },
         }
-        sound += bytes.len() as u64;
     }
     let results = terms.map(|mut terms| {
         terms.check()?;
@@ -248,11 +245,16 @@ fn parse(file: &File) -> Result<(Option<Results>, End), String> {
     Ok((results.transpose().map_err(|error| format!("line 1: {error}"))?, end))
 }
 
-fn parse_header(text: &[u8]) -> Result<Terms, String> {
-    match serde_json::from_slice::<Stamp>(text) {
-        Ok(Stamp { format, version: VERSION }) if format == FORMAT => {
-            serde_json::from_slice(text).map_err(|error| error.to_string())
-        }
+/// Whether this is the start of a first line and no more, as a kill or a full disk leaves it.
+fn is_cut_header(bytes: &[u8]) -> bool {
+    let (bytes, start) = (bytes.trim_ascii_end(), format!(r#"{{"format":"{FORMAT}","#));
+    bytes.iter().zip(start.as_bytes()).all(|(found, expected)| found == expected)
+        && serde_json::from_slice::<IgnoredAny>(bytes).is_err_and(|error| error.is_eof())
+}
+
+fn parse_header(line: &str) -> Result<Terms, String> {
+    match json::parse::<Stamp>(line) {
+        Ok(Stamp { format, version: VERSION }) if format == FORMAT => json::parse_line(line),
         Ok(Stamp { format, version }) if format == FORMAT => {
             Err(format!("these are results of version {version}, and this Tempi reads {VERSION}"))
         }

@@ -5,13 +5,13 @@ use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
+use const_fnv1a_hash::fnv1a_hash_str_32;
 use rand::RngExt;
 use rand_pcg::Pcg64;
 use serde::{Deserialize, Serialize};
 use tempi_bots::{Bot, BotSpec, Weights};
 use tempi_rules::{Map, Settings, Terrain};
 
-use crate::play::fnv;
 use crate::record::Record;
 use crate::{ArenaError, Match, Results, Sprt};
 
@@ -36,7 +36,8 @@ impl Entrant {
 
 impl From<BotSpec> for Entrant {
     fn from(spec: BotSpec) -> Self {
-        let check = fnv(&format!("{spec:?} {:?}", spec.level().map(|_| Weights::default())));
+        let check =
+            fnv1a_hash_str_32(&format!("{spec:?} {:?}", spec.level().map(|_| Weights::default())));
         Self { name: spec.to_string(), check, build: Arc::new(move |seed| spec.build(seed)) }
     }
 }
@@ -193,7 +194,7 @@ impl Tournament {
             let (air, sea) = (has(Terrain::Airfield), has(Terrain::Harbor));
             let kinds = [("land", !air && !sea), ("air", air), ("sea", sea)];
             let kinds = kinds.into_iter().filter(|kind| kind.1).map(|kind| kind.0.into()).collect();
-            Venue { name: name.clone(), check: fnv(&map.to_json()), kinds }
+            Venue { name: name.clone(), check: fnv1a_hash_str_32(&map.to_json()), kinds }
         };
         let Self { games, rounds, handicap, seed, sprt, .. } = *self;
         let bots = self

@@ -20,6 +20,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// The code that plays has hooks for training, which only `unstable` calls.
+#![cfg_attr(not(feature = "unstable"), allow(dead_code))]
+
 mod advice;
 mod chuckbot;
 mod explain;
@@ -32,6 +35,8 @@ mod script;
 mod search;
 mod sense;
 mod spec;
+#[cfg(feature = "unstable")]
+pub mod unstable;
 mod value;
 mod weights;
 
@@ -40,13 +45,6 @@ pub use level::Level;
 pub use personality::Personality;
 pub use spec::{BotSpec, Listing, SpecError};
 pub use weights::{Weights, WeightsError};
-// For `tempi weewar train` alone. These are no part of the interface.
-#[doc(hidden)]
-pub use {
-    learn::{Learner, Lesson},
-    value::{Features, standing},
-    weights::Tunable,
-};
 
 use tempi_rules::{Action, Game};
 

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use serde::de::DeserializeOwned;
+use tempi_files::text::{decode, line_at};
 use tempi_rules::UnitKind;
-use tempi_rules::text::{NOT_TEXT, decode, line_at};
 use toml::{Spanned, Value};
 
 use crate::{Level, SpecError, Weights};
@@ -83,7 +83,7 @@ impl Personality {
                 "the file is over the limit of {limit} kB"
             )));
         }
-        let text = decode(bytes).map_err(|_| SpecError::Personality(NOT_TEXT.into()))?;
+        let text = decode(bytes).map_err(|error| SpecError::Personality(error.to_string()))?;
         // Text from a web page has no-break spaces.
         let text = text.replace('\u{a0}', " ");
         let wrong = |at: usize, problem: &str| {

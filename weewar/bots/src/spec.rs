@@ -1,8 +1,6 @@
 //! Which bot is meant, from a name or a file.
 
 use std::fmt;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
@@ -149,9 +147,7 @@ impl BotSpec {
             return Err(unknown);
         }
         let wrong = |problem: String| SpecError::File { path: path.clone(), problem };
-        let mut bytes = Vec::new();
-        File::open(&path)
-            .and_then(|file| file.take(Personality::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
+        let bytes = tempi_files::read(&path, Personality::MAX_BYTES)
             .map_err(|error| wrong(error.to_string()))?;
         let personality = Personality::parse(&bytes).map_err(|error| wrong(error.to_string()))?;
         Self::with_personality(name, personality).at_level(level)

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::sync::{Arc, LazyLock};
 
+use tempi_files::{text, whole};
 use tempi_rules::UnitKind;
 
 use crate::advice::{Network, Networks, Topic};
@@ -27,7 +28,11 @@ pub struct Tunable {
 #[error("{0}")]
 pub struct WeightsError(String);
 
-const VERSION: i64 = 1;
+/// Version 1 is the same without the end mark.
+const VERSION: i64 = 2;
+
+/// An empty table that ends the file. Without it a cut file would be sound TOML.
+const END_MARK: &str = "[end]";
 
 /// The share of a level's work that is enough for training.
 pub(crate) const HURRY: f32 = 0.1;
@@ -50,12 +55,10 @@ macro_rules! weights {
 
         impl Weights {
             /// The scripted bot's numbers, from which tuning starts.
-            #[doc(hidden)]
-            pub const SCRIPTED: Self = Self { $($name: $default,)+ $($table: $all,)+ networks: None, liking: [0.0; KINDS] };
+            pub(crate) const SCRIPTED: Self = Self { $($name: $default,)+ $($table: $all,)+ networks: None, liking: [0.0; KINDS] };
 
             /// What each weight is, in the order of [`Weights::values_mut`].
-            #[doc(hidden)]
-            pub fn tunables() -> Vec<Tunable> {
+            pub(crate) fn tunables() -> Vec<Tunable> {
                 let tunable = |name: String, least, most, step| Tunable { name, least, most, step };
                 let mut all = vec![$(tunable(stringify!($name).into(), $least, $most, $step)),+];
                 $(all.extend(UnitKind::ALL.map(|kind| {
@@ -66,8 +69,7 @@ macro_rules! weights {
             }
 
             /// Every weight.
-            #[doc(hidden)]
-            pub fn values_mut(&mut self) -> impl Iterator<Item = &mut f32> {
+            pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut f32> {
                 [$(&mut self.$name),+].into_iter()$(.chain(&mut self.$table))+
             }
         }
@@ -233,14 +235,6 @@ impl Weights {
         &SHIPPED
     }
 
-    /// The same with the search's work cut down for training.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn hurried(mut self) -> Self {
-        self.effort *= HURRY;
-        self
-    }
-
     /// Leans towards attack, or for a negative amount away from it. 1 is as far as makes sense.
     pub(crate) fn embolden(&mut self, by: f32) {
         self.caution *= libm::powf(0.3, by);
@@ -260,7 +254,7 @@ impl Weights {
     /// Reads a weights file. A weight that it leaves out keeps the scripted bot's value.
     ///
     /// # Errors
-    /// Names the line or the weight that is wrong.
+    /// Names the line or the weight that is wrong, or says that the file is cut short.
     pub fn parse(bytes: &[u8]) -> Result<Self, WeightsError> {
         if bytes.len() > Self::MAX_BYTES {
             return Err(WeightsError(format!(
@@ -268,14 +262,7 @@ impl Weights {
                 Self::MAX_BYTES / 1000
             )));
         }
-        let text = encoding_rs::UTF_8.decode(bytes).0;
-        let mut table: toml::Table =
-            text.parse().map_err(|error| WeightsError(format!("{error}")))?;
-        if table.remove("version") != Some(VERSION.into()) {
-            return Err(WeightsError(format!(
-                "this Tempi reads weights files with `version = {VERSION}`"
-            )));
-        }
+        let mut table = read_table(bytes)?;
         let mut weights = Self::SCRIPTED;
         for (weight, Tunable { name, least, most, .. }) in
             weights.values_mut().zip(Self::tunables())
@@ -291,7 +278,9 @@ impl Weights {
             weights.networks = Some(Arc::new(read_networks(&networks)?));
         }
         match table.keys().next() {
-            Some(name) => Err(WeightsError(format!("there is no weight named {name:?}"))),
+            Some(name) => {
+                Err(WeightsError(text::quotable(format!("there is no weight named {name:?}"))))
+            }
             None => Ok(weights),
         }
     }
@@ -311,7 +300,32 @@ impl Weights {
                 writeln!(text, "{} = [\n{rows}]", topic.key()).expect("a string takes any text");
             }
         }
-        text
+        text + "\n" + END_MARK + "\n"
+    }
+}
+
+/// The file's keys, without its version and end mark.
+fn read_table(bytes: &[u8]) -> Result<toml::Table, WeightsError> {
+    let wrong = |problem: &str| WeightsError(problem.into());
+    let cut_short = || WeightsError(format!("the file is cut short: {END_MARK} is missing"));
+    let text = text::decode(bytes).map_err(|error| wrong(&error.to_string()))?;
+    let mut table: toml::Table = text.parse().map_err(|error: toml::de::Error| {
+        if text.starts_with(&format!("version = {VERSION}")) && !text.contains(END_MARK) {
+            return cut_short();
+        }
+        let line = text::line_at(text.as_bytes(), error.span().map_or(0, |span| span.start));
+        WeightsError(format!("line {line}: {}", text::quotable(error.message())))
+    })?;
+    let version = table.remove("version").and_then(|version| version.try_into().ok());
+    match (version.and_then(whole::from_float), table.remove("end")) {
+        (Some(VERSION), None) => Err(cut_short()),
+        (Some(1..=VERSION), Some(end)) if end != toml::Table::new().into() => {
+            Err(WeightsError(format!("{END_MARK} must be the last line; move the rest above it")))
+        }
+        (Some(1..=VERSION), _) => Ok(table),
+        _ => Err(WeightsError(format!(
+            "this Tempi reads weights files that begin with `version = 1` or `version = {VERSION}`"
+        ))),
     }
 }
 

@@ -31,23 +31,24 @@
 //! ```
 //!
 //! What happens is logged through `tracing`. Tokens never are.
+//!
+//! Without the feature `client`, which is on by default, the crate has only [`wire`], and needs no
+//! HTTP and no TLS.
 
+#[cfg(feature = "client")]
 mod army;
+#[cfg(feature = "client")]
 mod client;
+#[cfg(feature = "client")]
 mod config;
+#[cfg(feature = "client")]
+mod error;
 pub mod wire;
 
-pub use army::{Account, AccountStatus, Army, GameStatus, Running, Status, Until};
-pub use client::{Client, ClientError, Login, Server};
-pub use config::ConfigError;
-
-/// A setting that cannot be used. The text says what to write instead.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct SettingError(String);
-
-impl SettingError {
-    fn new(text: impl Into<String>) -> Self {
-        Self(text.into())
-    }
-}
+#[cfg(feature = "client")]
+pub use {
+    army::{Account, AccountStatus, Army, GameStatus, Running, Status, Until},
+    client::{Client, ClientError, Login, Server},
+    config::ConfigError,
+    error::SettingError,
+};

@@ -35,8 +35,6 @@ mod replay;
 mod route;
 mod seat;
 mod terrain;
-#[doc(hidden)]
-pub mod text;
 mod unit;
 
 pub use action::{Action, Departure, Event, Refusal};

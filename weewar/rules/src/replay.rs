@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use const_fnv1a_hash::fnv1a_hash_32;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use tempi_files::json;
+use tempi_files::text::{self, NotText};
 
-use crate::{Coord, Ending, Event, Game, Map, Refusal, Seat, Settings, SetupError, text};
+use crate::{Coord, Ending, Event, Game, Map, Refusal, Seat, Settings, SetupError};
 
 const FORMAT: &str = "tempi-replay";
 const VERSION: u32 = 1;
@@ -165,9 +168,8 @@ impl Replay {
                 format!("the file is over the limit of {} MB", Self::MAX_BYTES / 1_000_000),
             ));
         }
-        let text = text::decode(bytes).map_err(|line| wrong(line, text::NOT_TEXT))?;
-        let mut lines =
-            (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).peekable();
+        let text = text::decode(bytes).map_err(|error| wrong(error.line, NotText::PROBLEM))?;
+        let mut lines = text::filled_lines(&text).peekable();
         let (mut last, header) = lines.next().ok_or_else(|| wrong(1, "the file is empty"))?;
         let mut replay = Self::from_header(header).map_err(|problem| wrong(last, problem))?;
         while let Some((number, line)) = lines.next() {
@@ -225,15 +227,13 @@ fn read<T: DeserializeOwned>(line: &str) -> Result<T, String> {
     if line.len() > Map::MAX_BYTES {
         return Err(format!("the line is over the limit of {} MB", Map::MAX_BYTES / 1_000_000));
     }
-    serde_json::from_str(line)
-        .map_err(|error| text::quotable(error).replace(" at line 1 column", " at column"))
+    json::parse_line(line)
 }
 
 /// A hash of the turn, the sides and the units. It is part of the format and must never change.
 fn fingerprint(game: &Game) -> u32 {
-    fn fnv(words: &[u32]) -> u32 {
-        let bytes = words.iter().flat_map(|word| word.to_le_bytes());
-        bytes.fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+    fn fnv<const N: usize>(words: &[u32; N]) -> u32 {
+        fnv1a_hash_32(words.map(u32::to_le_bytes).as_flattened(), None)
     }
     let units = game.units().iter().map(|unit| {
         let Coord { x, y } = game.board().coord(unit.hex);

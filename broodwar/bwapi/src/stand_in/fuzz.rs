@@ -1,8 +1,7 @@
 //! Seeded damage to the shared memory, in both directions. It may give an error but never a panic.
-//! `TEMPI_FUZZ_ROUNDS` makes the run longer.
 
+use rand::RngExt;
 use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use tempi_gather::{Manager, Point, Race, Snapshot, Technique};
 
@@ -122,14 +121,9 @@ fn play(start: &Start, block: &mut [u8], dice: &mut Pcg32) -> u32 {
 
 #[test]
 fn damaged_memory_never_panics() {
-    let rounds = std::env::var("TEMPI_FUZZ_ROUNDS").map_or(24, |n| n.parse().unwrap());
     let start = Start::from_base(&tempi_lab::bundled_base("python_start1").unwrap()).unwrap();
     let mut block = vec![0; layout::SIZE];
-    let mut round = |seed: u32| {
-        let dice = &mut Pcg32::seed_from_u64(seed.into());
-        let run = std::panic::AssertUnwindSafe(|| play(&start, &mut block, dice));
-        std::panic::catch_unwind(run).unwrap_or_else(|_| panic!("with seed {seed}"))
-    };
-    let refused: u32 = (0..rounds).map(&mut round).sum();
+    let mut refused = 0;
+    let rounds = tempi_fuzz::run(24, |_, dice| refused += play(&start, &mut block, dice)) as u32;
     assert!(0 < refused && refused < rounds * FRAMES / 4, "{refused} frames were refused");
 }

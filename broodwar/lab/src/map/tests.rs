@@ -3,8 +3,6 @@
 use std::io::Write;
 
 use flate2::{Compression, write::ZlibEncoder};
-use rand::{RngExt, SeedableRng};
-use rand_pcg::Pcg32;
 use tempi_sim::{BaseKind, Race};
 
 use super::cipher::{Purpose, encrypt, hash};
@@ -190,43 +188,15 @@ fn a_file_cut_anywhere_is_called_cut_off() {
     }
 }
 
-/// Changes a few bytes, most often in the headers and tables at either end.
-fn damage(file: &[u8], dice: &mut Pcg32) -> Vec<u8> {
-    let mut file = file.to_vec();
-    for _ in 0..dice.random_range(1..=4) {
-        let near = dice.random_range(0..file.len().min(600));
-        let at = [near % 48, near, file.len() - 1 - near, dice.random_range(0..file.len())];
-        let at = at[dice.random_range(0..4)].min(file.len() - 1);
-        match dice.random_range(0..8) {
-            0 => file.truncate(at + 1),
-            1 => drop(file.splice(at..at, [0xFF; 3])),
-            2..=3 => {
-                let edges = [0, 1, 0x7FFF_FFFF, 0x8000_0000, 0xFFFF_FFF8, u32::MAX];
-                let edge = edges[dice.random_range(0..edges.len())].to_le_bytes();
-                file[at & !3..].iter_mut().zip(edge).for_each(|(byte, new)| *byte = new);
-            }
-            _ => file[at] ^= 1 << dice.random_range(0..8),
-        }
-    }
-    file
-}
-
-/// Reads damaged copies of `files`, and counts those that still read. None may panic, and every
-/// base found must be one that a layout file can hold.
-fn fuzz(files: &[Vec<u8>], rounds: u64) -> u64 {
-    let rounds = std::env::var("TEMPI_FUZZ_ROUNDS").map_or(rounds, |n| n.parse().unwrap());
-    let reads = |seed: &u64| {
-        let dice = &mut Pcg32::seed_from_u64(*seed);
-        let file = damage(&files[*seed as usize % files.len()], dice);
+/// Reads damaged copies of `files`. None may panic, and every base found must be one that a layout
+/// file can hold.
+fn fuzz(files: &[Vec<u8>], rounds: u64) {
+    tempi_fuzz::files(rounds, |seed, dice| {
+        let file = tempi_fuzz::damage::binary(&files[seed as usize % files.len()], dice);
         let Ok(map) = MapFile::parse("fuzz.scx", &file) else { return false };
-        for base in map.bases().unwrap_or_default() {
-            base.validate().unwrap_or_else(|error| panic!("seed {seed}: {error}"));
-        }
+        map.bases().unwrap_or_default().iter().for_each(|base| base.validate().unwrap());
         true
-    };
-    let read = (0..rounds).filter(reads).count() as u64;
-    assert!(0 < read && read < rounds, "{read} of {rounds} damaged files were read");
-    read
+    });
 }
 
 #[test]

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
+use tempi_files::{json, text};
 
 use super::{Base, BaseError, BaseKind, Obstacle, Resource, ensure};
 use crate::terrain::{CELL, Cell, Grid, TILE, check_map_size, map_bounds};
@@ -128,12 +129,12 @@ impl Base {
         if text.len() > Self::MAX_FILE_BYTES {
             return Err(BaseError::TooLarge);
         }
-        let text = text.trim_start_matches('\u{feff}');
+        let text = &text::clean(text);
         let syntax = |error: serde_json::Error| BaseError::Syntax(error.to_string());
-        match serde_json::from_str::<Versioned>(text).map_err(syntax)?.version {
+        match json::parse::<Versioned>(text).map_err(syntax)?.version {
             None | Some(VERSION) => {
-                check_keys(serde_json::from_str(text).map_err(syntax)?)?;
-                serde_json::from_str::<BaseFile>(text).map_err(syntax)?.into_base()
+                check_keys(json::parse(text).map_err(syntax)?)?;
+                json::parse::<BaseFile>(text).map_err(syntax)?.into_base()
             }
             Some(other) => Err(BaseError::Version(other)),
         }

@@ -58,7 +58,7 @@ fn maps(paths: &[PathBuf]) -> Result<Vec<(String, Arc<Map>)>> {
         let map = load::map(&path)?;
         match map.check_playable() {
             Err(error) if !paths.contains(&path) => {
-                anstream::eprintln!("passing over {}: {error}", path.display())
+                output::note(format_args!("passing over {}: {error}", path.display()))
             }
             playable => {
                 playable.with_context(|| path.display().to_string())?;

@@ -1,17 +1,14 @@
 //! `train data`, `train fit`, `train tune` and `train learn`.
 
-use std::fs::File;
-use std::io::{BufReader, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Subcommand, value_parser};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tempi_arena::{Practice, Sample, Training, Tuner};
-use tempi_bots::{Features, Weights};
+use tempi_arena::unstable::{self as training, Practice, Sample, SamplesFile, Training, Tuner};
+use tempi_bots::Weights;
 use tempi_rules::{Generator, Map, Theme};
 
 use super::{load, save_weights};
@@ -21,6 +18,7 @@ use crate::output::{self, Output};
 pub enum Command {
     /// Play a bot against itself, and save positions with their results
     #[command(after_help = "Example:\n  tempi weewar train data --games 1000 --out samples.jsonl")]
+    #[command(mut_arg("out", |out| out.default_value("samples.jsonl")))]
     Data(Play),
     /// Fit the evaluation to saved positions
     #[command(after_help = "Example:\n  tempi weewar train fit samples.jsonl --out weights.toml")]
@@ -76,23 +74,9 @@ pub struct Play {
     seed: u64,
     #[command(flatten)]
     start: Start,
-    /// The file to write [default: samples.jsonl for data, otherwise weights.toml]
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
-}
-
-/// The first line of a samples file.
-#[derive(Serialize, Deserialize, PartialEq)]
-struct Header {
-    format: String,
-    version: u32,
-    features: Vec<String>,
-}
-
-impl Header {
-    fn current() -> Self {
-        Self { format: "tempi-samples".into(), version: 1, features: Features::names() }
-    }
+    /// The file to write
+    #[arg(long, value_name = "FILE", default_value = "weights.toml")]
+    out: PathBuf,
 }
 
 impl Command {
@@ -113,7 +97,7 @@ impl Command {
             }
             Self::Fit { samples: path, start, out: file } => {
                 let samples = read_samples(&path).with_context(|| path.display().to_string())?;
-                let fit = tempi_arena::fit(&samples, &start.weights()?).with_context(|| {
+                let fit = training::fit(&samples, &start.weights()?).with_context(|| {
                     format!("{}: a fit needs 100 sound samples or more", path.display())
                 })?;
                 save_weights(&file, &fit.weights)?;
@@ -126,19 +110,18 @@ impl Command {
     }
 }
 
-fn read_samples(path: &PathBuf) -> Result<Vec<Sample>> {
-    let mut json = serde_json::Deserializer::from_reader(BufReader::new(File::open(path)?));
-    let header = Header::deserialize(&mut json).context("this is not a file from `train data`")?;
-    ensure!(
-        header == Header::current(),
-        "these samples have other features than this Tempi; run `train data` again"
-    );
-    Ok(json.into_iter().collect::<Result<_, _>>()?)
+fn read_samples(path: &Path) -> Result<Vec<Sample>> {
+    let bytes = tempi_files::read(path, training::MAX_SAMPLES_BYTES)?;
+    training::parse_samples(&bytes).map_err(|problem| anyhow!(problem))
 }
 
 impl Start {
     fn weights(&self) -> Result<Weights> {
-        if self.afresh { Ok(Weights::SCRIPTED) } else { super::weights(self.weights.as_deref()) }
+        if self.afresh {
+            Ok(tempi_bots::unstable::SCRIPTED)
+        } else {
+            super::weights(self.weights.as_deref())
+        }
     }
 }
 
@@ -157,39 +140,37 @@ impl Play {
 
     fn data(self, out: &Output) -> Result<()> {
         let (bot, maps, weights) = (load::bot(&self.bot)?, self.maps()?, self.start.weights()?);
-        let path = self.out.unwrap_or_else(|| "samples.jsonl".into());
-        let cannot_write = || format!("cannot write {}", path.display());
-        let mut file = BufWriter::new(File::create(&path).with_context(cannot_write)?);
-        let mut write = |line: String| {
-            writeln!(file, "{line}").and_then(|()| file.flush()).with_context(cannot_write)
-        };
-        write(serde_json::to_string(&Header::current())?)?;
+        let (path, mut file) = (self.out, SamplesFile::default());
+        // The file is written at the end, which would be late to learn this.
+        let folder = std::path::absolute(&path)?.with_file_name("");
+        ensure!(folder.is_dir(), "cannot write {}: its folder does not exist", path.display());
         let (progress, mut count) = (output::progress(self.games.into(), "games"), 0);
         for first in (0..self.games).step_by(256) {
             let play = |game: u32| {
                 let seed = self.seed.rotate_left(32) ^ u64::from(game);
-                tempi_arena::self_play(&maps[game as usize % maps.len()], &bot, &weights, seed)
+                training::self_play(&maps[game as usize % maps.len()], &bot, &weights, seed)
                     .inspect(|_| progress.inc(1))
             };
             let batch =
                 (first..self.games.min(first.saturating_add(256))).into_par_iter().map(play);
             for sample in batch.collect::<Result<Vec<_>, _>>()?.iter().flatten() {
-                write(serde_json::to_string(sample)?)?;
+                file.push(sample);
                 count += 1;
             }
         }
         progress.finish_and_clear();
+        output::save(&path, file.finish())?;
         out.result(&json!({ "games": self.games, "samples": count, "out": path }), || {
             format!("Saved {count} positions from {} games in {}", self.games, path.display())
         })
     }
 
     fn train(&self, mut run: impl Training, out: &Output) -> Result<()> {
-        let path = self.out.clone().unwrap_or_else(|| "weights.toml".into());
+        let path = &self.out;
         let progress = output::progress(self.games.into(), "games");
         // Saved as it goes, so that a stopped run can start again from its file.
         while run.step()? {
-            save_weights(&path, run.weights())?;
+            save_weights(path, run.weights())?;
             progress.set_position(run.games_played().into());
         }
         progress.finish_and_clear();

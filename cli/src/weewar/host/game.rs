@@ -39,6 +39,7 @@ pub enum Command {
         /// The game's id
         id: u32,
         /// The file to write [default: game-ID.replay]
+        #[arg(id = "out", value_name = "FILE")]
         file: Option<PathBuf>,
         #[command(flatten)]
         folder: Folder,

@@ -2,8 +2,6 @@
 
 mod view;
 
-use std::fs::OpenOptions;
-use std::io::{ErrorKind, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -159,18 +157,13 @@ impl Args {
     fn write_config(&self, out: &Output) -> Result<()> {
         let text =
             Army::config_template(&self.server()?, &self.bot()?.to_string(), &self.logins()?);
-        let (path, mut options) = (self.config_path(), OpenOptions::new());
+        let path = self.config_path();
         let name = path.display();
-        // It will hold tokens.
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        match options.write(true).create_new(true).open(path) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-                bail!("{name} is already there; edit it, or name another file with --config")
-            }
-            file => file.and_then(|mut file| file.write_all(text.as_bytes())),
+        if path.symlink_metadata().is_ok() {
+            bail!("{name} is already there; edit it, or name another file with --config");
         }
-        .with_context(|| format!("cannot write {name}"))?;
+        // It will hold tokens.
+        tempi_files::write_private(path, text).with_context(|| format!("cannot write {name}"))?;
         let todo = if self.account.is_empty() {
             "Put in your accounts' names and tokens, then s"
         } else {

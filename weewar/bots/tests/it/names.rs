@@ -75,7 +75,7 @@ fn weights_survive_their_file_and_wrong_ones_are_named() {
     );
     assert_ne!(
         Weights::parse(b"version = 1\ncaution = 1\ntaste_heavy_tank = -0.5").unwrap(),
-        Weights::SCRIPTED
+        Weights::parse(b"version = 1").unwrap()
     );
     for (text, problem) in [
         ("", "version = 1"),

@@ -4,10 +4,14 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use tempi_files::{json, text};
 
 use super::memory::Memory;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'_').remove(b'-');
+
+/// Room for a capture on every hex of the largest map.
+const MAX_BYTES: usize = 8_000_000;
 
 /// One account's folder.
 pub(super) struct Store(PathBuf);
@@ -25,9 +29,9 @@ impl Store {
     }
 
     pub fn load(&self, game: u32) -> io::Result<Option<Memory>> {
-        let memory: Memory = match fs::read(self.file(game)) {
+        let memory: Memory = match tempi_files::read(&self.file(game), MAX_BYTES) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            bytes => serde_json::from_slice(&bytes?)?,
+            bytes => json::parse(&text::decode(&bytes?).map_err(io::Error::other)?)?,
         };
         if memory.version > Memory::VERSION {
             return Err(io::Error::other("it was written by a newer Tempi"));
@@ -35,21 +39,20 @@ impl Store {
         Ok(Some(memory))
     }
 
-    /// The rename keeps the file whole if the process is killed. There is no wait for the disk:
-    /// a memory lost to a power cut costs a worse guess for a turn, which is not worth one an order.
     pub fn save(&self, game: u32, memory: &Memory) -> io::Result<()> {
-        let (file, draft) = (self.file(game), self.file(game).with_extension("new"));
         fs::create_dir_all(&self.0)?;
-        fs::write(&draft, serde_json::to_vec(memory)?)?;
-        fs::rename(draft, file)
+        tempi_files::write(&self.file(game), serde_json::to_vec(memory)?)
     }
 
     /// Deletes the memories of games that are over. What cannot be deleted is tried next time.
     pub fn keep_only(&self, live: impl Fn(u32) -> bool) {
         for path in fs::read_dir(&self.0).into_iter().flatten().flatten().map(|it| it.path()) {
-            let ours = path.extension().is_some_and(|ending| ending == "json" || ending == "new");
-            let game = path.file_stem().and_then(|stem| stem.to_str()?.parse().ok());
-            if ours && game.is_some_and(|game| !live(game)) {
+            // A kill can leave a draft, such as `.7.json.Ab12Cd`.
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let mut parts = name.trim_start_matches('.').split('.');
+            let game = parts.next().and_then(|game| game.parse().ok());
+            if matches!(parts.next(), Some("json" | "new")) && game.is_some_and(|game| !live(game))
+            {
                 let _ = fs::remove_file(path);
             }
         }

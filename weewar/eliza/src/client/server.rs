@@ -154,9 +154,13 @@ impl Server {
 }
 
 fn agent(local: bool, timeout: Duration, roots: &RootCerts) -> Agent {
+    // It lacks post-quantum keys, but runs on every CPU and compiles in a few seconds.
+    #[allow(deprecated)]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(provider);
     Agent::config_builder()
         .user_agent(concat!("tempi/", env!("CARGO_PKG_VERSION")))
-        .tls_config(TlsConfig::builder().root_certs(roots.clone()).build())
+        .tls_config(tls.root_certs(roots.clone()).build())
         .proxy(if local { None } else { ureq::Proxy::try_from_env() })
         // A redirect would repeat an order, or lose its body.
         .max_redirects(0)

@@ -2,24 +2,23 @@
 //!
 //! A mistake is reported by its line, and the line is never quoted: it may hold a token.
 
+#[cfg(feature = "unstable")]
 mod template;
 
 use std::fmt::{self, Display};
-use std::fs::File;
-use std::io::{self, Read};
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::Deserialize;
 use tempi_bots::BotSpec;
-use tempi_rules::text::{NOT_TEXT, decode, line_at};
+use tempi_files::text::{NotText, decode, line_at};
 use toml::{Spanned, Value};
 
 use crate::{Account, Army, Login, Server};
 
 const VERSION: u32 = 1;
-const MAX_BYTES: u64 = 4_000_000;
+const MAX_BYTES: usize = 4_000_000;
 
 /// A mistake in a config, or a config that cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -99,20 +98,14 @@ impl Army {
     /// The first mistake, with its line.
     pub fn from_config(path: &Path) -> Result<Self, ConfigError> {
         let error = |line, problem| ConfigError { path: path.to_owned(), line, problem };
-        let bytes = read(path).map_err(|cause| error(None, cause.to_string()))?;
-        let text = decode(&bytes).map_err(|_| error(None, NOT_TEXT.into()))?;
+        let bytes =
+            tempi_files::read(path, MAX_BYTES).map_err(|cause| error(None, cause.to_string()))?;
+        let text =
+            decode(&bytes).map_err(|cause| error(Some(cause.line), NotText::PROBLEM.into()))?;
         parse(&text, path.parent().unwrap_or(path)).map_err(|Mistake(span, problem)| {
             error(span.map(|span| line_at(text.as_bytes(), span.start)), problem)
         })
     }
-}
-
-fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    if File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
-        return Err(io::Error::other(format!("the file is over {} MB", MAX_BYTES / 1_000_000)));
-    }
-    Ok(bytes)
 }
 
 fn parse(text: &str, folder: &Path) -> Result<Army, Mistake> {
@@ -167,7 +160,8 @@ fn server(config: &Config, folder: &Path) -> Result<Server, Mistake> {
     }
     if let Some(file) = &config.certificate {
         let path = folder.join(string(file, "certificate")?);
-        let pem = read(&path).map_err(|error| at(file, format!("{}: {error}", path.display())))?;
+        let pem = tempi_files::read(&path, MAX_BYTES)
+            .map_err(|error| at(file, format!("{}: {error}", path.display())))?;
         server = server.with_certificates(&pem).map_err(|error| at(file, error))?;
     }
     Ok(server)
@@ -257,9 +251,7 @@ fn as_number(value: &Value) -> Option<f64> {
 }
 
 fn as_whole(value: &Value) -> Option<u32> {
-    as_number(value)
-        .filter(|&number| f64::from(number as u32) == number)
-        .map(|number| number as u32)
+    as_number(value).and_then(tempi_files::whole::from_float)?.try_into().ok()
 }
 
 fn number(setting: &Spanned<Value>, key: &str, range: RangeInclusive<f64>) -> Result<f64, Mistake> {

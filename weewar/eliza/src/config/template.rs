@@ -10,7 +10,6 @@ impl Army {
     /// The text of a commented config. Without logins it has one account whose token is blank.
     ///
     /// It serves the `tempi` executable, and is no part of the interface.
-    #[doc(hidden)]
     pub fn config_template(server: &Server, bot: &str, logins: &[Login]) -> String {
         let (address, bot) = (Value::from(server.address()), Value::from(bot));
         let mut text = format!(

@@ -19,6 +19,7 @@ mod xml;
 pub use command::{Command, Deed, Request};
 pub use headquarters::{Listing, Phase, Verdict};
 pub use reply::{AttackReport, Reply};
+#[cfg(feature = "client")]
 pub(crate) use state::{CAPTURE_BEGUN, CAPTURE_DUE};
 pub use state::{Faction, GameState};
 pub use xml::{MAX_DEPTH, WireError};

@@ -59,6 +59,7 @@ pub struct Faction {
 
 /// `capture_left` of a unit that has just begun, and of one that finishes when its turn next comes.
 pub(crate) const CAPTURE_BEGUN: u8 = tempi_rules::CAPTURE_TURNS;
+#[cfg(feature = "client")]
 pub(crate) const CAPTURE_DUE: u8 = 1;
 
 impl GameState {

@@ -141,8 +141,7 @@ pub(crate) fn plain(text: &str) -> String {
 
 /// Text for an element. Characters that XML cannot hold are left out.
 pub(crate) fn escape(text: &str) -> String {
-    let allowed = |&c: &char| matches!(c, '\t' | '\n' | '\r' | ' '..='\u{FFFD}' | '\u{10000}'..);
-    quick_xml::escape::partial_escape(text.chars().filter(allowed).collect::<String>()).into_owned()
+    quick_xml::escape::partial_escape(tempi_files::text::fit_for_xml(text)).into_owned()
 }
 
 /// A place as two attributes.

@@ -101,7 +101,8 @@ fn a_game_is_played_over_https_and_an_unknown_certificate_gets_no_token() {
     let params = CertificateParams::new(["127.0.0.1".to_owned()]).unwrap();
     let chain = vec![params.signed_by(&key, &ours).unwrap().der().clone()];
     let key = PrivateKeyDer::Pkcs8(key.serialize_der().into());
-    let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
+    #[allow(deprecated)]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
     let tls =
         rustls::ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
     let tls = tls.unwrap().with_no_client_auth().with_single_cert(chain, key);

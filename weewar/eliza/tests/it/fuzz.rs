@@ -1,20 +1,15 @@
 //! Every parser on damaged input. It must refuse with a short, plain message, or give something
 //! that can be written again and played on.
 
-use std::fmt::Display;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use rand::SeedableRng;
-use rand::seq::IndexedRandom;
-use rand_pcg::Pcg32;
 use tempi_bots::BotSpec;
 use tempi_eliza::Army;
 use tempi_eliza::wire::{GameState, Listing, Reply, Request};
+use tempi_fuzz::parser as fuzz;
 use tempi_rules::{Action, Departure, Event, Game, Map, Replay, SeededDice, Settings};
 
 use crate::mock::TOKEN;
-use crate::mutate::{mutate, seeds};
 
 const JSON_MAP: &str = r#"{"id":7,"name":"Ca&ntilde;on","creator":"ana","initialCredits":900,"perBaseCredits":100,
 "width":3,"height":2,"players":3,"revision":1,"terrain":[
@@ -43,27 +38,6 @@ const GAME_STATE: &str = r#"<game id="1"><name>Duel</name><round>3</round><state
 </faction><faction playerName="b" colour="red"><unit x="1" y="0" type="Tank" quantity="2"/></faction>
 <faction playerName="c" colour="purple" result="surrendered"><terrain x="1" y="1"/></faction>
 </factions></game>"#;
-
-/// `check` says whether the input was taken. Some must be and some not, or the fuzzer is blunt.
-fn fuzz<E: Display>(short: u64, samples: &[&str], check: impl Fn(&[u8]) -> Result<(), E>) {
-    let mut taken = [0; 2];
-    for seed in seeds(short) {
-        let random = &mut Pcg32::seed_from_u64(seed);
-        let input = mutate(samples.choose(random).unwrap(), random);
-        let blame = || format!("seed {seed}:\n{}", input.escape_ascii());
-        let result = catch_unwind(AssertUnwindSafe(|| check(&input).map_err(|it| it.to_string())));
-        let result = result.unwrap_or_else(|_| panic!("{}", blame()));
-        if let Err(error) = &result {
-            assert!(
-                error.len() < 1000 && !error.contains(char::is_control),
-                "{error:?} {}",
-                blame()
-            );
-        }
-        taken[usize::from(result.is_ok())] += 1;
-    }
-    assert!(taken.iter().all(|&count| count > short / 50), "{taken:?}");
-}
 
 /// The scripted bot's first actions, each of which the rules must allow.
 fn play(mut game: Game, actions: usize) -> Vec<Event> {

@@ -8,6 +8,5 @@ mod fuzz;
 mod invitations;
 mod memory;
 mod mock;
-mod mutate;
 mod samples;
 mod schedule;

@@ -5,10 +5,11 @@ use std::str::FromStr;
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use tempi_files::text;
 
 use super::whole::Whole;
 use super::{Map, MapError, MapInfo, Tile, check_place, check_size};
-use crate::{Credits, UnknownName, text};
+use crate::{Credits, UnknownName};
 
 /// The formats are the original site's and carry no version, so a file without one is version 1.
 const VERSION: u32 = 1;
@@ -195,8 +196,7 @@ fn read(bytes: &[u8], keys: Unknown) -> Result<Map, MapError> {
         return Err(MapError::TooBig);
     }
     let invalid = |problem: &str| MapError::Invalid(problem.into());
-    let text =
-        text::decode(bytes).map_err(|line| invalid(&format!("line {line}: {}", text::NOT_TEXT)))?;
+    let text = text::decode(bytes).map_err(|error| invalid(&error.to_string()))?;
     match text.trim_start().chars().next() {
         Some('<') => from_xml(&text, keys),
         Some('{') => match serde_json::from_str(&text) {

@@ -1,6 +1,7 @@
 //! Whole numbers as map files give them.
 
 use serde::{Deserialize, Deserializer, Serialize};
+use tempi_files::whole;
 
 /// A whole number, which a script that made the file may have written as `3.0` or `"3"`.
 #[derive(Clone, Copy, Default, PartialEq, Serialize)]
@@ -21,13 +22,10 @@ enum Written {
 impl<'de, T: TryFrom<i64>> Deserialize<'de> for Whole<T> {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         let wrong = |problem| serde::de::Error::custom(problem);
-        let whole = |number: f64| (number as i64 as f64 == number).then_some(number as i64);
         let number = match Written::deserialize(from)? {
             Written::Exact(number) => Some(number),
-            Written::WithPoint(number) => whole(number),
-            Written::Text(text) | Written::XmlElement { text } => {
-                text.trim().parse().ok().and_then(whole)
-            }
+            Written::WithPoint(number) => whole::from_float(number),
+            Written::Text(text) | Written::XmlElement { text } => whole::parse(&text),
         };
         let number = number.ok_or_else(|| wrong("expected a whole number".into()))?;
         T::try_from(number).map(Self).map_err(|_| wrong(format!("{number} is out of range")))

@@ -7,8 +7,6 @@ mod games;
 mod harness;
 mod historic;
 mod mischief;
-#[path = "../../../eliza/tests/it/mutate.rs"]
-mod mutate;
 mod routes;
 mod site;
 mod storage;

@@ -1,13 +1,13 @@
 //! Seeded streams of legal, illegal and damaged commands, from players and others.
 
+use rand::RngExt;
 use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use tempi_eliza::wire::Command;
+use tempi_fuzz::damage;
 use tempi_rules::Game;
 
 use crate::harness::Hosted;
-use crate::mutate::{mutate, seeds};
 use crate::xml::Node;
 
 const OTHERS: [&str; 12] = [
@@ -43,9 +43,9 @@ fn commands(game: &Game, random: &mut Pcg32) -> Vec<String> {
 #[test]
 fn whatever_is_sent_the_game_in_memory_is_the_game_on_disk() {
     let (names, mut sent) = (["blue", "red", "other"], 0);
-    for seed in seeds(3) {
+    tempi_fuzz::run(3, |seed, random| {
         // A server for each seed, so that a damaged id cannot name another seed's game.
-        let (mut hosted, random) = (Hosted::new(), &mut Pcg32::seed_from_u64(seed));
+        let mut hosted = Hosted::new();
         let id = hosted.start(&names[..2 + seed as usize % 2], |_| ());
         let mut clients = names.map(|name| hosted.client(name));
         let mut before = hosted.data.replay(id).unwrap();
@@ -54,7 +54,7 @@ fn whatever_is_sent_the_game_in_memory_is_the_game_on_disk() {
             let sender = &mut clients[on_turn.unwrap_or_else(|| random.random_range(0..3))];
             for command in commands(before.game(), random) {
                 let body = format!("<weewar game='{id}'>{command}</weewar>");
-                let body = if random.random() { mutate(&body, random) } else { body.into() };
+                let body = if random.random() { damage::text(&body, random) } else { body.into() };
                 let response = sender.request("POST", "/api1/eliza", &body);
                 let after = hosted.data.replay(id).unwrap();
                 let blame = || format!("seed {seed}: {} got {response:?}", body.escape_ascii());
@@ -67,6 +67,6 @@ fn whatever_is_sent_the_game_in_memory_is_the_game_on_disk() {
         let in_memory = hosted.state(id).children.pop();
         hosted.restart();
         assert_eq!(hosted.state(id).children.pop(), in_memory, "seed {seed}");
-    }
+    });
     println!("{sent} commands");
 }

@@ -6,9 +6,11 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use rayon::prelude::*;
-use tempi_bots::{BotSpec, Learner, Weights};
+use tempi_bots::unstable::Learner;
+use tempi_bots::{BotSpec, Weights};
 use tempi_rules::Map;
 
+use super::Training;
 use crate::MatchError;
 
 /// Between two changes of the networks, so many games are played on each of so many maps.
@@ -43,7 +45,7 @@ impl Practice {
     }
 }
 
-impl crate::Training for Practice {
+impl Training for Practice {
     fn weights(&self) -> &Weights {
         self.learner.weights()
     }

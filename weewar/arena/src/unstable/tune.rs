@@ -8,10 +8,12 @@ use std::sync::Arc;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use rayon::prelude::*;
-use tempi_bots::{BotSpec, Tunable, Weights, standing};
+use tempi_bots::unstable::{Tunable, hurried, standing, tunables, values_mut};
+use tempi_bots::{BotSpec, Weights};
 use tempi_rules::{Map, Settings};
 
-use crate::{Match, MatchError, Training};
+use super::Training;
+use crate::{Match, MatchError};
 
 /// The pairs of games between two changes of the weights.
 const BATCH: u32 = 8;
@@ -37,13 +39,13 @@ impl Tuner {
     /// Prepares to improve `start` for `bot` over about so many games.
     pub fn new(bot: BotSpec, maps: Vec<Arc<Map>>, start: Weights, games: u32, seed: u64) -> Self {
         let pairs = if maps.is_empty() { 0 } else { games.div_ceil(2) };
-        let (tunables, rng) = (Weights::tunables(), Pcg64::seed_from_u64(seed));
+        let (tunables, rng) = (tunables(), Pcg64::seed_from_u64(seed));
         Self { bot, maps, weights: start, tunables, rng, pairs, played: 0 }
     }
 
     fn moved(&self, signs: &[f32], steps: f32) -> Weights {
         let mut weights = self.weights.clone();
-        for ((weight, tunable), sign) in weights.values_mut().zip(&self.tunables).zip(signs) {
+        for ((weight, tunable), sign) in values_mut(&mut weights).zip(&self.tunables).zip(signs) {
             *weight = (*weight + sign * steps * tunable.step).clamp(tunable.least, tunable.most);
         }
         weights
@@ -69,7 +71,7 @@ impl Training for Tuner {
         };
         let trials: Vec<_> = (0..count).map(&mut draw).collect();
         let edge = |(signs, seed): &(Vec<f32>, u64)| {
-            let bot = |by| self.bot.clone().with_weights(self.moved(signs, by).hurried());
+            let bot = |by| self.bot.clone().with_weights(hurried(self.moved(signs, by)));
             let (up, down) = (bot(SPREAD), bot(-SPREAD));
             Ok((duel(map, [up.clone(), down.clone()], *seed)? - duel(map, [down, up], *seed)?)
                 / 2.0)

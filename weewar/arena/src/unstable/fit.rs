@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
-use serde::{Deserialize, Serialize};
-use tempi_bots::{BotSpec, Features, Weights, standing};
+use tempi_bots::unstable::{Features, hurried, standing, tunables, values_mut};
+use tempi_bots::{BotSpec, Weights};
 use tempi_rules::{Map, Settings};
 
+use super::Sample;
 use crate::{Match, MatchError};
 
 /// A game is judged after this round, unless it is a rout sooner.
@@ -16,16 +17,6 @@ const ROUNDS: u32 = 45;
 /// How strongly the worth of each kind is drawn to its price, and every other weight to 0.
 const KIND_PRIOR: f64 = 3e-4;
 const PRIOR: f64 = 2e-6;
-
-/// A position from self-play, and what came of it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Sample {
-    /// For the player about to move: 1 for a win, 0 for a loss, between them for an unfinished game.
-    pub result: f32,
-    /// [`Features::values`].
-    pub features: Vec<f32>,
-}
 
 /// The positions of one game of `bot` against itself.
 ///
@@ -43,12 +34,12 @@ pub fn self_play(
     let mut rng = Pcg64::seed_from_u64(!seed);
     let bots = [(); 2].map(|()| {
         let mut shaken = weights.clone();
-        for (weight, tunable) in shaken.values_mut().zip(Weights::tunables()) {
+        for (weight, tunable) in values_mut(&mut shaken).zip(tunables()) {
             let spread = if tunable.name.starts_with("taste_") { 3.0 } else { 1.0 };
             let nudge = tunable.step * rng.random_range(-spread..spread);
             *weight = (*weight + nudge).clamp(tunable.least, tunable.most);
         }
-        bot.clone().with_weights(shaken.hurried())
+        bot.clone().with_weights(hurried(shaken))
     });
     let mut settings = Settings::for_players(map, 2)?;
     settings.round_limit = Some(ROUNDS);
@@ -101,7 +92,7 @@ pub fn fit(samples: &[Sample], start: &Weights) -> Option<Fit> {
     let loss = unseen.iter().map(surprise).sum::<f64>() / unseen.len() as f64;
     let army = model[names.iter().position(|name| name == "value_army")?].max(1.0);
     let mut weights = start.clone();
-    for (weight, tunable) in weights.values_mut().zip(Weights::tunables()) {
+    for (weight, tunable) in values_mut(&mut weights).zip(tunables()) {
         if let Some(index) = names.iter().position(|name| *name == tunable.name) {
             let fitted = if tunable.name.starts_with("worth_") {
                 1.0 + model[index] / army
