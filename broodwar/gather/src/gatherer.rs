@@ -24,7 +24,7 @@ pub struct Gatherer {
     policy: Box<dyn Policy>,
     budget: Budget,
     commands: Vec<Command>,
-    /// Who carried minerals on the last frame, and where in the list of workers.
+    /// Who had cargo on the last frame, and where in the list of workers.
     carriers: Vec<(UnitId, usize)>,
     commands_given: u64,
     trips: u64,
@@ -54,12 +54,14 @@ impl Gatherer {
     }
 
     fn count_trips(&mut self, seen: &Observation) {
+        let on_gas = seen.gas_workers.iter().map(|on_gas| &on_gas.worker);
+        let workers = seen.workers.iter().chain(on_gas);
         for (id, place) in self.carriers.drain(..) {
-            let unmoved = seen.workers.get(place).filter(|worker| worker.id == id);
-            let worker = unmoved.or_else(|| seen.workers.iter().find(|worker| worker.id == id));
-            self.trips += u64::from(worker.is_some_and(|worker| !worker.carrying));
+            let unmoved = workers.clone().nth(place).filter(|worker| worker.id == id);
+            let worker = unmoved.or_else(|| workers.clone().find(|worker| worker.id == id));
+            self.trips += u64::from(worker.is_some_and(|worker| !worker.has_cargo()));
         }
-        let carriers = seen.workers.iter().enumerate().filter(|(_, worker)| worker.carrying);
+        let carriers = workers.enumerate().filter(|(_, worker)| worker.has_cargo());
         self.carriers.extend(carriers.map(|(place, worker)| (worker.id, place)));
     }
 

@@ -9,7 +9,7 @@ use tempi_sim::{Base, BaseKind, Point, Race};
 
 use crate::game::solid_id;
 use crate::setup::within;
-use crate::tally::{Tally, gain};
+use crate::tally::{Cargo, Tally, gain};
 use crate::{Experiment, Game, Setup, SetupError, play};
 
 /// A patch is slow if its trip takes this many times that of the median patch.
@@ -174,8 +174,8 @@ impl Survey {
             base: base.name.clone(),
             kind: base.kind,
             race,
-            minerals: tally.minerals(),
-            minerals_sd: tally.variance().sqrt(),
+            minerals: tally.delivered(Cargo::Minerals),
+            minerals_sd: tally.variance(Cargo::Minerals).sqrt(),
             gain_over_best: None,
             patches: patches.collect(),
         })

@@ -9,7 +9,7 @@ use tempi_gather::Technique;
 use tempi_sim::Base;
 
 use crate::setup::within;
-use crate::tally::{Tally, gain};
+use crate::tally::{Cargo, Tally, gain};
 use crate::{Setup, SetupError, play};
 
 /// Gains are given over these, so they are played whether asked for or not.
@@ -23,7 +23,7 @@ pub struct Experiment {
     pub bases: Vec<Base>,
     /// Who. By default, all.
     pub techniques: Vec<Technique>,
-    /// The numbers of workers. By default, 18.
+    /// The numbers of miners. By default, 18.
     pub workers: Vec<u32>,
     /// The seeds. By default, 1 to 5.
     pub seeds: RangeInclusive<u32>,
@@ -119,7 +119,7 @@ pub struct Row {
     /// The technique.
     #[serde(serialize_with = "by_name")]
     pub technique: Technique,
-    /// The number of workers.
+    /// The number of workers on minerals.
     pub workers: u32,
     /// Mean minerals delivered.
     pub minerals: f64,
@@ -143,16 +143,24 @@ pub struct Row {
     pub fallbacks: f64,
     /// A planner's mean thinking in a frame, in the unit of its budget.
     pub work_per_frame: f64,
-    /// The share of workers' frames spent with the mining timer running.
+    /// The share of workers' frames spent mining, or inside a refinery.
     pub mining: f64,
     /// The share spent on the way to a patch or the depot.
     pub walking: f64,
-    /// The share spent at a patch, in its queue or waiting for the next tick.
+    /// The share spent at a patch or refinery, in its queue or waiting for the next tick.
     pub waiting_at_patch: f64,
     /// The share spent at the depot, waiting for the next tick.
     pub waiting_at_depot: f64,
     /// The share spent without an order.
     pub idle: f64,
+    /// The number of workers on gas.
+    pub gas_workers: u32,
+    /// Mean gas delivered.
+    pub gas: f64,
+    /// Its standard deviation between seeds.
+    pub gas_sd: f64,
+    /// The gain in gas over `builtin`, unless that delivered none.
+    pub gas_gain_over_builtin: Option<f64>,
 }
 
 fn by_name<S: Serializer>(technique: &Technique, serializer: S) -> Result<S::Ok, S::Error> {
@@ -187,16 +195,19 @@ impl Comparison {
     }
 
     fn row(&self, bases: Range<usize>, workers: u32, technique: Technique) -> Row {
-        let gain_over = |baseline, bases: Range<usize>| {
-            let minerals = |technique| self.total(bases.clone(), workers, technique).minerals();
-            gain(minerals(technique), minerals(baseline))
+        let gain_in = |cargo, baseline, bases: Range<usize>| {
+            let amount = |technique| self.total(bases.clone(), workers, technique).delivered(cargo);
+            gain(amount(technique), amount(baseline))
         };
+        let gain_over = |baseline, bases| gain_in(Cargo::Minerals, baseline, bases);
         let name = |base: usize| self.experiment.bases[base].name.clone();
         let worst = (bases.clone().filter(|_| bases.len() > 1))
             .filter_map(|base| Some((base, gain_over(Technique::Lock, base..base + 1)?)))
             .min_by(|a, b| a.1.total_cmp(&b.1));
-        let variances =
-            self.tallies[&(workers, technique)][bases.clone()].iter().map(Tally::variance);
+        let deviation = |cargo| {
+            let tallies = self.tallies[&(workers, technique)][bases.clone()].iter();
+            (tallies.map(|tally| tally.variance(cargo)).sum::<f64>() / bases.len() as f64).sqrt()
+        };
         let total = self.total(bases.clone(), workers, technique);
         let frames = total.activity.iter().sum::<u64>().max(1) as f64;
         let [mining, walking, waiting_at_patch, waiting_at_depot, idle] =
@@ -205,8 +216,8 @@ impl Comparison {
             base: (bases.len() == 1).then(|| name(bases.start)),
             technique,
             workers,
-            minerals: total.minerals(),
-            minerals_sd: (variances.sum::<f64>() / bases.len() as f64).sqrt(),
+            minerals: total.delivered(Cargo::Minerals),
+            minerals_sd: deviation(Cargo::Minerals),
             gain_over_builtin: gain_over(Technique::Builtin, bases.clone()),
             gain_over_lock: gain_over(Technique::Lock, bases.clone()),
             worst_base: worst.map(|(base, _)| name(base)),
@@ -222,6 +233,10 @@ impl Comparison {
             waiting_at_patch,
             waiting_at_depot,
             idle,
+            gas_workers: self.experiment.setup.gas_workers,
+            gas: total.delivered(Cargo::Gas),
+            gas_sd: deviation(Cargo::Gas),
+            gas_gain_over_builtin: gain_in(Cargo::Gas, Technique::Builtin, bases),
         }
     }
 }

@@ -35,6 +35,8 @@ fn conditions(setup: &Setup, seeds: &RangeInclusive<u32>) -> String {
     });
     let dropped = (disturbances.dropped_commands * 1e4).round() / 100.0;
     let flags = [
+        (setup.turn_size > 1, &*format!("turn size {}", setup.turn_size)),
+        (setup.gas_workers > 0, &format!("{} more on gas", setup.gas_workers)),
         (setup.grow, "growing from 4 workers"),
         (disturbances.shifting_units, "shifting unit list"),
         (dropped > 0.0, &format!("{dropped}% of commands dropped")),

@@ -28,7 +28,7 @@ impl Activity {
             _ if worker.is_mining() => Self::Mining,
             _ if worker.order().is_idle() => Self::Idle,
             _ if !worker.has_arrived() => Self::Walking,
-            _ if worker.is_carrying() => Self::WaitingAtDepot,
+            _ if worker.has_cargo() => Self::WaitingAtDepot,
             _ => Self::WaitingAtPatch,
         }
     }
@@ -40,10 +40,12 @@ impl Activity {
 pub struct Outcome {
     /// Minerals delivered.
     pub minerals: u32,
+    /// Gas delivered.
+    pub gas: u32,
     /// What the technique reports of itself.
     pub statistics: Statistics,
-    /// Minerals delivered after 0, 1, ... `SAMPLES` even steps.
-    pub(crate) income: Vec<u32>,
+    /// Minerals and gas delivered after 0, 1, ... `SAMPLES` even steps.
+    pub(crate) income: Vec<[u32; 2]>,
     pub(crate) activity: [u64; Activity::COUNT],
 }
 
@@ -70,7 +72,13 @@ pub fn play(
                 activity[Activity::of(worker) as usize] += 1;
             }
         }
-        income.push(game.delivered());
+        income.push([game.delivered(), game.gas()]);
     }
-    Ok(Outcome { minerals: game.delivered(), statistics: gatherer.statistics(), income, activity })
+    Ok(Outcome {
+        minerals: game.delivered(),
+        gas: game.gas(),
+        statistics: gatherer.statistics(),
+        income,
+        activity,
+    })
 }

@@ -15,6 +15,12 @@ pub struct Setup {
     pub frames: u32,
     /// Frames from a command being given to its landing.
     pub latency: u32,
+    /// Commands leave only on every so many frames. One that is given on frame `f` lands on
+    /// `f + latency - f % turn_size`. It may be from 1 up to the latency.
+    pub turn_size: u32,
+    /// Further workers, who gather gas from a finished refinery on the base's first geyser. With
+    /// none there is no refinery.
+    pub gas_workers: u32,
     /// Start with four workers and 50 minerals, and train the rest.
     pub grow: bool,
     /// What goes wrong.
@@ -28,15 +34,20 @@ impl Setup {
     pub const FRAMES: RangeInclusive<u32> = 1..=1_000_000;
     /// The latencies allowed.
     pub const LATENCY: RangeInclusive<u32> = 1..=24;
-    /// The numbers of workers allowed, up to the game's limit on supply.
+    /// The numbers of workers allowed, up to the game's limit on supply. Beside gas workers, there
+    /// may be no miners at all.
     pub const WORKERS: RangeInclusive<u32> = 1..=200;
+    /// The numbers of gas workers allowed. Four keep any refinery busy.
+    pub const GAS_WORKERS: RangeInclusive<u32> = 0..=16;
 
     pub(crate) fn check(&self, workers: u32) -> Result<(), SetupError> {
         let reported = self.disturbances.reported_latency.unwrap_or(self.latency);
         within("frames", self.frames, Self::FRAMES)?;
         within("latency", self.latency, Self::LATENCY)?;
         within("reported latency", reported, Self::LATENCY)?;
-        within("workers", workers, Self::WORKERS)?;
+        within("turn size", self.turn_size, 1..=self.latency)?;
+        within("gas workers", self.gas_workers, Self::GAS_WORKERS)?;
+        within("workers", workers, u32::from(self.gas_workers == 0)..=*Self::WORKERS.end())?;
         match self.disturbances.dropped_commands {
             share if (0.0..=1.0).contains(&share) => Ok(()),
             share => Err(SetupError::Share(share)),
@@ -59,6 +70,8 @@ impl Default for Setup {
             race: Race::Terran,
             frames: 7200,
             latency: 3,
+            turn_size: 1,
+            gas_workers: 0,
             grow: false,
             disturbances: Disturbances::default(),
             budget: Budget::default(),

@@ -2,9 +2,9 @@
 
 use crate::field::Precedence;
 use crate::geometry::Side;
-use crate::{Field, Point, Rect, SolidId, WorkerId, worker_box};
+use crate::{Direction, Field, Point, Rect, Solid, SolidId, WorkerId, worker_box};
 
-/// A worker as other units meet it.
+/// A worker's place in the game's index of units.
 ///
 /// The game keeps the box edges of all units in two sorted lists, and their order settles ties. An
 /// edge passes only those that it strictly overtakes. So among equal edges, one that came from the
@@ -17,13 +17,13 @@ pub(crate) struct Body {
     pub position: Point,
     pub precedence_x: Precedence,
     pub precedence_y: Precedence,
-    /// Whether it is at its destination, as a miner is.
-    pub is_standing: bool,
+    /// A worker inside a refinery is not in the index.
+    pub is_listed: bool,
 }
 
 impl Body {
     pub fn new(id: WorkerId, position: Point, time: Precedence) -> Self {
-        Self { id, position, precedence_x: -time, precedence_y: -time, is_standing: true }
+        Self { id, position, precedence_x: -time, precedence_y: -time, is_listed: true }
     }
 
     #[inline]
@@ -48,30 +48,82 @@ pub(crate) enum Blocker {
     Worker(WorkerId),
 }
 
+/// How a unit is getting on with its journey, as far as one that bumps into it cares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Gait {
+    FollowingPath,
+    Waiting,
+    LeavingOverlap,
+    Other,
+}
+
+/// A unit that can stop a worker, as it is on this frame.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Neighbour {
+    pub unit: Blocker,
+    pub position: Point,
+    pub bounds: Rect,
+    /// Its box on its destination.
+    pub bounds_on_arrival: Rect,
+    /// Along x and along y.
+    pub precedence: [Precedence; 2],
+    pub course: Direction,
+    pub is_moving: bool,
+    pub bumps: u8,
+    pub gait: Gait,
+}
+
+impl Neighbour {
+    pub fn at_rest(unit: Blocker, position: Point, bounds: Rect, precedence: Precedence) -> Self {
+        Self {
+            unit,
+            position,
+            bounds,
+            bounds_on_arrival: bounds,
+            precedence: [precedence; 2],
+            course: Direction::UP,
+            is_moving: false,
+            bumps: 0,
+            gait: Gait::Other,
+        }
+    }
+
+    pub fn has_arrived(&self) -> bool {
+        self.bounds == self.bounds_on_arrival
+    }
+}
+
+impl Field {
+    pub(crate) fn neighbour(&self, id: SolidId) -> Option<Neighbour> {
+        let Solid { position, bounds, .. } = *self.solid(id)?;
+        Some(Neighbour::at_rest(Blocker::Solid(id), position, bounds, self.precedence(id)))
+    }
+
+    /// The solids that stop only workers that are not gathering, newest first.
+    pub(crate) fn eggs(&self) -> impl Iterator<Item = Neighbour> {
+        let eggs = self.solids().rev().filter(|(_, solid)| !solid.stops_ghosts());
+        eggs.filter_map(|(id, _)| self.neighbour(id))
+    }
+}
+
 /// What one worker can run into on one frame.
 #[derive(Clone, Copy)]
 pub(crate) struct Surroundings<'a> {
     pub field: &'a Field,
     pub frame: u32,
-    /// The workers before and after this one. Both are empty for a ghost.
-    pub others: [&'a [Body]; 2],
+    /// The workers and eggs that stop this worker. For a ghost, those are the ones that wait for gas.
+    pub crowd: &'a [Neighbour],
 }
 
 impl Surroundings<'_> {
-    #[inline]
-    pub fn other_workers(&self) -> impl Iterator<Item = &Body> {
-        self.others[0].iter().chain(self.others[1])
-    }
-
-    pub fn body(&self, id: WorkerId) -> Option<&Body> {
-        self.other_workers().find(|body| body.id == id)
-    }
-
-    /// The box of a blocker, if it is still one.
-    pub fn bounds(&self, blocker: Blocker) -> Option<Rect> {
+    /// A blocker, if it is still one.
+    pub fn neighbour(&self, blocker: Blocker) -> Option<Neighbour> {
+        let listed = self.crowd.iter().find(|other| other.unit == blocker).copied();
         match blocker {
-            Blocker::Solid(id) => self.field.solid(id).map(|solid| solid.bounds),
-            Blocker::Worker(id) => self.body(id).map(|body| worker_box(body.position)),
+            Blocker::Solid(id) if self.field.solid(id).is_some_and(Solid::stops_ghosts) => {
+                self.field.neighbour(id)
+            }
+            _ => listed,
         }
     }
 
@@ -79,9 +131,8 @@ impl Surroundings<'_> {
     #[inline]
     pub fn overlapping(&self, at: Point) -> impl Iterator<Item = (Blocker, Rect)> {
         let solids = self.field.overlapping(at).map(|(id, bounds)| (Blocker::Solid(id), bounds));
-        let workers =
-            self.other_workers().map(|body| (Blocker::Worker(body.id), worker_box(body.position)));
-        solids.chain(workers.filter(move |(_, bounds)| bounds.overlaps(worker_box(at))))
+        let crowd = self.crowd.iter().map(|other| (other.unit, other.bounds));
+        solids.chain(crowd.filter(move |(_, bounds)| bounds.overlaps(worker_box(at))))
     }
 
     pub fn has_room(&self, at: Point) -> bool {
@@ -91,8 +142,9 @@ impl Surroundings<'_> {
     /// The unit that a step runs into, if any.
     #[inline(always)]
     pub fn unit_hit(&self, from: Point, to: Point) -> Option<Blocker> {
-        let is_alone = self.others[0].is_empty() && self.others[1].is_empty();
-        if is_alone && self.field.is_clear(to) { None } else { self.first_edge_crossed(from, to) }
+        let is_clear = self.field.is_clear(to)
+            && !self.crowd.iter().any(|other| other.bounds.overlaps(worker_box(to)));
+        if is_clear { None } else { self.first_edge_crossed(from, to) }
     }
 
     /// Only an edge that the worker's leading edge reaches counts, so a worker can move about
@@ -116,10 +168,12 @@ impl Surroundings<'_> {
         })
     }
 
-    fn precedence(&self, unit: Blocker, side: Side) -> Precedence {
+    pub fn precedence(&self, unit: Blocker, side: Side) -> Precedence {
         match unit {
             Blocker::Solid(id) => self.field.precedence(id),
-            Blocker::Worker(id) => self.body(id).map_or(0, |body| body.precedence(side)),
+            Blocker::Worker(_) => self
+                .neighbour(unit)
+                .map_or(0, |other| other.precedence[usize::from(side.is_vertical())]),
         }
     }
 

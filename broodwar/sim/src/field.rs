@@ -58,19 +58,29 @@ impl Field {
     pub(crate) fn add_with_precedence(&mut self, solid: Solid, precedence: Precedence) -> SolidId {
         let id =
             SolidId(self.solids.len().try_into().expect("at most 65,536 solids are ever created"));
-        self.solids.push(Some((solid, precedence)));
-        self.index(id, solid.bounds);
-        self.paths.clear();
+        self.solids.push(None);
+        self.put(id, solid, precedence);
         id
+    }
+
+    /// Places a solid under an id that is vacant.
+    pub(crate) fn put(&mut self, id: SolidId, solid: Solid, precedence: Precedence) {
+        self.solids[id.index()] = Some((solid, precedence));
+        if solid.stops_ghosts() {
+            self.index(id, solid.bounds);
+            self.paths.clear();
+        }
     }
 
     /// Takes a solid away, and returns it if it was there. Each worker must then forget it.
     pub fn remove(&mut self, id: SolidId) -> Option<Solid> {
         let (solid, _) = self.solids.get_mut(id.index())?.take()?;
-        for square in self.squares_near(solid.bounds) {
-            self.squares[square].retain(|&(other, _)| other != id);
+        if solid.stops_ghosts() {
+            for square in self.squares_near(solid.bounds) {
+                self.squares[square].retain(|&(other, _)| other != id);
+            }
+            self.paths.clear();
         }
-        self.paths.clear();
         Some(solid)
     }
 
@@ -78,7 +88,7 @@ impl Field {
     pub fn set_terrain(&mut self, terrain: Arc<Terrain>) {
         if terrain.area() != self.area {
             let mut moved = Self::new(Arc::clone(&terrain));
-            self.solids().for_each(|(id, solid)| moved.index(id, solid.bounds));
+            self.walls().for_each(|(id, solid)| moved.index(id, solid.bounds));
             (self.squares, self.area) = (moved.squares, moved.area);
         }
         self.terrain = terrain;
@@ -110,9 +120,15 @@ impl Field {
             .filter_map(|(id, entry)| entry.as_ref().map(|(solid, _)| (SolidId(id as u16), solid)))
     }
 
-    /// Whether a worker at `at` is clear of walls and solids.
+    /// The solids that stop even a gathering worker, oldest first. Only these are in the index.
+    pub(crate) fn walls(&self) -> impl DoubleEndedIterator<Item = (SolidId, &Solid)> + Clone {
+        self.solids().filter(|(_, solid)| solid.stops_ghosts())
+    }
+
+    /// Whether a worker at `at` is clear of the terrain and of all solids, eggs included.
     pub(crate) fn has_room(&self, at: Point) -> bool {
-        self.is_clear(at) && self.terrain.fits(worker_box(at))
+        let own = worker_box(at);
+        !self.solids().any(|(_, solid)| solid.bounds.overlaps(own)) && self.terrain.fits(own)
     }
 
     /// The nodes that all path searches here have made; remembered paths add none. It measures

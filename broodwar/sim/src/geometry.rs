@@ -194,6 +194,11 @@ impl Direction {
         self.turned(self.angle_to(other).clamp(-at_most, at_most))
     }
 
+    /// The straight direction that is nearest to this one.
+    pub(crate) fn nearest_side(self) -> Side {
+        Side::ALL[usize::from(self.turned(32).0 / 64)]
+    }
+
     /// The quarter of the circle that holds this direction.
     pub(crate) fn quadrant(self) -> Quadrant {
         Quadrant::ALL[usize::from(self.0 / 64)]
@@ -234,6 +239,10 @@ impl Side {
     /// The inverse of [`Self::along`] and [`Self::across`].
     pub const fn point(self, along: i32, across: i32) -> Point {
         if self.is_vertical() { Point::new(across, along) } else { Point::new(along, across) }
+    }
+
+    pub const fn direction(self) -> Direction {
+        Direction(64 * self as u8)
     }
 
     pub const fn opposite(self) -> Self {
@@ -298,6 +307,28 @@ impl Rect {
     /// The box with these opposite corners.
     pub(crate) fn spanning(a: Point, b: Point) -> Self {
         Self::new(a.x.min(b.x), a.y.min(b.y), a.x.max(b.x), a.y.max(b.y))
+    }
+
+    /// The smallest box that holds both.
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self::new(
+            self.left.min(other.left),
+            self.top.min(other.top),
+            self.right.max(other.right),
+            self.bottom.max(other.bottom),
+        )
+    }
+
+    /// The pixels that both boxes hold, if there are any.
+    pub(crate) fn intersection(self, other: Self) -> Option<Self> {
+        self.overlaps(other).then(|| {
+            Self::new(
+                self.left.max(other.left),
+                self.top.max(other.top),
+                self.right.min(other.right),
+                self.bottom.min(other.bottom),
+            )
+        })
     }
 
     /// The distance between two boxes: 0 if they touch or overlap.

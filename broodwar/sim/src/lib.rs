@@ -1,4 +1,4 @@
-//! A simulator of mineral gathering in Brood War, exact to the frame and to 1/256 pixel.
+//! A simulator of mineral and gas gathering in Brood War, exact to the frame and to 1/256 pixel.
 //!
 //! ```
 //! use std::sync::Arc;
@@ -21,8 +21,8 @@
 //!
 //! A [`Simulation`] plays all workers together. To look ahead, copy it: that is cheap.
 //!
-//! The rules are those of version 1.16.1, as measured on the OpenBW engine. Gathering workers
-//! pass through each other and are exact. Workers that are not gathering collide approximately.
+//! The rules are those of version 1.16.1, as measured on the OpenBW engine. Where the game draws a
+//! random number to part two workers that have collided, the simulator makes a choice of its own.
 //!
 //! The feature `unstable` opens the parts that Tempi's planner needs in order to play one worker
 //! alone. They may change in any release.
@@ -32,6 +32,7 @@
 
 mod base;
 mod collision;
+mod exit;
 mod field;
 mod geometry;
 mod patch_search;
@@ -56,7 +57,7 @@ pub use {
     field::Field,
     path::Leg,
     terrain::Region,
-    worker::{Event, Patches},
+    worker::{Event, OtherWorker, Patches},
 };
 #[cfg(not(feature = "unstable"))]
 use {
@@ -66,8 +67,12 @@ use {
     worker::{Event, Patches},
 };
 
-/// Minerals that one trip brings.
+/// Minerals or gas that one trip brings.
 pub const LOAD: u32 = 8;
+/// Gas that one trip brings from a refinery with less than [`LOAD`] left.
+pub const DEPLETED_LOAD: u32 = 2;
+/// What the mining timer counts down from in a refinery. A queue there moves up this often.
+pub const GAS_TIMER: u8 = 37;
 /// What the mining timer counts down from. Mining ends on the first tick after it runs out.
 pub const MINING_TIMER: u8 = 75;
 /// Frames from the start of mining to the pick-up, unless a reset moves the ticks in between.

@@ -87,10 +87,10 @@ impl<F: Fn(SolidId) -> bool> PatchSearch<'_, F> {
         let solids = self.field.solids().map(|(id, solid)| {
             (solid.bounds, self.field.precedence(id), (solid.position, Some((id, solid))))
         });
-        let workers = self
-            .bodies
-            .iter()
-            .map(|body| (worker_box(body.position), body.precedence(side), (body.position, None)));
+        let workers =
+            self.bodies.iter().filter(|body| body.is_listed).map(|body| {
+                (worker_box(body.position), body.precedence(side), (body.position, None))
+            });
         let mut edges = Vec::new();
         for (bounds, precedence, unit) in solids.chain(workers) {
             for edge in [bounds.edge(side), bounds.edge(side.opposite())] {

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tempi_files::{json, text, whole};
 
-use crate::{Base, Command, Direction, Order, Point, Race, Simulation, SolidId, Worker, WorkerId};
+use crate::{
+    Base, Command, Direction, Order, Point, Race, Simulation, Solid, SolidId, Worker, WorkerId,
+};
 
 /// A trace that names no version is of this one.
 const VERSION: u32 = 1;
@@ -21,15 +23,16 @@ const NO_UNIT: i64 = -1;
 
 /// What a row of a trace is read from.
 struct Subject<'a> {
+    game: &'a Simulation,
+    id: WorkerId,
     worker: &'a Worker,
     target: i64,
-    minerals: u32,
 }
 
 type Column = (&'static str, fn(&Subject) -> i64);
 
 /// Every column after `frame` and `worker`, with the simulator's value for it.
-const COLUMNS: [Column; 20] = [
+const COLUMNS: [Column; 23] = [
     ("x", |row| row.worker.position().x.into()),
     ("y", |row| row.worker.position().y.into()),
     ("x256", |row| row.worker.fine_position().x.into()),
@@ -49,8 +52,13 @@ const COLUMNS: [Column; 20] = [
     ("wp_x", |row| row.worker.motion.waypoint.x.into()),
     ("wp_y", |row| row.worker.motion.waypoint.y.into()),
     ("flags", |row| row.worker.motion.flags.bits().into()),
-    ("minerals", |row| row.minerals.into()),
+    ("minerals", |row| row.game.minerals().into()),
+    ("carrying_gas", |row| row.worker.gas_cargo().into()),
+    ("gas", |row| row.game.gas().into()),
+    ("list_place", |row| row.game.list_place(row.id).map_or(-1, |place| place as i64)),
 ];
+/// A trace without a refinery has only this many of them.
+const MINERAL_COLUMNS: usize = 20;
 const MINING_TIMER: &str = "mining_timer";
 
 /// Whether a worker's mining timer can be compared.
@@ -142,8 +150,24 @@ struct Header {
     frames: u32,
     first_reset_frame: u32,
     patches: Vec<PatchEntry>,
+    #[serde(default)]
+    refineries: Vec<RefineryEntry>,
     workers: Vec<WorkerEntry>,
     commands: Vec<CommandEntry>,
+}
+
+impl Header {
+    fn columns(&self) -> &'static [Column] {
+        if self.refineries.is_empty() { &COLUMNS[..MINERAL_COLUMNS] } else { &COLUMNS }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+struct RefineryEntry {
+    id: i64,
+    amount: u32,
+    /// The frame at whose end it is destroyed.
+    destroyed: Option<i64>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -246,9 +270,24 @@ impl Trace {
                 .map(|id| SolidId(id as u16))
                 .ok_or(TraceError::UnknownUnit(number))
         };
+        let mut doomed = Vec::new();
+        for entry in &self.header.refineries {
+            let id =
+                solid(entry.id).ok().filter(|_| (FIRST_GEYSER..FIRST_OBSTACLE).contains(&entry.id));
+            let (id, &geyser) = (id.and_then(|id| Some((id, game.solid(id)?))))
+                .ok_or(TraceError::UnknownUnit(entry.id))?;
+            game.replace_solid(
+                id,
+                Solid::refinery(self.header.race, geyser.position, entry.amount),
+            );
+            doomed.extend(entry.destroyed.map(|frame| (frame, id)));
+        }
         let mut commands = self.header.commands.iter().peekable();
         let mut timers = vec![Timer::Untouched; self.header.workers.len()];
         for (frame, rows) in (0..).zip(self.rows.chunks(self.header.workers.len())) {
+            for (_, id) in doomed.extract_if(.., |(due, ..)| *due == i64::from(frame)) {
+                game.destroy_refinery(id);
+            }
             while let Some(entry) = commands.next_if(|command| command.lands <= frame) {
                 let command = match entry.action {
                     Action::Gather { target } => Command::Gather(solid(target)?),
@@ -261,12 +300,9 @@ impl Trace {
             }
             for (((id, worker), row), timer) in game.workers().zip(rows).zip(&mut timers) {
                 *timer = timer.after(worker);
-                let subject = Subject {
-                    worker,
-                    target: worker.target().map_or(NO_UNIT, |id| numbers[id.index()]),
-                    minerals: game.minerals(),
-                };
-                for (&(column, read), &expected) in COLUMNS.iter().zip(row) {
+                let target = worker.target().map_or(NO_UNIT, |id| numbers[id.index()]);
+                let subject = Subject { game: &game, id, worker, target };
+                for (&(column, read), &expected) in self.header.columns().iter().zip(row) {
                     let (expected, simulated) = (expected.into(), read(&subject));
                     if expected != simulated && !(*timer == Timer::Random && column == MINING_TIMER)
                     {
@@ -331,7 +367,8 @@ fn read_rows(text: &str, header: &Header) -> Result<Vec<[i32; COLUMNS.len()]>, T
             .ok_or_else(|| malformed(2, format_args!("the column {name} is missing")))
     };
     let (frame, worker) = (find("frame")?, find("worker")?);
-    let columns = COLUMNS.iter().map(|&(name, _)| find(name)).collect::<Result<Vec<_>, _>>()?;
+    let columns =
+        header.columns().iter().map(|&(name, _)| find(name)).collect::<Result<Vec<_>, _>>()?;
 
     let workers = header.workers.len();
     let (mut rows, mut record, mut line) = (Vec::new(), csv::StringRecord::new(), 2);

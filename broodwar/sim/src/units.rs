@@ -122,13 +122,18 @@ pub struct WorkerId(pub u32);
 pub enum SolidKind {
     /// A mineral patch.
     Patch,
-    /// A building of the workers' owner that takes minerals.
+    /// A building of the workers' owner that takes minerals and gas.
     Depot,
     /// Anything else in the way: a geyser or another building.
     Obstacle,
+    /// A finished Refinery, Assimilator or Extractor of the workers' owner.
+    Refinery,
+    /// An egg, or any other unit that stands still but is no building. Gathering workers pass
+    /// through it, and others walk round it.
+    Egg,
 }
 
-/// A unit that stands still and blocks every worker.
+/// A unit that stands still in the workers' way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Solid {
@@ -138,7 +143,7 @@ pub struct Solid {
     pub position: Point,
     /// The pixels that it blocks.
     pub bounds: Rect,
-    /// The minerals that it held when it was created.
+    /// The minerals or gas that it held when it was created.
     pub amount: u32,
 }
 
@@ -158,6 +163,17 @@ impl Solid {
         Self::obstacle(position, geyser_box(position))
     }
 
+    /// A finished Refinery, Assimilator or Extractor with `amount` gas left.
+    pub const fn refinery(race: Race, position: Point, amount: u32) -> Self {
+        Self { amount, ..Self::new(SolidKind::Refinery, position, race.refinery_box(position)) }
+    }
+
+    /// An egg. A larva needs no solid, since it stops nobody.
+    pub const fn egg(position: Point) -> Self {
+        let Point { x, y } = position;
+        Self::new(SolidKind::Egg, position, Rect::new(x - 16, y - 16, x + 15, y + 15))
+    }
+
     /// A Command Center, Nexus or Hatchery.
     pub const fn depot(race: Race, position: Point) -> Self {
         Self::new(SolidKind::Depot, position, race.depot_box(position))
@@ -166,5 +182,10 @@ impl Solid {
     /// Any other building.
     pub const fn obstacle(position: Point, bounds: Rect) -> Self {
         Self::new(SolidKind::Obstacle, position, bounds)
+    }
+
+    /// Whether it stops even a gathering worker.
+    pub(crate) fn stops_ghosts(&self) -> bool {
+        self.kind != SolidKind::Egg
     }
 }

@@ -34,9 +34,12 @@ pub struct Args {
     /// Terran, Protoss or Zerg
     #[arg(long, value_name = "R", default_value = "terran")]
     race: Race,
-    /// Numbers of workers
-    #[arg(long, value_name = "N,N,…", value_delimiter = ',', default_value = "18", value_parser = number(Setup::WORKERS))]
+    /// Numbers of workers on minerals; 0 needs --gas
+    #[arg(long, value_name = "N,N,…", value_delimiter = ',', default_value = "18", value_parser = number(0..=*Setup::WORKERS.end()))]
     workers: Vec<u32>,
+    /// Put a finished refinery on the first geyser, and send this many further workers to it
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = number(Setup::GAS_WORKERS))]
+    gas: u32,
     /// Length of a game; a minute has about 1429 frames
     #[arg(long, value_name = "N", default_value_t = 7200, value_parser = number(Setup::FRAMES))]
     frames: u32,
@@ -49,6 +52,9 @@ pub struct Args {
     /// Frames from giving a command to its landing
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = number(Setup::LATENCY))]
     latency: u32,
+    /// Let commands leave only on every Nth frame, as in many real games
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = number(Setup::LATENCY))]
+    turn_size: u32,
     /// Start with four workers and 50 minerals, and train up to --workers
     #[arg(long)]
     grow: bool,
@@ -104,6 +110,15 @@ impl Args {
         if self.csv && out.json {
             return Err(WrongCall("--csv cannot be used with --json".into()).into());
         }
+        if self.gas == 0 && self.workers.contains(&0) {
+            return Err(WrongCall("--workers 0 needs --gas, or nobody would work".into()).into());
+        }
+        if self.turn_size > self.latency {
+            let (size, latency) = (self.turn_size, self.latency);
+            let problem =
+                format!("--turn-size {size} needs a --latency of at least {size}, not {latency}");
+            return Err(WrongCall(problem).into());
+        }
         let experiment = self.experiment()?;
         let bar = output::progress(experiment.games(), "games");
         let comparison = experiment.run(|| bar.inc(1));
@@ -139,6 +154,8 @@ impl Args {
         setup.race = self.race;
         setup.frames = self.frames;
         setup.latency = self.latency;
+        setup.turn_size = self.turn_size;
+        setup.gas_workers = self.gas;
         setup.grow = self.grow;
         setup.budget.work_per_frame = self.budget;
         setup.budget.commands_per_frame = self.command_cap;
@@ -190,6 +207,10 @@ fn save_report(comparison: &Comparison, path: &Path) -> Result<()> {
 /// A heading, and the cell that a row has under it.
 type Column = (&'static str, fn(&Row) -> String);
 
+fn no_value(_: &Row) -> String {
+    "-".into()
+}
+
 fn table(rows: &[Row], args: &Args) -> String {
     let mut columns: Vec<Column> = Vec::new();
     if args.per_base {
@@ -197,18 +218,24 @@ fn table(rows: &[Row], args: &Args) -> String {
     }
     columns.push(("technique", |row| row.technique.to_string()));
     let text_columns = columns.len();
-    columns.extend::<[Column; _]>([
-        ("workers", |row| row.workers.to_string()),
-        ("minerals", |row| format!("{:.0}", row.minerals)),
-        (
-            "sd",
-            if args.seeds > 1 { |row| format!("{:.1}", row.minerals_sd) } else { |_| "-".into() },
-        ),
-        ("vs builtin", |row| gain(row.gain_over_builtin)),
-        ("vs lock", |row| gain(row.gain_over_lock)),
-    ]);
+    columns.push(("workers", |row| row.workers.to_string()));
+    if args.workers.iter().any(|&workers| workers > 0) {
+        columns.extend::<[Column; _]>([
+            ("minerals", |row| format!("{:.0}", row.minerals)),
+            ("sd", if args.seeds > 1 { |row| format!("{:.1}", row.minerals_sd) } else { no_value }),
+            ("vs builtin", |row| gain(row.gain_over_builtin)),
+            ("vs lock", |row| gain(row.gain_over_lock)),
+        ]);
+    }
     if rows.iter().any(|row| row.worst_base.is_some()) {
         columns.push(("on worst base", |row| gain(row.worst_gain_over_lock)));
+    }
+    if args.gas > 0 {
+        columns.extend::<[Column; _]>([
+            ("gas", |row| format!("{:.0}", row.gas)),
+            ("gas sd", if args.seeds > 1 { |row| format!("{:.1}", row.gas_sd) } else { no_value }),
+            ("gas vs builtin", |row| gain(row.gas_gain_over_builtin)),
+        ]);
     }
     columns.extend::<[Column; _]>([
         ("commands", |row| format!("{:.0}", row.commands)),

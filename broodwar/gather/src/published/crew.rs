@@ -10,7 +10,8 @@ use crate::{Observation, Order, UnitId, Worker};
 pub(super) struct Member {
     pub id: UnitId,
     pub patch: Option<UnitId>,
-    pub last_command: Option<u32>,
+    /// The frame of its last command, and the latency then.
+    last_command: Option<(u32, u32)>,
     /// It is empty for the first frame since it carried.
     pub delivered: bool,
     /// It carries for the first frame since it was empty.
@@ -43,12 +44,16 @@ impl Member {
 
     /// Frames since its last command.
     pub fn silence(&self, seen: &Observation) -> u32 {
-        self.last_command.map_or(u32::MAX, |frame| seen.frame.wrapping_sub(frame))
+        self.last_command.map_or(u32::MAX, |(frame, _)| seen.frame.wrapping_sub(frame))
+    }
+
+    pub fn note_command(&mut self, seen: &Observation) {
+        self.last_command = Some((seen.frame, seen.latency));
     }
 
     /// Whether its last command has had time to show.
     pub fn is_ready(&self, seen: &Observation) -> bool {
-        self.silence(seen) > seen.latency
+        self.last_command.is_none_or(|(_, latency)| self.silence(seen) > latency)
     }
 }
 

@@ -1,17 +1,20 @@
 //! The techniques known from the literature and from tournaments.
 //!
 //! They are one loop over the workers with three optional parts: [`queue`] chooses the patch,
-//! [`coop`] the way there, and [`timing`] the frames on which to repeat the command.
+//! [`coop`] the way there, and [`timing`] the frames on which to repeat the command. None of them
+//! says anything of gas, so all leave that to the game.
 
 mod coop;
 mod crew;
 mod crowding;
+mod gas;
 mod queue;
 mod timing;
 mod travel;
 
 use self::coop::Tricks;
 use self::crew::Crew;
+pub(crate) use self::gas::GasCrew;
 use self::queue::Queues;
 use self::timing::Timing;
 use crate::gatherer::Policy;
@@ -20,6 +23,7 @@ use crate::{Action, Budget, Command, Map, Observation, Order, UnitId};
 #[derive(Default)]
 pub(crate) struct Published {
     crew: Crew,
+    gas: GasCrew,
     locks: bool,
     queues: Option<Queues>,
     tricks: Option<Tricks>,
@@ -68,8 +72,13 @@ impl Published {
         let worker = &seen.workers[index];
         let member = &mut self.crew[index];
         let ready = member.is_ready(seen);
-        if worker.carrying {
-            let under_way = matches!(worker.order, Order::RETURN_MINERALS | Order::RESET_COLLISION);
+        if worker.is_inside() {
+            return None;
+        } else if worker.has_cargo() {
+            let under_way = matches!(
+                worker.order,
+                Order::RETURN_MINERALS | Order::RETURN_GAS | Order::RESET_COLLISION
+            );
             return (ready && !under_way).then_some(Action::ReturnCargo);
         }
         let own = member.patch?;
@@ -85,7 +94,9 @@ impl Published {
             return ready.then_some(gather);
         }
         let timed = self.timing.as_mut().is_some_and(|timing| timing.resend(index, member, seen));
-        (timed || ready && !worker.order.is_gathering()).then_some(gather)
+        // A worker keeps the order `HARVEST` all the way to a refinery.
+        let is_off_to_gas = || worker.order_target.and_then(|id| seen.refinery(id)).is_some();
+        (timed || ready && (!worker.order.is_gathering() || is_off_to_gas())).then_some(gather)
     }
 }
 
@@ -101,10 +112,11 @@ impl Policy for Published {
         for (index, worker) in seen.workers.iter().enumerate() {
             self.choose(index, seen);
             if let Some(action) = self.steer(index, seen) {
-                self.crew[index].last_command = Some(seen.frame);
+                self.crew[index].note_command(seen);
                 commands.push(Command::new(worker.id, action));
             }
         }
+        self.gas.step(seen, commands);
     }
 
     fn patch_of(&self, worker: UnitId) -> Option<UnitId> {

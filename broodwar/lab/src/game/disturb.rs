@@ -1,5 +1,7 @@
 //! What goes wrong in a real game.
 
+use std::ops::Range;
+
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -82,7 +84,7 @@ impl Disturber {
     }
 
     /// Does what is due before the next frame is played.
-    pub fn act(&mut self, sim: &mut Simulation, spots: &[Point]) {
+    pub fn act(&mut self, sim: &mut Simulation, spots: &[Point], on_gas: &Range<u32>) {
         let now = sim.frame();
         if self.setup.disturbances.shifting_units
             && now + 1 == sim.next_reset()
@@ -101,17 +103,18 @@ impl Disturber {
         }
         self.borrowed.take_if(|(until, _)| *until <= now);
         if self.setup.disturbances.borrowed_workers && now == self.next_loan {
-            self.borrow(sim, spots);
+            self.borrow(sim, spots, on_gas);
         }
     }
 
-    /// Sends a worker to the depot's side, whatever it is doing. It comes back as it then is:
+    /// Sends a miner to the depot's side, whatever it is doing. It comes back as it then is:
     /// walking or idle, with or without cargo.
-    fn borrow(&mut self, sim: &mut Simulation, spots: &[Point]) {
+    fn borrow(&mut self, sim: &mut Simulation, spots: &[Point], on_gas: &Range<u32>) {
         let pick = self.dice.random::<u32>() as usize;
         let (errand, frames) = (spots.choose(&mut self.dice), self.dice.random_range(50..=300));
         self.next_loan = sim.frame() + self.dice.random_range(300..=500);
-        let worker = sim.workers().nth(pick % sim.workers().count().max(1)).map(|(id, _)| id);
+        let miners = || sim.workers().map(|(id, _)| id).filter(|id| !on_gas.contains(&id.0));
+        let worker = miners().nth(pick % miners().count().max(1));
         if let Some((worker, &errand)) = worker.zip(errand) {
             sim.command(worker, Command::Move(errand));
             self.borrowed = Some((sim.frame() + frames, worker));

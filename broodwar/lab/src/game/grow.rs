@@ -1,6 +1,8 @@
 //! The opening of Rooijackers and Winands: four workers, 50 minerals, and workers trained without
 //! a pause.
 
+use std::ops::Range;
+
 use tempi_sim::{Order, Point, Race, Simulation};
 
 const FIRST_WORKERS: u32 = 4;
@@ -39,7 +41,8 @@ impl Economy {
         FIRST_MINERALS + sim.minerals() - self.spent
     }
 
-    pub fn act(&mut self, sim: &mut Simulation, spots: &[Point]) {
+    /// The workers `on_gas` never build, and take up no supply.
+    pub fn act(&mut self, sim: &mut Simulation, spots: &[Point], on_gas: &Range<u32>) {
         let now = sim.frame();
         let is_due = |frame: Option<u32>| frame.is_some_and(|frame| frame <= now);
         if is_due(self.worker_due) && appear(sim, spots) {
@@ -63,7 +66,7 @@ impl Economy {
             && self.room < self.goal
             && used + 1 >= self.room
             && self.bank(sim) >= SUPPLY_COST
-            && (self.race != Race::Terran || send_builder(sim))
+            && (self.race != Race::Terran || send_builder(sim, on_gas))
         {
             self.spent += SUPPLY_COST;
             self.supply_due = Some(now + if self.race == Race::Protoss { 450 } else { 600 });
@@ -80,9 +83,10 @@ fn appear(sim: &mut Simulation, spots: &[Point]) -> bool {
 }
 
 /// Takes out the newest SCV that has nothing to lose: one that is empty and not at a patch.
-fn send_builder(sim: &mut Simulation) -> bool {
-    let spare = sim.workers().filter(|(_, worker)| {
-        !worker.is_carrying()
+fn send_builder(sim: &mut Simulation, on_gas: &Range<u32>) -> bool {
+    let spare = sim.workers().filter(|(id, worker)| {
+        !on_gas.contains(&id.0)
+            && !worker.is_carrying()
             && !matches!(worker.order(), Order::WaitForMinerals | Order::MiningMinerals)
     });
     spare.last().map(|(id, _)| id).is_some_and(|id| sim.remove_worker(id))

@@ -4,10 +4,11 @@ mod disturb;
 mod grow;
 mod observe;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use tempi_gather::{Command, Depot, Gatherer, Map, Observation, Technique};
-use tempi_sim::{Base, Point, Simulation};
+use tempi_sim::{Base, Order, Point, Simulation, SolidId};
 
 use self::disturb::Disturber;
 use self::grow::Economy;
@@ -39,6 +40,9 @@ pub struct Game {
     map: Map,
     /// The base's own patches are the first solids.
     patches: usize,
+    /// The refinery, if there is one, and the ids of its workers.
+    refinery: Option<SolidId>,
+    gas_workers: Range<u32>,
     /// Where new workers appear.
     spots: Vec<Point>,
     economy: Option<Economy>,
@@ -48,15 +52,18 @@ pub struct Game {
 
 impl Game {
     /// Frame 0, with `workers` idle workers at the depot, or four if the set-up is to grow to that
-    /// number. The seed decides their headings, the frame of the first reset, and the disturbances.
+    /// number. The set-up's gas workers come after them. The seed decides their headings, the frame of the first reset, and the disturbances.
     ///
     /// # Errors
     ///
-    /// If a number is out of range, or the base has no room for the workers or the disturbances.
+    /// If a number is out of range, or the base has no room for the workers or the disturbances,
+    /// or no geyser for the gas workers.
     pub fn new(base: &Base, setup: &Setup, workers: u32, seed: u32) -> Result<Self, SetupError> {
         setup.check(workers)?;
         let economy = setup.grow.then(|| Economy::new(setup.race, workers));
-        let workers = economy.as_ref().map_or(workers, Economy::workers) as usize;
+        let miners = economy.as_ref().map_or(workers, Economy::workers);
+        let gas_workers = miners..miners + setup.gas_workers;
+        let workers = gas_workers.end as usize;
         let listed = base.worker_positions(setup.race);
         let spots = worker_positions(base, setup.race, listed.to_vec(), workers);
         if spots.len() < workers {
@@ -78,6 +85,12 @@ impl Game {
             sim.add_worker(spot, heading);
         }
         sim.set_latency(setup.latency);
+        sim.set_turn_size(setup.turn_size);
+        let build = || {
+            sim.build_refinery(base, setup.race, 0)
+                .ok_or_else(|| SetupError::at(base, "there is no geyser to gather gas from"))
+        };
+        let refinery = (setup.gas_workers > 0).then(build).transpose()?;
         if setup.disturbances.depletion {
             disturber.drain(&mut sim, base.patches.len());
         }
@@ -87,6 +100,8 @@ impl Game {
             setup: *setup,
             map: told.into(),
             patches: base.patches.len(),
+            refinery,
+            gas_workers,
             spots,
             economy,
             disturber,
@@ -118,14 +133,16 @@ impl Game {
         for command in commands {
             if !self.disturber.drops_command()
                 && let Some((worker, command)) = observe::translate(command)
+                // BWAPI refuses these.
+                && self.sim.worker(worker).is_some_and(|it| it.order() != Order::HarvestGas)
             {
                 self.sim.command(worker, command);
             }
         }
-        self.disturber.act(&mut self.sim, &self.spots);
+        self.disturber.act(&mut self.sim, &self.spots, &self.gas_workers);
         self.sim.step();
         if let Some(economy) = &mut self.economy {
-            economy.act(&mut self.sim, &self.spots);
+            economy.act(&mut self.sim, &self.spots, &self.gas_workers);
         }
         self.look();
     }
@@ -138,6 +155,11 @@ impl Game {
     /// Minerals delivered so far, whether spent or not. The starting 50 are not among them.
     pub fn delivered(&self) -> u32 {
         self.sim.minerals()
+    }
+
+    /// Gas delivered so far.
+    pub fn gas(&self) -> u32 {
+        self.sim.gas()
     }
 
     /// The true state, for the lab's own accounts. No technique gets it.

@@ -1,6 +1,6 @@
 //! Between the simulator's terms and a bot's: this is all that a technique gets to see.
 
-use tempi_gather::{Action, Command, Obstacle, Patch, UnitId, Worker};
+use tempi_gather::{Action, Command, GasWorker, Obstacle, Patch, Refinery, UnitId, Worker};
 use tempi_sim::{SolidId, SolidKind, WorkerId};
 
 use super::Game;
@@ -35,10 +35,14 @@ impl Game {
     pub(super) fn look(&mut self) {
         let Self { sim, seen, .. } = self;
         seen.frame = sim.frame();
-        seen.latency = self.setup.disturbances.reported_latency.unwrap_or(self.setup.latency);
+        let latency = self.setup.disturbances.reported_latency.unwrap_or(self.setup.latency);
+        seen.latency = latency.saturating_sub(seen.frame % self.setup.turn_size).max(1);
+        seen.gas = sim.gas();
         seen.minerals = self.economy.as_ref().map_or(sim.minerals(), |economy| economy.bank(sim));
         seen.patches.clear();
         seen.obstacles.clear();
+        seen.refineries.clear();
+        seen.eggs.clear();
         for (id, solid) in sim.solids() {
             let unit = unit_id(id);
             match solid.kind {
@@ -48,11 +52,19 @@ impl Game {
                     seen.patches.push(patch);
                 }
                 SolidKind::Patch => seen.obstacles.push(Obstacle::mineral(unit, solid.position)),
+                SolidKind::Refinery => {
+                    let mut refinery =
+                        Refinery::new(unit, solid.position, self.setup.race, sim.amount(id));
+                    refinery.being_gathered = sim.is_being_gathered(id);
+                    seen.refineries.push(refinery);
+                }
+                SolidKind::Egg => seen.eggs.push(Obstacle::new(unit, solid.bounds)),
                 SolidKind::Depot => {}
                 _ => seen.obstacles.push(Obstacle::new(unit, solid.bounds)),
             }
         }
         seen.workers.clear();
+        seen.gas_workers.clear();
         for (id, real) in sim.workers().filter(|&(id, _)| !self.disturber.has_borrowed(id)) {
             let mut worker = Worker::new(UnitId(FIRST_WORKER + id.0 as i32), real.position());
             worker.heading = real.heading();
@@ -61,7 +73,11 @@ impl Game {
             worker.order_target = real.target().map(unit_id);
             worker.mining_timer = real.mining_timer();
             worker.carrying = real.is_carrying();
-            seen.workers.push(worker);
+            worker.carrying_gas = real.is_carrying_gas();
+            match self.refinery.filter(|_| self.gas_workers.contains(&id.0)) {
+                Some(refinery) => seen.gas_workers.push(GasWorker::new(worker, unit_id(refinery))),
+                None => seen.workers.push(worker),
+            }
         }
     }
 }

@@ -154,7 +154,9 @@ impl Comparison {
     fn income_over_time(&self, workers: u32, rows: &[&Row]) -> Markup {
         let experiment = self.experiment();
         let income = |technique| -> Vec<f64> {
-            self.total(0..experiment.bases.len(), workers, technique).income().collect()
+            self.total(0..experiment.bases.len(), workers, technique)
+                .income(crate::tally::Cargo::Minerals)
+                .collect()
         };
         let minutes = f64::from(experiment.setup.frames) / FRAMES_PER_MINUTE / f64::from(SAMPLES);
         let chart = |title, baseline: &[f64]| {

@@ -3,11 +3,12 @@
 mod file;
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Point, Race, Rect, Solid, SolidId, Terrain, TerrainError, worker_box};
+use crate::{Point, Race, Rect, Solid, SolidId, SolidKind, Terrain, TerrainError, worker_box};
 
 /// The most patches, geysers or obstacles in one layout, and the most start positions of a race.
 const MAX_UNITS: usize = 256;
@@ -15,6 +16,9 @@ const MAX_UNITS: usize = 256;
 const MAX_OBSTACLE: i32 = 512;
 /// The game keeps a patch's minerals in 16 bits.
 const MAX_AMOUNT: u32 = u16::MAX as u32;
+/// The game's types that are no buildings, eggs among them. Type 0, the Marine, is left out because
+/// layouts written by hand use it for "any building".
+const MOBILE_TYPES: RangeInclusive<u16> = 1..=105;
 
 /// Why a layout cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -94,7 +98,8 @@ impl Resource {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Obstacle {
-    /// The game's number for its type.
+    /// The game's number for its type. Gathering workers pass through the types that are no
+    /// buildings, such as eggs.
     pub unit_type: u16,
     /// Its centre.
     pub position: Point,
@@ -115,6 +120,8 @@ impl Obstacle {
     fn solid(&self) -> Solid {
         if self.is_mineral {
             Solid { bounds: self.bounds, ..Solid::patch(self.position, self.amount) }
+        } else if MOBILE_TYPES.contains(&self.unit_type) {
+            Solid::new(SolidKind::Egg, self.position, self.bounds)
         } else {
             Solid::obstacle(self.position, self.bounds)
         }
@@ -196,6 +203,11 @@ impl Base {
     /// The depot's id in [`Simulation::from_base`](crate::Simulation::from_base).
     pub fn depot_id(&self) -> SolidId {
         SolidId((self.patches.len() + self.geysers.len() + self.obstacles.len()) as u16)
+    }
+
+    /// The id of geyser `index` there, if the base has so many.
+    pub fn geyser_id(&self, index: usize) -> Option<SolidId> {
+        (index < self.geysers.len()).then(|| SolidId((self.patches.len() + index) as u16))
     }
 
     /// Checks that the base can be simulated. [`Self::from_json`] has done so already.

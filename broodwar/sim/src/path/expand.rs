@@ -34,9 +34,8 @@ impl<'a> Expansion<'a> {
         swept: &'a mut Swept,
     ) -> Self {
         let hits = Side::ALL.map(|side| {
-            window
-                .first(side, window.bounds.edge(side), side.across(node), side.across(node))
-                .map(|(_, face)| face)
+            let lines = (side.along(node) - side.sign(), window.bounds.edge(side));
+            window.first(side, lines, side.across(node), side.across(node)).map(|(_, face)| face)
         });
         let limits = Side::ALL
             .map(|side| hits[side as usize].map_or(window.bounds.edge(side), |face| face.line));
@@ -44,7 +43,8 @@ impl<'a> Expansion<'a> {
     }
 
     pub fn run(mut self, mut mask: Mask) -> Candidates {
-        let is_shut = Side::ALL.map(|side| self.limits[side as usize] == side.along(self.node));
+        let is_shut = Side::ALL
+            .map(|side| !side.is_beyond(self.limits[side as usize], side.along(self.node)));
         for quadrant in Quadrant::ALL {
             if is_shut[quadrant.horizontal() as usize] && is_shut[quadrant.vertical() as usize] {
                 mask &= !mask::diagonal(quadrant);

@@ -17,7 +17,7 @@ use std::sync::Arc;
 pub(crate) use cache::PathCache;
 use search::{Goal, Search};
 
-use crate::{Field, Point, Rect, SolidId, worker_box};
+use crate::{Field, Point, Rect, SolidId};
 
 /// All that a leg depends on, apart from the field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +40,8 @@ pub struct Leg {
     reaches_goal: bool,
     is_stuck: bool,
     nodes: usize,
+    /// All that the search looked at. No unit outside it could have changed the leg.
+    sight: Rect,
 }
 
 impl Leg {
@@ -101,11 +103,12 @@ impl Field {
 
     /// Plans a leg round the solids and the boxes of `crowd`.
     pub(crate) fn plan(&self, query: Query, crowd: &[Rect]) -> Option<Arc<Leg>> {
-        if crowd.is_empty() {
-            self.paths.get_or_plan(query, || self.search(query, crowd))
-        } else {
-            self.search(query, crowd).map(Arc::new)
-        }
+        let alone = self.paths.get_or_plan(query, || self.search(query, &[]));
+        let matters = |other: &Rect| {
+            alone.as_ref().is_none_or(|leg| other.ring().overlaps(leg.sight))
+                || (query.target.is_none() && other.ring().contains(query.destination))
+        };
+        if crowd.iter().any(matters) { self.search(query, crowd).map(Arc::new) } else { alone }
     }
 
     fn search(&self, query: Query, crowd: &[Rect]) -> Option<Leg> {
@@ -122,14 +125,11 @@ impl Field {
             Goal::Waypoint(terrain.region(route[place + 2])?.center.pixel())
         } else {
             let touched = || {
-                self.solids()
-                    .find(|(_, solid)| solid.bounds.gap(worker_box(destination)) == 0)
-                    .map(|(_, solid)| solid)
+                let walls = self.walls().map(|(_, solid)| solid.bounds);
+                walls.chain(crowd.iter().copied()).find(|unit| unit.ring().contains(destination))
             };
-            let ring = target
-                .and_then(|id| self.solid(id))
-                .or_else(touched)
-                .map(|solid| solid.bounds.ring());
+            let target = target.and_then(|id| self.solid(id)).map(|solid| solid.bounds);
+            let ring = target.or_else(touched).map(Rect::ring);
             Goal::Destination(destination, ring)
         };
         let mut leg = Leg {
@@ -140,17 +140,19 @@ impl Field {
             reaches_goal: true,
             is_stuck: false,
             nodes: 0,
+            sight: Rect::spanning(start, start),
         };
         if !goal.is_at(start) {
             let obstacles = crowd
                 .iter()
                 .copied()
-                .chain(self.solids().rev().map(|(_, solid)| solid.bounds))
+                .chain(self.walls().rev().map(|(_, solid)| solid.bounds))
                 .collect();
             let found = Search::new(terrain, obstacles, start, goal, &leg.route[place..]).run();
             self.paths.count_nodes(found.nodes);
             (leg.points, leg.reaches_goal, leg.is_stuck, leg.nodes) =
                 (found.points, found.reaches_goal, found.is_stuck, found.nodes);
+            leg.sight = found.sight;
         }
         (!leg.points.is_empty()).then_some(leg)
     }

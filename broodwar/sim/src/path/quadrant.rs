@@ -92,9 +92,10 @@ fn walks_outwards(quadrant: Quadrant) -> bool {
 
 impl Expansion<'_> {
     pub fn sweep_quadrant(&mut self, quadrant: Quadrant) {
-        let limit_x = self.limits[quadrant.horizontal() as usize];
-        let shoulder = if limit_x == self.node.x { self.node } else { self.sweep_wide(quadrant) };
-        if shoulder.y != self.limits[quadrant.vertical() as usize] {
+        let (across, up) = (quadrant.horizontal(), quadrant.vertical());
+        let has_width = across.is_beyond(self.limits[across as usize], self.node.x);
+        let shoulder = if has_width { self.sweep_wide(quadrant) } else { self.node };
+        if up.is_beyond(self.limits[up as usize], shoulder.y) {
             self.sweep_tall(quadrant, shoulder);
         }
     }
@@ -117,9 +118,9 @@ impl Expansion<'_> {
             found = Some(self.walk_outwards(wall, place, face));
         }
 
-        let corner =
-            self.corner_mask(&WIDE_CORNERS[quadrant as usize], wall, found, y, y == node.y);
-        if y != node.y {
+        let is_flat = !wall.travel.is_beyond(y, node.y);
+        let corner = self.corner_mask(&WIDE_CORNERS[quadrant as usize], wall, found, y, is_flat);
+        if !is_flat {
             self.emit(Point::new(x, node.y), LEVEL_CORNERS[quadrant as usize]);
         }
         self.emit(Point::new(x, y), corner);
@@ -203,8 +204,9 @@ impl Expansion<'_> {
             .past_ray_face(wall)
             .filter(|&past| wall.travel.is_beyond(limit, past))
             .unwrap_or(limit);
+        let lines = (wall.travel.along(self.node), limit);
         let found =
-            self.window.first(wall.travel, limit, from, self.limits[wall.outwards as usize]);
+            self.window.first(wall.travel, lines, from, self.limits[wall.outwards as usize]);
         (found.map_or(limit, |(_, face)| face.line), found)
     }
 

@@ -65,6 +65,7 @@ pub(super) struct Found {
     pub reaches_goal: bool,
     pub is_stuck: bool,
     pub nodes: usize,
+    pub sight: Rect,
 }
 
 pub(super) struct Search<'a> {
@@ -80,6 +81,8 @@ pub(super) struct Search<'a> {
     open: Heap,
     swept: Swept,
     has_goal: bool,
+    /// The box round all windows so far.
+    sight: Rect,
 }
 
 impl<'a> Search<'a> {
@@ -107,6 +110,7 @@ impl<'a> Search<'a> {
             open: Heap::new(),
             swept: Swept::new(),
             has_goal: false,
+            sight: Rect::spanning(start, start),
         };
         search.add(start, terrain.region_id_at(start), ALL, 0, 0);
         search
@@ -135,6 +139,7 @@ impl<'a> Search<'a> {
                 continue;
             }
             window.look(self.terrain, &self.obstacles, pixel, mask);
+            self.sight = self.sight.union(window.bounds);
             let candidates = Expansion::new(
                 &window,
                 pixel,
@@ -280,6 +285,6 @@ impl<'a> Search<'a> {
             .take_while(|&node| node != 0);
         let mut points: Vec<Point> = chain.map(|node| self.nodes[node].pixel).collect();
         points.reverse();
-        Found { points, reaches_goal, is_stuck, nodes: self.nodes.len() }
+        Found { points, reaches_goal, is_stuck, nodes: self.nodes.len(), sight: self.sight }
     }
 }

@@ -37,6 +37,8 @@ impl Window {
         {
             for side in Side::ALL {
                 let (face, (low, high)) = (Face::of_unit(obstacle, side), self.lines(node, side));
+                // Going right or down, the game also sees a unit that the node is one pixel into.
+                let low = low - i32::from(side.sign() > 0);
                 if (low..=high).contains(&face.line) && face.blocks(self.bounds.span_across(side)) {
                     self.add(side, face);
                 }
@@ -68,10 +70,19 @@ impl Window {
         }
     }
 
-    /// The nearest face towards `side`, no further than `limit`, that blocks between `a` and `b`.
-    pub fn first(&self, side: Side, limit: i32, a: i32, b: i32) -> Option<(usize, Face)> {
+    /// The nearest face towards `side` with a line from `start` to `limit` that blocks between `a`
+    /// and `b`.
+    pub fn first(
+        &self,
+        side: Side,
+        (start, limit): (i32, i32),
+        a: i32,
+        b: i32,
+    ) -> Option<(usize, Face)> {
         let mut faces = self.faces[side as usize].iter().copied().enumerate();
-        let blocks = |(_, face): &(usize, Face)| face.blocks(ordered(a, b));
+        let blocks = |(_, face): &(usize, Face)| {
+            face.blocks(ordered(a, b)) && !side.is_beyond(start, face.line)
+        };
         let nearest = if side.sign() > 0 { faces.find(blocks) } else { faces.rfind(blocks) };
         nearest.filter(|(_, face)| !side.is_beyond(face.line, limit))
     }

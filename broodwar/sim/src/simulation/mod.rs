@@ -1,20 +1,21 @@
 //! All workers together, frame by frame.
 
-mod minerals;
+mod frame;
 mod random;
+mod resources;
 mod units;
 
 use std::sync::Arc;
 
-use minerals::Minerals;
 use random::Random;
+use resources::Resources;
 use units::Unit;
 
-use crate::collision::{Body, Surroundings};
+use crate::collision::Body;
 use crate::field::Precedence;
 use crate::{
-    Base, Command, Direction, Event, Field, Patches, RESET_PERIOD, Race, Solid, SolidId, Terrain,
-    Worker, WorkerId,
+    Base, Command, Direction, Field, Patches, RESET_PERIOD, Race, Solid, SolidId, Terrain, Worker,
+    WorkerId,
 };
 
 /// The first reset of a real game.
@@ -48,7 +49,7 @@ struct Turn {
     slot: usize,
 }
 
-/// One player's workers, patches and depots. A copy is cheap: it shares the terrain, the solids
+/// One player's workers, resources and buildings. A copy is cheap: it shares the terrain, the solids
 /// and their remembered paths with the original until either adds or loses a solid.
 #[derive(Clone, Debug)]
 pub struct Simulation {
@@ -56,8 +57,9 @@ pub struct Simulation {
     frame: u32,
     next_reset: u32,
     latency: u32,
+    turn_size: u32,
     random: Random,
-    /// In order of id, and beside them how other units meet them.
+    /// In order of id, and beside them their places in the index of units.
     workers: Vec<Worker>,
     bodies: Vec<Body>,
     workers_made: u32,
@@ -65,10 +67,16 @@ pub struct Simulation {
     clock: Precedence,
     units: Vec<Unit>,
     turns: Vec<Turn>,
-    minerals: Minerals,
-    /// Patches that have run out, each with the frame of its next turn, on which it dies.
-    exhausted: Vec<(u32, SolidId)>,
-    delivered: u32,
+    /// The workers inside refineries. They are not in the list of units, and act after it.
+    inside: Vec<WorkerId>,
+    resources: Resources,
+    /// Patches that have run out and refineries that were destroyed, each with the frame of its
+    /// next turn, on which it dies.
+    dying: Vec<(u32, SolidId)>,
+    minerals: u32,
+    gas: u32,
+    /// Whether there ever was a refinery, so that there may be a queue for gas.
+    has_gas: bool,
     /// Commands on their way, each with the frame on which it lands.
     pending: Vec<(u32, WorkerId, Command)>,
 }
@@ -81,6 +89,7 @@ impl Simulation {
             frame: 0,
             next_reset: FIRST_RESET,
             latency: DEFAULT_LATENCY,
+            turn_size: 1,
             random: Random::new(0),
             workers: Vec::new(),
             bodies: Vec::new(),
@@ -88,9 +97,12 @@ impl Simulation {
             clock: 0,
             units: Vec::new(),
             turns: Vec::new(),
-            minerals: Minerals::default(),
-            exhausted: Vec::new(),
-            delivered: 0,
+            inside: Vec::new(),
+            resources: Resources::default(),
+            dying: Vec::new(),
+            minerals: 0,
+            gas: 0,
+            has_gas: false,
             pending: Vec::new(),
         }
     }
@@ -136,6 +148,17 @@ impl Simulation {
         self.latency
     }
 
+    /// Lets commands leave only on every `frames`th frame, as in many real games. One that is issued
+    /// on frame `f` then lands on `f + latency - f % frames`. The default is 1.
+    pub fn set_turn_size(&mut self, frames: u32) {
+        self.turn_size = frames.max(1);
+    }
+
+    /// The frames until a command that is issued now lands, as BWAPI reports them.
+    pub fn remaining_latency(&self) -> u32 {
+        self.latency.saturating_sub(self.frame % self.turn_size)
+    }
+
     /// Sets the frame of the first reset. Others follow every [`RESET_PERIOD`] frames.
     pub fn set_first_reset(&mut self, frame: u32) {
         let missed = self.frame.checked_sub(frame).map_or(0, |since| since / RESET_PERIOD + 1);
@@ -154,7 +177,7 @@ impl Simulation {
 
     /// Issues a command. It lands after the latency, and first acts on the frame after that.
     pub fn command(&mut self, worker: WorkerId, command: Command) {
-        self.command_after(self.latency, worker, command);
+        self.command_after(self.remaining_latency(), worker, command);
     }
 
     /// Issues a command with a latency of its own. With 0 it lands at once.
@@ -165,113 +188,6 @@ impl Simulation {
         }
     }
 
-    /// Plays one frame.
-    pub fn step(&mut self) {
-        self.frame += 1;
-        if self.frame == self.next_reset {
-            self.reset_timers();
-        }
-        self.move_workers();
-        self.run_orders();
-        if !self.pending.is_empty() {
-            self.land_commands();
-        }
-    }
-
-    fn reset_timers(&mut self) {
-        self.next_reset += RESET_PERIOD;
-        for turn in &self.turns {
-            self.workers[turn.slot].set_order_timer((turn.place % 8) as u8);
-        }
-    }
-
-    fn move_workers(&mut self) {
-        for &Turn { slot, .. } in &self.turns {
-            let worker = &mut self.workers[slot];
-            if worker.motion.is_asleep() {
-                continue;
-            }
-            let others = if worker.is_ghost() {
-                [&[][..]; 2]
-            } else {
-                [&self.bodies[..slot], &self.bodies[slot + 1..]]
-            };
-            worker.walk_among(&Surroundings { field: &self.field, frame: self.frame, others });
-            self.clock += 1;
-            self.bodies[slot].move_to(worker.position(), self.clock);
-            self.bodies[slot].is_standing = worker.has_arrived();
-        }
-    }
-
-    fn run_orders(&mut self) {
-        for turn in 0..self.turns.len() {
-            if !self.exhausted.is_empty() {
-                self.clear_exhausted(self.turns[turn].place);
-            }
-            let Turn { place, slot } = self.turns[turn];
-            if let Some(event) =
-                self.workers[slot].think_among(&self.field, &self.minerals, &self.bodies)
-            {
-                self.apply(self.bodies[slot].id, place, event);
-            }
-        }
-        if !self.exhausted.is_empty() {
-            self.clear_exhausted(usize::MAX);
-        }
-    }
-
-    fn apply(&mut self, worker: WorkerId, place: usize, event: Event) {
-        match event {
-            Event::Claimed(patch) => self.minerals.patches[patch.index()].miner = Some(worker),
-            Event::Queued(patch) => self.minerals.waiting.push((patch, worker)),
-            Event::LeftQueue(_) => self.minerals.waiting.retain(|&(_, waiting)| waiting != worker),
-            Event::Abandoned(patch) => self.release(patch),
-            Event::Mined(patch, load) => {
-                self.minerals.patches[patch.index()].amount -= load;
-                if self.minerals.amount(patch) == 0 {
-                    let has_had_its_turn = self.place(Unit::Solid(patch)) < Some(place);
-                    self.exhausted.push((self.frame + u32::from(has_had_its_turn), patch));
-                }
-                self.release(patch);
-            }
-            Event::Delivered(load) => self.delivered = self.delivered.saturating_add(load),
-        }
-    }
-
-    /// Hands a patch to the worker that has waited longest, within the releasing worker's turn.
-    fn release(&mut self, patch: SolidId) {
-        let heir = (0..self.minerals.waiting.len()).find(|&place| {
-            let (wanted, worker) = self.minerals.waiting[place];
-            wanted == patch
-                && self.slot(worker).is_some_and(|slot| self.workers[slot].claim_from_queue())
-        });
-        self.minerals.patches[patch.index()].miner =
-            heir.map(|place| self.minerals.waiting.remove(place).1);
-    }
-
-    /// Removes the exhausted patches whose turn comes before place `before` in the list.
-    fn clear_exhausted(&mut self, before: usize) {
-        let is_due = |&(frame, patch): &(u32, SolidId)| {
-            frame <= self.frame && self.place(Unit::Solid(patch)) < Some(before)
-        };
-        let due: Vec<SolidId> =
-            self.exhausted.iter().filter(|entry| is_due(entry)).map(|&(_, patch)| patch).collect();
-        for patch in due {
-            self.exhausted.retain(|&(_, other)| other != patch);
-            self.remove_solid(patch);
-        }
-    }
-
-    fn land_commands(&mut self) {
-        let (frame, mut pending) = (self.frame, std::mem::take(&mut self.pending));
-        for (_, worker, command) in pending.extract_if(.., |(lands, ..)| *lands <= frame) {
-            if let Some(slot) = self.slot(worker) {
-                self.workers[slot].land(&self.field, command);
-            }
-        }
-        self.pending = pending;
-    }
-
     /// The frames played so far.
     pub fn frame(&self) -> u32 {
         self.frame
@@ -279,7 +195,12 @@ impl Simulation {
 
     /// The minerals delivered so far.
     pub fn minerals(&self) -> u32 {
-        self.delivered
+        self.minerals
+    }
+
+    /// The gas delivered so far.
+    pub fn gas(&self) -> u32 {
+        self.gas
     }
 
     /// All workers, in order of id.
@@ -302,14 +223,14 @@ impl Simulation {
         self.field.solid(id)
     }
 
-    /// The minerals left in a patch.
+    /// The minerals left in a patch, or the gas left in a refinery.
     pub fn amount(&self, patch: SolidId) -> u32 {
-        self.minerals.amount(patch)
+        self.resources.amount(patch)
     }
 
-    /// Whether a worker occupies the patch. Any that wait for it do so behind that one.
+    /// Whether a worker occupies the patch or refinery. Any others queue behind that one.
     pub fn is_being_gathered(&self, patch: SolidId) -> bool {
-        self.minerals.is_occupied(patch)
+        self.resources.is_occupied(patch)
     }
 
     /// The terrain and the solids.

@@ -5,8 +5,37 @@
 
 use super::orders::Stage;
 use super::{Command, Event, Order, Patches, Worker};
-use crate::collision::Surroundings;
-use crate::{Direction, Field, Fine, Point, SolidId};
+use crate::collision::{Blocker, Body, Gait, Neighbour, Surroundings};
+use crate::{Direction, Field, Fine, Point, Rect, SolidId, TICK, WorkerId, worker_box};
+
+/// What a worker that is played alone is told of another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OtherWorker {
+    /// Its centre.
+    pub position: Point,
+    /// Whether it stands on its destination, as a miner does. Paths go round those that stand,
+    /// and one that walks is waited for.
+    pub is_standing: bool,
+    /// Whether its order is [`Order::WaitForGas`].
+    pub waits_for_gas: bool,
+}
+
+impl OtherWorker {
+    fn as_neighbour(&self, id: u32) -> Neighbour {
+        let unit = Blocker::Worker(WorkerId(id));
+        let standing = Neighbour::at_rest(unit, self.position, worker_box(self.position), 0);
+        if self.is_standing {
+            return standing;
+        }
+        let elsewhere = Rect::default();
+        Neighbour {
+            bounds_on_arrival: elsewhere,
+            is_moving: true,
+            gait: Gait::FollowingPath,
+            ..standing
+        }
+    }
+}
 
 impl Worker {
     /// An idle worker at rest.
@@ -33,6 +62,22 @@ impl Worker {
         Some(worker)
     }
 
+    /// A worker that went into `refinery` from `position`, and has `mining_timer` left. It has no
+    /// hidden state. `None` if the refinery does not exist.
+    pub fn inside(
+        field: &Field,
+        refinery: SolidId,
+        position: Point,
+        mining_timer: u8,
+    ) -> Option<Self> {
+        let mut worker = Self::mining(field, refinery, position.into(), mining_timer)?;
+        worker.orders.drop_queued(Order::LeavePatch);
+        worker.orders.current = Order::HarvestGas;
+        worker.orders.timer = TICK as u8 - 1;
+        worker.motion.hide();
+        Some(worker)
+    }
+
     /// Sets where in its pixel it is, in 1/256 pixel from the top left corner.
     pub fn set_fraction(&mut self, x: u8, y: u8) {
         self.motion.position = Fine::from(self.position()) + Fine::new(x.into(), y.into());
@@ -55,13 +100,44 @@ impl Worker {
     /// Moves for one frame, as if there were no other workers.
     #[inline]
     pub fn walk(&mut self, field: &Field, frame: u32) {
-        self.walk_among(&Surroundings { field, frame, others: [&[], &[]] });
+        self.walk_among(&Surroundings { field, frame, crowd: &[] });
+    }
+
+    /// Moves for one frame among `others` and the field's eggs. A gathering worker heeds only those
+    /// that wait for gas.
+    #[inline]
+    pub fn walk_near(&mut self, field: &Field, frame: u32, others: &[OtherWorker]) {
+        let (is_ghost, minds_queues) = (self.is_ghost, self.minds_gas_queues());
+        let blocks = |other: &OtherWorker| !is_ghost || (other.waits_for_gas && minds_queues);
+        if self.motion.is_asleep() || (is_ghost && !others.iter().any(blocks)) {
+            return self.walk(field, frame);
+        }
+        let workers = (0..).zip(others).filter(|(_, other)| blocks(other));
+        let mut crowd: Vec<_> = workers.map(|(id, other)| other.as_neighbour(id)).collect();
+        if !is_ghost {
+            crowd.extend(field.eggs());
+        }
+        self.walk_among(&Surroundings { field, frame, crowd: &crowd });
     }
 
     /// Runs the worker's order for one frame. On eight frames in nine only its timers move.
     #[inline]
     pub fn think(&mut self, field: &Field, patches: &impl Patches) -> Option<Event> {
         self.think_among(field, patches, &[])
+    }
+
+    /// As [`Self::think`], but a worker that comes out of a refinery finds `others` in its way.
+    pub fn think_near(
+        &mut self,
+        field: &Field,
+        patches: &impl Patches,
+        others: &[OtherWorker],
+    ) -> Option<Event> {
+        let may_come_out = self.is_inside() && self.mining_timer <= 1;
+        let others = (0..).zip(if may_come_out { others } else { &[] });
+        let bodies: Vec<_> =
+            others.map(|(id, other)| Body::new(WorkerId(id), other.position, 0)).collect();
+        self.think_among(field, patches, &bodies)
     }
 
     /// Applies a command on the frame on which it lands. One that makes no sense is ignored.

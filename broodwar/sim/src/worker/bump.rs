@@ -28,8 +28,8 @@ impl Motion {
         self.bumps = self.bumps.saturating_sub(1).min(2);
     }
 
-    fn stall(&mut self, may_stall: bool) {
-        if self.bumps > 2 && may_stall {
+    pub(super) fn stall(&mut self, is_interruptible: bool) {
+        if self.bumps > 2 && is_interruptible {
             self.flags.moving = false;
         }
     }
@@ -53,39 +53,55 @@ impl Motion {
         around: &Surroundings,
         blocker: Blocker,
         speed: i32,
-        may_stall: bool,
+        is_interruptible: bool,
     ) -> Then {
         self.count_bump();
-        let Some(bounds) = around.bounds(blocker) else { return Next(State::Follow) };
+        let Some(other) = around.neighbour(blocker) else { return Next(State::Follow) };
         let target = self.destination_unit.and_then(|id| around.field.solid(id));
-        let covers = |pixel| bounds.overlaps(worker_box(pixel));
         if target.is_some_and(|target| target.bounds.gap(worker_box(self.pixel())) == 0) {
             return self.stop_here();
-        } else if self.is_passer_by(around, blocker) {
-            return Next(State::Wait);
-        } else if target.is_none() && covers(self.destination) {
-            self.is_stuck = true;
-            return self.stop_here();
         }
-        let is_path_blocked = covers(self.destination) || covers(self.waypoint);
-        if !is_path_blocked && let Some(direction) = self.way_round(around, bounds) {
-            Next(State::PrepareSlide { blocker, speed, direction })
-        } else if self.path_age(around.frame) < YOUNG_PATH {
-            self.stall(may_stall);
-            Next(State::Bumped { blocker, speed })
-        } else if is_path_blocked {
-            Next(State::Replan)
-        } else {
+        let covers = |pixel: &Point| other.bounds.overlaps(worker_box(*pixel));
+        let next = match [self.destination, self.waypoint].into_iter().find(covers) {
+            Some(pixel) if !other.stays_on(pixel) => self.meet_passer_by(&other, speed),
+            Some(pixel) if pixel == self.destination && target.is_none() => {
+                self.is_stuck = true;
+                return self.stop_here();
+            }
+            Some(_) => State::Replan,
+            None => (self.meet_walker(&other, speed))
+                .or_else(|| {
+                    let direction = self.way_round(around, other.bounds)?;
+                    Some(State::PrepareSlide { blocker, speed, direction })
+                })
+                .unwrap_or(State::ReplanAndTurn),
+        };
+        let replans =
+            matches!(next, State::Replan | State::ReplanAndTurn | State::ReplanRoundCrowd);
+        if replans && self.path_age(around.frame) < YOUNG_PATH {
+            self.stall(is_interruptible);
+            return Next(State::Bumped { blocker, speed });
+        } else if next == State::ReplanAndTurn {
             self.set_speed(0);
-            Next(State::ReplanAndTurn)
         }
+        Next(next)
     }
 
-    /// Counts the current pixel as the destination.
     fn stop_here(&mut self) -> Then {
-        self.set_speed(0);
-        self.halt();
+        self.stand_still();
         Next(State::Arrived)
+    }
+
+    /// The side of this worker on which a box lies. If they overlap, it is the side that is
+    /// nearest to being clear of it.
+    pub(super) fn side_of(&self, bounds: Rect) -> Side {
+        let own = worker_box(self.pixel());
+        let apart = |side: &Side| side.sign() * (bounds.edge(side.opposite()) - own.edge(*side));
+        let wholly = [Side::West, Side::East, Side::North, Side::South];
+        // Of equals this takes the last.
+        let nearest =
+            [Side::North, Side::South, Side::West, Side::East].into_iter().max_by_key(apart);
+        wholly.into_iter().find(|side| apart(side) > 0).or(nearest).unwrap_or(Side::East)
     }
 
     /// The direction in which to slide along a box: towards the waypoint if there is room on that
@@ -95,11 +111,7 @@ impl Motion {
         if self.proposed_course.angle_to(bearing).abs() >= MAX_SLIDE_ANGLE {
             return None;
         }
-        let own = worker_box(self.pixel());
-        let lies_wholly =
-            |side: &Side| side.is_beyond(bounds.edge(side.opposite()), own.edge(*side));
-        let blocked =
-            [Side::West, Side::East, Side::North, Side::South].into_iter().find(lies_wholly)?;
+        let blocked = self.side_of(bounds);
         let wanted = other_side(bearing.quadrant(), blocked)?;
         let corner = |side: Side| {
             blocked.point(bounds.ring().edge(blocked.opposite()), bounds.ring().edge(side))
@@ -107,7 +119,7 @@ impl Motion {
         [wanted, wanted.opposite()]
             .into_iter()
             .find(|&side| around.has_room(corner(side)))
-            .map(direction_of)
+            .map(Side::direction)
     }
 
     pub(super) fn prepare_slide(
@@ -126,7 +138,6 @@ impl Motion {
         blocker: Blocker,
         direction: Direction,
     ) -> Then {
-        self.count_bump();
         self.wish_for(direction);
         self.turn();
         self.throttle();
@@ -175,7 +186,6 @@ impl Motion {
     }
 
     pub(super) fn give_up_slide(&mut self) -> Then {
-        self.count_bump();
         if self.is_done() {
             return Next(State::Arrived);
         }
@@ -187,9 +197,8 @@ impl Motion {
         &mut self,
         around: &Surroundings,
         speed: i32,
-        may_stall: bool,
+        is_interruptible: bool,
     ) -> Then {
-        self.count_bump();
         self.set_speed(speed);
         let step = self.propose();
         if !around.blocks(self.pixel(), step.to.pixel()) {
@@ -197,7 +206,7 @@ impl Motion {
             self.flags.turning = true;
             return Next(State::Follow);
         }
-        self.stall(may_stall);
+        self.stall(is_interruptible);
         if self.course == self.bearing_to_waypoint() {
             return Next(State::TerrainSlide {
                 speed,
@@ -220,7 +229,7 @@ impl Motion {
             false => Side::South,
         };
         // The game's mark for no direction is -1, and it slides that way all the same.
-        other_side(self.proposed_course.quadrant(), blocked).map_or(Direction(255), direction_of)
+        other_side(self.proposed_course.quadrant(), blocked).map_or(Direction(255), Side::direction)
     }
 
     pub(super) fn terrain_slide(
@@ -229,7 +238,6 @@ impl Motion {
         speed: i32,
         direction: Direction,
     ) -> Then {
-        self.count_bump();
         (self.flags.turning, self.proposed_course) = (false, direction);
         let flags = self.throttle();
         let step = self.place(flags);
@@ -258,8 +266,4 @@ impl Motion {
 fn other_side(quadrant: Quadrant, blocked: Side) -> Option<Side> {
     let (horizontal, vertical) = (quadrant.horizontal(), quadrant.vertical());
     (blocked == horizontal).then_some(vertical).or((blocked == vertical).then_some(horizontal))
-}
-
-fn direction_of(side: Side) -> Direction {
-    Direction(64 * side as u8)
 }

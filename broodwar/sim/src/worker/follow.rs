@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Motion;
-use crate::collision::Surroundings;
+use crate::collision::{Blocker, Neighbour, Surroundings};
 use crate::path::Query;
 use crate::{Leg, Point};
 
@@ -25,6 +25,8 @@ pub(crate) struct Path {
     scout_counter: u8,
     /// The worker has been given another destination since.
     pub is_stale: bool,
+    /// What it last bumped into. The next path goes round that, even if it is walking.
+    pub blocker: Option<Blocker>,
 }
 
 impl Path {
@@ -71,7 +73,7 @@ impl Motion {
     fn take_next_point(&mut self, around: &Surroundings) {
         match self.path.as_mut().and_then(|path| Some((path.next_point()?, path))) {
             Some((point, path)) => (path.point, path.place) = (point, path.place + 1),
-            None => self.plan(around, false),
+            None => self.plan(around, Neighbour::has_arrived),
         }
         self.aim_at_path();
     }
@@ -88,9 +90,11 @@ impl Motion {
         (self.waypoint, self.look) = (point, point);
     }
 
-    /// Plans the next leg of the route, or else a new route.
-    pub(super) fn plan(&mut self, around: &Surroundings, avoids_walkers: bool) {
-        let (start, crowd) = (self.pixel(), self.crowd_to_avoid(around, avoids_walkers));
+    /// Plans the next leg of the route, or else a new route, round those of the crowd that it `avoids`.
+    pub(super) fn plan(&mut self, around: &Surroundings, avoids: impl Fn(&Neighbour) -> bool) {
+        let start = self.pixel();
+        let crowd: Vec<_> =
+            around.crowd.iter().filter(|other| avoids(other)).map(|other| other.bounds).collect();
         let plan = |continues| {
             around.field.plan(
                 Query {
@@ -125,6 +129,7 @@ impl Motion {
             born: around.frame,
             scout_counter: 0,
             is_stale: false,
+            blocker: None,
         });
     }
 }

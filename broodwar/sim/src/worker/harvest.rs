@@ -1,4 +1,4 @@
-//! What each order does when it runs.
+//! What each order does when it runs. Those for gas are in [`super::gas`].
 //!
 //! ```text
 //!   MoveToMinerals -> WaitForMinerals -> MiningMinerals -> ResetHarvestCollision -> ReturnMinerals
@@ -10,7 +10,7 @@ use super::Worker;
 use super::orders::{Order, Stage};
 use crate::collision::Body;
 use crate::patch_search::PatchSearch;
-use crate::{Field, LOAD, MINING_TIMER, NEAR_PATCH, Point, SolidId, worker_box};
+use crate::{Field, LOAD, MINING_TIMER, NEAR_PATCH, Point, SolidId, SolidKind, worker_box};
 
 /// How far a worker whose patch is taken looks for a free one.
 const FREE_PATCH_RANGE: i32 = 256;
@@ -19,18 +19,18 @@ const ANY_PATCH_RANGE: i32 = 384;
 /// What an idle worker's mining timer counts down from.
 const IDLE_TIMER: u8 = 15;
 
-/// All that a gathering worker knows of the others: which patches they occupy.
+/// All that a gathering worker knows of the others: which patches and refineries they occupy.
 pub trait Patches {
-    /// Whether some worker has claimed the patch.
+    /// Whether some worker has claimed the patch or refinery.
     fn is_occupied(&self, patch: SolidId) -> bool;
 
-    /// The minerals left in the patch. By default it never runs low.
+    /// The minerals or gas left in it. By default it never runs low.
     fn amount(&self, _patch: SolidId) -> u32 {
         LOAD
     }
 }
 
-/// Something that a worker did to the world in its turn.
+/// Something that a worker did to the world in its turn. A refinery counts as a patch here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
@@ -44,15 +44,19 @@ pub enum Event {
     Abandoned(SolidId),
     /// It took this much from the patch, and left it free.
     Mined(SolidId, u32),
-    /// It brought this much to a depot.
+    /// It brought this many minerals to a depot.
     Delivered(u32),
+    /// It brought this much gas to a depot.
+    DeliveredGas(u32),
+    /// It went inside the refinery that it had claimed.
+    Entered(SolidId),
 }
 
 /// What an order can see.
-struct View<'a, P> {
-    field: &'a Field,
-    patches: &'a P,
-    bodies: &'a [Body],
+pub(super) struct View<'a, P> {
+    pub field: &'a Field,
+    pub patches: &'a P,
+    pub bodies: &'a [Body],
 }
 
 impl Worker {
@@ -65,8 +69,15 @@ impl Worker {
         bodies: &[Body],
     ) -> Option<Event> {
         self.mining_timer = self.mining_timer.saturating_sub(1);
-        let tidied = if self.orders.current.is_interruptible() { None } else { self.tidy_up() };
-        if self.orders.tick() && !self.motion.is_escaping() {
+        let mut tidied = None;
+        if !self.orders.current.is_interruptible() {
+            if self.is_inside() {
+                return self.stay_inside(&View { field, patches, bodies });
+            } else if self.orders.current.tidies_up() {
+                tidied = self.tidy_up();
+            }
+        }
+        if self.orders.tick() {
             self.run_order(&View { field, patches, bodies }).or(tidied)
         } else {
             tidied
@@ -97,12 +108,18 @@ impl Worker {
         event
     }
 
-    /// A worker stays a ghost, and keeps its path, only on the way to a patch. Even a return ends
+    /// A worker stays a ghost, and keeps its path, only on the way to a resource. Even a return ends
     /// both, which is why a worker stands for two frames after it picks up or is told to return.
     fn reset_collision(&mut self) {
         if matches!(
             self.orders.next(),
-            Some(Order::Harvest1 | Order::MoveToMinerals | Order::LeavePatch | Order::LeaveQueue)
+            Some(
+                Order::Harvest1
+                    | Order::MoveToMinerals
+                    | Order::MoveToGas
+                    | Order::LeavePatch
+                    | Order::LeaveQueue
+            )
         ) {
             self.orders.queue_last(Order::ResetHarvestCollision);
         } else {
@@ -120,21 +137,26 @@ impl Worker {
                     | Order::MoveToMinerals
                     | Order::MiningMinerals
                     | Order::ReturnMinerals
+                    | Order::MoveToGas
+                    | Order::HarvestGas
+                    | Order::ReturnGas
             )
         {
             self.is_ghost = true;
             self.orders.queue_first(Order::ResetHarvestCollision);
         }
         match order {
-            Order::Harvest1 if self.target().is_some() => {
-                self.orders.switch_to(Order::MoveToMinerals, self.target())
-            }
+            Order::Harvest1 | Order::MoveToGas => self.move_to_gas(view.field),
             Order::MoveToMinerals => self.move_to_minerals(view),
-            Order::WaitForMinerals => return self.wait_for_minerals(view.patches),
+            Order::WaitForMinerals if self.target().is_none() => {
+                self.orders.give(Order::MoveToMinerals, None);
+            }
+            Order::WaitForMinerals | Order::WaitForGas => return self.wait_for_turn(view.patches),
             Order::MiningMinerals => return self.mine(view.patches),
-            Order::ReturnMinerals => return self.return_minerals(view.field),
+            Order::HarvestGas => return self.go_inside(),
+            Order::ReturnMinerals | Order::ReturnGas => return self.return_cargo(view.field),
             Order::Move => self.move_to_point(),
-            Order::Stop | Order::Harvest1 => self.give_up(),
+            Order::Stop => self.give_up(),
             // The game also starts the mining timer at a random value here, to no effect.
             Order::Guard => self.orders.current = Order::PlayerGuard,
             Order::PlayerGuard if self.mining_timer == 0 => self.mining_timer = IDLE_TIMER,
@@ -147,8 +169,9 @@ impl Worker {
     }
 
     fn move_to_minerals(&mut self, view: &View<impl Patches>) {
-        let Some((id, patch)) = self.target().and_then(|id| Some((id, view.field.solid(id)?)))
-        else {
+        // After a delivery the target is home, and that may be a refinery.
+        let target = self.target().and_then(|id| Some((id, view.field.solid(id)?)));
+        let Some((id, patch)) = target.filter(|(_, solid)| solid.kind == SolidKind::Patch) else {
             let center = self.home_position.take().unwrap_or(self.position());
             return match self.find_patch(view, center, ANY_PATCH_RANGE, |_| true) {
                 Some(other) => self.head_for(view.field, other),
@@ -206,17 +229,17 @@ impl Worker {
         .run()
     }
 
-    /// Sets off for a patch and makes it home.
-    fn head_for(&mut self, field: &Field, id: SolidId) {
+    /// Sets off for a patch or refinery and makes it home.
+    pub(super) fn head_for(&mut self, field: &Field, id: SolidId) {
         let Some(patch) = field.solid(id) else { return };
         self.motion.approach(id, patch);
         (self.orders.target, self.orders.stage) = (Some(id), Stage::Walking);
         (self.home, self.home_position) = (Some(id), Some(patch.position));
     }
 
-    fn wait_for_minerals(&mut self, patches: &impl Patches) -> Option<Event> {
+    fn wait_for_turn(&mut self, patches: &impl Patches) -> Option<Event> {
         let Some(patch) = self.target() else {
-            self.orders.give(Order::MoveToMinerals, None);
+            self.give_up();
             return None;
         };
         if self.orders.stage == Stage::Queueing {
@@ -233,8 +256,12 @@ impl Worker {
     }
 
     pub(super) fn claim(&mut self) {
-        self.orders.queue_first(Order::LeavePatch);
-        self.orders.switch_to(Order::MiningMinerals, self.engaged_at);
+        if self.order() == Order::WaitForGas {
+            self.orders.switch_to(Order::HarvestGas, self.engaged_at);
+        } else {
+            self.orders.queue_first(Order::LeavePatch);
+            self.orders.switch_to(Order::MiningMinerals, self.engaged_at);
+        }
     }
 
     fn mine(&mut self, patches: &impl Patches) -> Option<Event> {
@@ -246,7 +273,7 @@ impl Worker {
             (self.orders.stage, self.mining_timer) = (Stage::Mining, MINING_TIMER);
         } else if self.is_mining() && self.mining_timer == 0 {
             let load = patches.amount(patch).min(LOAD);
-            self.cargo = load as u8;
+            (self.cargo, self.is_cargo_gas) = (load as u8, false);
             self.leave_patch_for(Order::ReturnMinerals);
             return Some(Event::Mined(patch, load));
         }
@@ -259,8 +286,8 @@ impl Worker {
         self.orders.give(order, None);
     }
 
-    fn return_minerals(&mut self, field: &Field) -> Option<Event> {
-        if !self.is_carrying() {
+    fn return_cargo(&mut self, field: &Field) -> Option<Event> {
+        if !self.has_cargo() {
             self.give_up();
         } else if self.orders.stage == Stage::Fresh || self.target().is_none() {
             // With no depot, the worker asks again on every tick.
@@ -270,8 +297,14 @@ impl Worker {
         } else if self.has_arrived() && self.motion.is_stuck {
             (self.orders.target, self.orders.stage) = (None, Stage::Fresh);
         } else if self.has_arrived() {
-            self.orders.switch_to(Order::MoveToMinerals, self.home);
-            return Some(Event::Delivered(std::mem::take(&mut self.cargo).into()));
+            let load = std::mem::take(&mut self.cargo).into();
+            let (next, event) = if std::mem::take(&mut self.is_cargo_gas) {
+                (Order::MoveToGas, Event::DeliveredGas(load))
+            } else {
+                (Order::MoveToMinerals, Event::Delivered(load))
+            };
+            self.orders.switch_to(next, self.home);
+            return Some(event);
         }
         None
     }
@@ -285,7 +318,7 @@ impl Worker {
         }
     }
 
-    fn give_up(&mut self) {
+    pub(super) fn give_up(&mut self) {
         self.motion.halt();
         self.motion.look = self.motion.destination;
         self.orders.advance();

@@ -5,11 +5,14 @@ mod alone;
 mod bump;
 mod crowd;
 mod follow;
+mod gas;
 mod harvest;
 mod motion;
 mod orders;
 mod walk;
 
+#[cfg(feature = "unstable")]
+pub use alone::OtherWorker;
 pub use harvest::{Event, Patches};
 pub(crate) use motion::Motion;
 pub use orders::{Command, Order};
@@ -28,13 +31,14 @@ pub struct Worker {
     orders: Orders,
     mining_timer: u8,
     cargo: u8,
+    is_cargo_gas: bool,
     /// A ghost passes through other workers. Gathering makes a worker one.
     is_ghost: bool,
-    /// The patch to go back to after a delivery.
+    /// The patch or refinery to go back to after a delivery.
     home: Option<SolidId>,
-    /// Where that patch is, or was before it ran out.
+    /// Where that is, or was before it ran out.
     home_position: Option<Point>,
-    /// The patch that it has claimed or queues at.
+    /// The patch or refinery that it has claimed or queues at.
     engaged_at: Option<SolidId>,
 }
 
@@ -46,6 +50,7 @@ impl Worker {
             orders: Orders::new(),
             mining_timer: 0,
             cargo: 0,
+            is_cargo_gas: false,
             is_ghost: false,
             home: None,
             home_position: None,
@@ -92,7 +97,25 @@ impl Worker {
     /// Whether it has minerals in hand.
     #[inline]
     pub fn is_carrying(&self) -> bool {
+        self.has_cargo() && !self.is_cargo_gas
+    }
+
+    /// Whether it has gas in hand.
+    #[inline]
+    pub fn is_carrying_gas(&self) -> bool {
+        self.has_cargo() && self.is_cargo_gas
+    }
+
+    /// Whether it has minerals or gas in hand.
+    #[inline]
+    pub fn has_cargo(&self) -> bool {
         self.cargo > 0
+    }
+
+    /// Whether it is inside a refinery, and so off the map.
+    #[inline]
+    pub fn is_inside(&self) -> bool {
+        self.motion.is_hidden()
     }
 
     /// The game's flag for a unit on its way.
@@ -102,10 +125,16 @@ impl Worker {
 
     /// The minerals in hand. Hidden from bots.
     pub fn cargo(&self) -> u32 {
-        self.cargo.into()
+        if self.is_cargo_gas { 0 } else { self.cargo.into() }
     }
 
-    /// Whether it has begun to mine, as opposed to turning towards a patch that it has claimed.
+    /// The gas in hand. Hidden from bots.
+    pub fn gas_cargo(&self) -> u32 {
+        if self.is_cargo_gas { self.cargo.into() } else { 0 }
+    }
+
+    /// Whether it has begun to mine, as opposed to turning towards a patch that it has claimed, or
+    /// is inside a refinery.
     #[inline]
     pub fn is_mining(&self) -> bool {
         self.orders.stage == Stage::Mining
@@ -154,14 +183,33 @@ impl Worker {
     }
 
     /// On a reset frame the game sets the timer to the worker's place in its list of units, modulo 8.
+    /// One that is inside a refinery is not in that list.
     #[inline]
     pub(crate) fn set_order_timer(&mut self, timer: u8) {
-        self.orders.timer = timer;
+        if !self.is_inside() {
+            self.orders.timer = timer;
+        }
     }
 
     #[inline]
     pub(crate) fn walk_among(&mut self, around: &Surroundings) {
         self.motion.walk(around, self.orders.current.is_interruptible());
+    }
+
+    /// Whether `other` stops this worker.
+    #[inline]
+    pub(crate) fn collides_with(&self, other: &Self) -> bool {
+        !other.is_inside() && (!self.is_ghost || (other.stops_ghosts() && self.minds_gas_queues()))
+    }
+
+    #[inline]
+    pub(crate) fn stops_ghosts(&self) -> bool {
+        self.order() == Order::WaitForGas && self.is_ghost
+    }
+
+    #[inline]
+    pub(crate) fn minds_gas_queues(&self) -> bool {
+        self.order() != Order::ReturnGas
     }
 
     /// Drops every reference to a solid that has died. The worker notices on its next tick.

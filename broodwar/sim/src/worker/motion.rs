@@ -172,6 +172,40 @@ impl Motion {
     }
 
     #[inline]
+    pub fn is_starting_afresh(&self) -> bool {
+        matches!(self.state, State::Init) && self.needs_check
+    }
+
+    /// Takes the worker off the map.
+    pub(super) fn hide(&mut self) {
+        if self.flags.moving || !self.has_arrived() {
+            self.stand_still();
+            let step = self.propose();
+            self.commit(step);
+        }
+        (self.path, self.state) = (None, State::Hidden);
+    }
+
+    #[inline]
+    pub(super) fn is_hidden(&self) -> bool {
+        matches!(self.state, State::Hidden)
+    }
+
+    /// Puts it back, at rest.
+    pub(super) fn appear(&mut self, at: Point, heading: Direction) {
+        (self.heading, self.course, self.proposed_course) = (heading, heading, heading);
+        (self.position, self.look, self.state) = (at.into(), at, State::Init);
+        self.set_speed(0);
+        self.set_destination(at, None);
+    }
+
+    /// Stops dead, and counts the current pixel as the destination.
+    pub(super) fn stand_still(&mut self) {
+        self.set_speed(0);
+        self.halt();
+    }
+
+    #[inline]
     pub(super) fn propose(&mut self) -> Step {
         self.steer();
         let flags = self.throttle();

@@ -9,9 +9,10 @@ use crate::{Field, Point, SolidId, SolidKind, TICK};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Command {
-    /// Gather from a patch.
+    /// Gather from a patch or a refinery.
     Gather(SolidId),
-    /// On a patch: gather, one frame sooner than [`Self::Gather`]. On a depot: return there.
+    /// On a patch: gather, one frame sooner than [`Self::Gather`]. On a refinery: gather. On a
+    /// depot: return there.
     RightClick(SolidId),
     /// Take the cargo to the nearest depot. Ignored without cargo.
     Return,
@@ -33,7 +34,7 @@ pub enum Order {
     PlayerGuard = 3,
     /// Walking to a pixel.
     Move = 6,
-    /// Just told to gather.
+    /// Just told to gather. A worker sent to a refinery keeps this order all the way there.
     Harvest1 = 79,
     /// Walking to a patch.
     MoveToMinerals = 85,
@@ -45,10 +46,18 @@ pub enum Order {
     LeavePatch = 88,
     /// Giving up a place in a queue on being interrupted. BWAPI calls it Harvest4.
     LeaveQueue = 89,
-    /// Walking to a depot with cargo.
+    /// Walking to a depot with minerals.
     ReturnMinerals = 90,
     /// Deciding whether the next order still lets it pass through other workers.
     ResetHarvestCollision = 151,
+    /// Walking to a refinery.
+    MoveToGas = 81,
+    /// At a refinery, about to claim it or queueing for it.
+    WaitForGas = 82,
+    /// Inside a refinery, or about to go in.
+    HarvestGas = 83,
+    /// Walking to a depot with gas.
+    ReturnGas = 84,
 }
 
 impl Order {
@@ -65,6 +74,10 @@ impl Order {
             3 => Self::PlayerGuard,
             6 => Self::Move,
             79 => Self::Harvest1,
+            81 => Self::MoveToGas,
+            82 => Self::WaitForGas,
+            83 => Self::HarvestGas,
+            84 => Self::ReturnGas,
             85 => Self::MoveToMinerals,
             86 => Self::WaitForMinerals,
             87 => Self::MiningMinerals,
@@ -81,11 +94,16 @@ impl Order {
         matches!(self, Self::Stop | Self::Guard | Self::PlayerGuard)
     }
 
-    /// Whether a command replaces it. The other orders tidy up: they run at once, and BWAPI refuses
-    /// commands while they last.
+    /// Whether a command replaces it. BWAPI refuses commands while one of the others lasts.
     #[inline]
     pub const fn is_interruptible(self) -> bool {
-        !matches!(self, Self::LeavePatch | Self::LeaveQueue | Self::ResetHarvestCollision)
+        !self.tidies_up() && !matches!(self, Self::HarvestGas)
+    }
+
+    /// Whether it runs at once, rather than on a tick.
+    #[inline]
+    pub(crate) const fn tidies_up(self) -> bool {
+        matches!(self, Self::LeavePatch | Self::LeaveQueue | Self::ResetHarvestCollision)
     }
 }
 
@@ -97,6 +115,7 @@ pub(super) enum Stage {
     Queueing = 2,
     /// Near its patch, and past the point where it would look for a free one.
     Committed = 3,
+    /// Mining a patch, or inside a refinery.
     Mining = 5,
 }
 
@@ -179,18 +198,26 @@ impl Orders {
 
 impl Worker {
     /// Applies a command on the frame on which it lands. As in the game, one that makes no sense,
-    /// such as gathering from a patch that has run out, is ignored.
+    /// such as gathering from a patch that has run out, is ignored. So is any to a worker that is
+    /// inside a refinery.
     pub(crate) fn land(&mut self, field: &Field, command: Command) {
+        if self.is_inside() {
+            return;
+        }
         let is = |id, kind| field.solid(id).is_some_and(|solid| solid.kind == kind);
+        let way_back = if self.is_cargo_gas { Order::ReturnGas } else { Order::ReturnMinerals };
         let (order, target) = match command {
-            Command::Gather(patch) if is(patch, SolidKind::Patch) => (Order::Harvest1, Some(patch)),
-            Command::RightClick(patch) if is(patch, SolidKind::Patch) => {
-                (Order::MoveToMinerals, Some(patch))
+            Command::Gather(id) if is(id, SolidKind::Patch) || is(id, SolidKind::Refinery) => {
+                (Order::Harvest1, Some(id))
             }
-            Command::RightClick(depot) if is(depot, SolidKind::Depot) && self.is_carrying() => {
-                (Order::ReturnMinerals, Some(depot))
+            Command::RightClick(id) if is(id, SolidKind::Patch) => {
+                (Order::MoveToMinerals, Some(id))
             }
-            Command::Return if self.is_carrying() => (Order::ReturnMinerals, None),
+            Command::RightClick(id) if is(id, SolidKind::Refinery) => (Order::MoveToGas, Some(id)),
+            Command::RightClick(id) if is(id, SolidKind::Depot) && self.has_cargo() => {
+                (way_back, Some(id))
+            }
+            Command::Return if self.has_cargo() => (way_back, None),
             Command::Move(point) => {
                 self.orders.point =
                     field.terrain().area().grown(-crate::units::WORKER_REACH).nearest(point);

@@ -9,6 +9,8 @@ use crate::{Direction, Point};
 pub(crate) enum State {
     /// 0: starting afresh.
     Init,
+    /// 6: inside a refinery.
+    Hidden,
     /// 9: without a path: turning on the spot, coasting, or about to set off.
     AtRest,
     /// 10: nothing to do.
@@ -37,8 +39,8 @@ pub(crate) enum State {
     Scout,
     /// 28: stopped by a unit, while going at `speed`.
     Bumped { blocker: Blocker, speed: i32 },
-    /// 29: waiting for another worker to pass.
-    Wait,
+    /// 29: waiting for another worker to pass, to go on at `speed`.
+    Wait { speed: i32 },
     /// 31: slowing down for a slide.
     PrepareSlide { blocker: Blocker, speed: i32, direction: Direction },
     /// 32: sliding along a unit.
@@ -55,6 +57,7 @@ impl State {
     pub fn id(self) -> u8 {
         match self {
             Self::Init => 0,
+            Self::Hidden => 6,
             Self::AtRest => 9,
             Self::Dormant => 10,
             Self::Arrived => 11,
@@ -69,7 +72,7 @@ impl State {
             Self::Follow => 25,
             Self::Scout => 26,
             Self::Bumped { .. } => 28,
-            Self::Wait => 29,
+            Self::Wait { .. } => 29,
             Self::PrepareSlide { .. } => 31,
             Self::Slide { .. } => 32,
             Self::GiveUpSlide => 33,
@@ -83,13 +86,25 @@ impl State {
         match self {
             Self::Follow | Self::Scout | Self::TurnOnTheSpot => Some(Self::Replan),
             Self::Bumped { .. }
-            | Self::Wait
+            | Self::Wait { .. }
             | Self::PrepareSlide { .. }
             | Self::Slide { .. }
             | Self::TerrainBump { .. }
             | Self::TerrainSlide { .. } => Some(Self::ReplanAndTurn),
             _ => None,
         }
+    }
+
+    /// Whether merely being in this state counts as a bump.
+    fn is_hindered(self) -> bool {
+        matches!(
+            self,
+            Self::Wait { .. }
+                | Self::Slide { .. }
+                | Self::GiveUpSlide
+                | Self::TerrainBump { .. }
+                | Self::TerrainSlide { .. }
+        )
     }
 }
 
@@ -103,26 +118,33 @@ pub(super) enum Then {
 use Then::{Next, Now};
 
 impl Motion {
-    /// Moves for one frame. A worker whose order is interruptible `may_stall` when it is blocked.
+    /// Moves for one frame. Only under an interruptible order does a worker stall or step aside.
     #[inline]
-    pub fn walk(&mut self, around: &Surroundings, may_stall: bool) {
+    pub fn walk(&mut self, around: &Surroundings, is_interruptible: bool) {
         // Nine frames in ten are of these two kinds, so they skip the general machinery.
         let then = match self.state {
             _ if self.is_asleep() => return,
-            State::Follow | State::Scout if !self.is_done() && !self.has_stale_path() => {
+            State::Follow | State::Scout
+                if !self.is_done() && !self.has_stale_path() && !self.needs_check =>
+            {
                 self.follow(around)
             }
             state => Now(state),
         };
         self.state = match then {
             Next(state) => state,
-            Now(state) => self.run_from(state, around, may_stall),
+            Now(state) => self.run_from(state, around, is_interruptible),
         };
     }
 
-    fn run_from(&mut self, mut state: State, around: &Surroundings, may_stall: bool) -> State {
+    fn run_from(
+        &mut self,
+        mut state: State,
+        around: &Surroundings,
+        is_interruptible: bool,
+    ) -> State {
         loop {
-            match self.run(state, around, may_stall) {
+            match self.run(state, around, is_interruptible) {
                 Now(next) => state = next,
                 Next(next) => return next,
             }
@@ -130,13 +152,26 @@ impl Motion {
     }
 
     #[inline]
-    fn run(&mut self, state: State, around: &Surroundings, may_stall: bool) -> Then {
+    fn run(&mut self, state: State, around: &Surroundings, is_interruptible: bool) -> Then {
+        if state.is_hindered() {
+            self.count_bump();
+        }
         match state.replanner() {
             Some(_) if self.is_done() => return Now(State::Arrived),
+            Some(_) if self.needs_check => {
+                self.path = None;
+                return Now(State::Check);
+            }
+            // A stale path is dropped with all that it knew, unless the worker is to turn first.
+            Some(State::Replan) if self.has_stale_path() => {
+                self.path = None;
+                return Now(State::Replan);
+            }
             Some(replanner) if self.has_stale_path() => return Now(replanner),
             _ => {}
         }
         match state {
+            State::Hidden => Next(State::Hidden),
             State::Dormant if self.is_content() => Next(State::Dormant),
             State::Init | State::Dormant | State::AtRest => self.rest(around),
             State::Arrived => {
@@ -145,7 +180,7 @@ impl Motion {
             }
             State::Check => {
                 self.needs_check = false;
-                self.leave_overlap(around).unwrap_or(Now(if self.is_done() {
+                self.leave_overlap(around, is_interruptible).unwrap_or(Now(if self.is_done() {
                     State::AtRest
                 } else {
                     State::StartLate
@@ -163,18 +198,20 @@ impl Motion {
             }
             State::Follow | State::Scout => self.follow(around),
 
-            State::Bumped { blocker, speed } => self.bumped(around, blocker, speed, may_stall),
+            State::Bumped { blocker, speed } => {
+                self.bumped(around, blocker, speed, is_interruptible)
+            }
             State::PrepareSlide { blocker, speed, direction } => {
                 self.prepare_slide(blocker, speed, direction)
             }
             State::Slide { blocker, direction } => self.slide(around, blocker, direction),
             State::GiveUpSlide => self.give_up_slide(),
-            State::TerrainBump { speed } => self.terrain_bump(around, speed, may_stall),
+            State::TerrainBump { speed } => self.terrain_bump(around, speed, is_interruptible),
             State::TerrainSlide { speed, direction } => {
                 self.terrain_slide(around, speed, direction)
             }
 
-            State::Wait => self.wait(around),
+            State::Wait { speed } => self.wait(around, speed, is_interruptible),
             State::ReplanRoundCrowd => self.replan_round_crowd(around),
             State::Escape { to } => self.escape(to),
         }
@@ -203,8 +240,9 @@ impl Motion {
     }
 
     fn replan(&mut self, around: &Surroundings, then: Then) -> Then {
-        self.path = None;
-        self.update_path(around);
+        let blocker = self.path.take().and_then(|path| path.blocker);
+        self.plan(around, |other| other.has_arrived() || Some(other.unit) == blocker);
+        self.aim_at_path();
         then
     }
 
@@ -256,7 +294,10 @@ impl Motion {
         if let Some(blocker) = around.unit_hit(from, step.to.pixel()) {
             match self.shorten(around, step).filter(|_| !hits_terrain) {
                 Some(shorter) => step = shorter,
-                None => return Now(State::Bumped { blocker, speed: self.proposed_speed }),
+                None => {
+                    self.path.iter_mut().for_each(|path| path.blocker = Some(blocker));
+                    return Now(State::Bumped { blocker, speed: self.proposed_speed });
+                }
             }
         } else if hits_terrain {
             return Now(State::TerrainBump { speed: self.proposed_speed });

@@ -1,6 +1,7 @@
 //! The simulator against recordings of the game, and under use that they do not cover.
 
 mod changes;
+mod gas;
 mod layouts;
 mod reference;
 mod traces;
@@ -9,7 +10,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use tempi_sim::{Base, Command, Simulation};
+use tempi_sim::{Base, Command, Race, Simulation, SolidId};
 
 /// A path under the reference data, which lies beside the repository.
 fn shared(path: &str) -> PathBuf {
@@ -53,4 +54,12 @@ fn send_to_nearest(game: &mut Simulation, base: &Base, count: usize) {
     for (worker, &(_, patch)) in workers.into_iter().zip(patches[..count].iter().cycle()) {
         game.command(worker, Command::Gather(patch));
     }
+}
+
+/// Builds a refinery on the first geyser, and sends every worker there.
+fn send_to_gas(game: &mut Simulation, base: &Base, race: Race) -> SolidId {
+    let refinery = game.build_refinery(base, race, 0).unwrap();
+    let workers: Vec<_> = game.workers().map(|(id, _)| id).collect();
+    workers.into_iter().for_each(|worker| game.command(worker, Command::Gather(refinery)));
+    refinery
 }

@@ -36,7 +36,7 @@ fn every_trace_is_exact_until_workers_collide() {
             }
         }
     }
-    assert_eq!(exact, 318);
+    assert_eq!(exact, 319);
 }
 
 #[test]
@@ -111,4 +111,40 @@ fn a_crowd_spreads_out_as_it_did_in_the_game() {
         });
         assert_eq!(totals, row[5..8], "{row:?}");
     }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_gas_trace_without_random_movement_is_exact() {
+    let (bases, index) = (bases(), read(&shared("traces/gas/index.csv")));
+    let runs: Vec<_> = rows(&index).filter(|row| row[7] == "0").collect();
+    assert_eq!(runs.len(), 74);
+    let difference = |row: &Vec<&str>| {
+        let trace = Trace::parse(&read(&shared("traces").join(row[0]))).unwrap();
+        let difference = trace.verify(&bases[trace.base()]).unwrap()?;
+        Some(format!("{}: {difference}", row[0]))
+    };
+    let wrong: Vec<_> = runs.iter().filter_map(difference).collect();
+    assert!(wrong.is_empty(), "{} traces differ:\n{}", wrong.len(), wrong.join("\n"));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn gas_comes_in_as_it_did_in_the_game() {
+    let (bases, text) = (bases(), read(&shared("gas_rates.csv")));
+    let runs: Vec<_> = rows(&text).filter(|row| row[7] == "0").collect();
+    assert_eq!(runs.len(), 946);
+    let difference = |row: &Vec<&str>| {
+        let (base, race) = (&bases[row[0]], row[1].parse::<Race>().unwrap());
+        let (workers, seed) = (row[2].parse().unwrap(), row[3].parse().unwrap());
+        let mut game = Simulation::from_base(base, race, workers, seed).unwrap();
+        crate::send_to_gas(&mut game, base, race);
+        let totals = [1440, 3600, 7200].map(|frame| {
+            (game.frame()..frame).for_each(|_| game.step());
+            game.gas().to_string()
+        });
+        (totals != row[4..7]).then(|| format!("{row:?} came out as {totals:?}"))
+    };
+    let wrong: Vec<_> = runs.iter().filter_map(difference).collect();
+    assert!(wrong.is_empty(), "{} runs differ:\n{}", wrong.len(), wrong.join("\n"));
 }

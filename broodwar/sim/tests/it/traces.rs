@@ -22,7 +22,7 @@ fn every_kept_trace_is_exact() {
     let paths = data("").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let traces: Vec<_> =
         paths.filter(|path| path.extension().is_some_and(|end| end == "gz")).collect();
-    assert_eq!(traces.len(), 6);
+    assert_eq!(traces.len(), 8);
     for path in traces {
         assert_eq!(
             Trace::parse(&read(&path)).unwrap().verify(&python()),

@@ -1,12 +1,12 @@
-//! What is left in each patch, who occupies it, and who waits for it.
+//! What is left in each patch and refinery, who occupies it, and who waits for it.
 
 use crate::{Patches, SolidId, WorkerId};
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Minerals {
-    /// By solid; those that are not patches stay empty and free.
+pub(super) struct Resources {
+    /// By solid; those that are neither stay empty and free.
     pub patches: Vec<Patch>,
-    /// The queues of all patches in one, longest waiting first.
+    /// The queues of all of them in one, longest waiting first.
     pub waiting: Vec<(SolidId, WorkerId)>,
 }
 
@@ -16,7 +16,7 @@ pub(super) struct Patch {
     pub miner: Option<WorkerId>,
 }
 
-impl Patches for Minerals {
+impl Patches for Resources {
     fn is_occupied(&self, patch: SolidId) -> bool {
         self.patches.get(patch.index()).is_some_and(|patch| patch.miner.is_some())
     }
