@@ -1,7 +1,7 @@
 //! Reading a file of bounded size, and writing one so that it appears whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::OpenOptions;
@@ -36,11 +36,11 @@ fn size(bytes: usize) -> String {
 /// A file that is replaced keeps its permissions and the symbolic links that lead to it. A device
 /// or a pipe, such as `/dev/stdout`, is written to and not replaced.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
-    replace(path, contents.as_ref(), &OpenOptions::new())
+    replace(path, &mut contents.as_ref(), &OpenOptions::new())
 }
 
-/// The same for a file that only its owner may read.
-pub fn write_private(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
+/// The same for a file that only its owner may read. The contents may be too large for memory.
+pub fn write_private(path: &Path, mut contents: impl Read) -> io::Result<()> {
     #[cfg_attr(not(unix), expect(unused_mut))]
     let mut options = OpenOptions::new();
     #[cfg(unix)]
@@ -49,19 +49,21 @@ pub fn write_private(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> 
         use std::os::unix::fs::OpenOptionsExt as _;
         options.preserve_mode(false).mode(0o600);
     }
-    replace(path, contents.as_ref(), &options)
+    replace(path, &mut contents, &options)
 }
 
-fn replace(path: &Path, contents: &[u8], options: &OpenOptions) -> io::Result<()> {
+fn replace(path: &Path, contents: &mut dyn Read, options: &OpenOptions) -> io::Result<()> {
     match fs::metadata(path) {
-        Ok(found) if !found.is_file() => return fs::write(path, contents),
+        Ok(found) if !found.is_file() => {
+            return io::copy(contents, &mut File::create(path)?).map(drop);
+        }
         // A rename would get round the file's own permissions.
         Ok(_) => drop(File::options().write(true).open(path)?),
         Err(error) if error.kind() == ErrorKind::NotFound => {}
         Err(error) => return Err(error),
     }
     let mut file = options.open(behind_links(path))?;
-    file.write_all(contents)?;
+    io::copy(contents, &mut file)?;
     file.commit()
 }
 
@@ -100,7 +102,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let [file, link, circle] = ["file", "link", "circle"].map(|name| folder.path().join(name));
         symlink("file", &link).unwrap();
-        write_private(&link, "secret").unwrap();
+        write_private(&link, &b"secret"[..]).unwrap();
         assert_eq!(mode(&file), 0o600);
         write(&link, "more").unwrap();
         assert!(link.is_symlink());

@@ -163,7 +163,8 @@ impl Args {
             bail!("{name} is already there; edit it, or name another file with --config");
         }
         // It will hold tokens.
-        tempi_files::write_private(path, text).with_context(|| format!("cannot write {name}"))?;
+        tempi_files::write_private(path, text.as_bytes())
+            .with_context(|| format!("cannot write {name}"))?;
         let todo = if self.account.is_empty() {
             "Put in your accounts' names and tokens, then s"
         } else {
