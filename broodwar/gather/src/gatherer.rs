@@ -16,6 +16,16 @@ pub(crate) trait Policy: Send {
     fn statistics(&self) -> Statistics {
         Statistics::default()
     }
+
+    /// The workers that did not do as it predicted on the last step.
+    #[allow(dead_code)]
+    fn mispredicted(&self) -> &[UnitId] {
+        &[]
+    }
+
+    /// The game has refused the command given to `worker` on the last step.
+    #[allow(dead_code)]
+    fn refused(&mut self, _worker: UnitId) {}
 }
 
 /// One technique at work on one base.
@@ -42,6 +52,13 @@ impl Gatherer {
             commands_given: 0,
             trips: 0,
         }
+    }
+
+    /// Starts the planner with other values for its fitted numbers.
+    #[cfg(feature = "unstable")]
+    pub fn tuned(map: &Map, tuning: crate::Tuning) -> Self {
+        let policy = Box::new(crate::planner::Planner::new(map, tuning));
+        Self { technique: Technique::Tempi, policy, ..Self::new(Technique::Builtin, map) }
     }
 
     /// The commands to send on the frame of `seen`. Call it once on every frame.

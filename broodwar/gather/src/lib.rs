@@ -25,6 +25,7 @@
 mod budget;
 mod command;
 mod gatherer;
+mod in_flight;
 mod latency;
 mod manager;
 mod map;
@@ -32,6 +33,7 @@ mod observation;
 mod order;
 mod planner;
 mod published;
+mod roster;
 mod statistics;
 mod technique;
 
@@ -47,5 +49,7 @@ pub use crate::observation::{
     Depot, GasWorker, Observation, Obstacle, Patch, Refinery, UnitId, Worker,
 };
 pub use crate::order::Order;
+#[cfg(feature = "unstable")]
+pub use crate::planner::{Parameter, Tuning};
 pub use crate::statistics::Statistics;
 pub use crate::technique::{Technique, UnknownTechnique};

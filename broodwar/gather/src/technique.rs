@@ -61,7 +61,7 @@ impl Technique {
             Self::Coop => Box::new(Published::lock().with_tricks(map)),
             Self::CoopQueue => Box::new(Published::lock().with_queues().with_tricks(map)),
             Self::Timed => Box::new(Published::lock().with_timing()),
-            Self::Tempi => Box::new(Planner::new(map)),
+            Self::Tempi => Box::new(Planner::new(map, Default::default())),
         }
     }
 }

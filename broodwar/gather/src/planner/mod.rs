@@ -1,161 +1,217 @@
 //! The `tempi` technique: it keeps a simulator in step with what it sees, tries commands ahead in
-//! it, and sends those that deliver soonest. On each frame it does four things.
+//! it, and sends those that deliver soonest.
 //!
-//! 1. **Follow.** Step a [`belief`] of each worker, and drop what contradicts the observation.
-//!    That also reveals the game's [`resets`], and [`mail`] learns the true latency.
-//! 2. **Schedule.** Make a [`forecast`] of when each patch is free, and [`assign`] every worker's
-//!    next trip from the [`travel`] times learnt so far.
-//! 3. **Think.** Spend the budget to [`explore`] the legs that workers are about to walk. What is
-//!    found stays in the [`library`], since most trips recur. If walks keep going wrong, correct
-//!    the [`ground`] first.
-//! 4. **Steer.** [`choose`] among the ways known, [`hold`] a worker whose patch is still taken,
-//!    and lock any worker that the model has lost, timing it by [`habit`].
+//! Its parts form layers, and each imports only from those above it in this list.
+//!
+//! | Part | Its job |
+//! |---|---|
+//! | [`frames`], [`tuning`], [`budget`] | The game's timings, the fitted numbers, and the limits on work and commands |
+//! | [`model`] | The base in the simulator's terms, and the correction of wrong terrain |
+//! | [`estimate`] | Each worker's hidden state, the resets and the latency |
+//! | [`assign`] | Which patch each worker mines next, and when that will be free |
+//! | [`trip`] | The search for timed commands, and steering a worker by them |
+//! | [`worker`] | One worker's share of the last three |
 
-mod allowance;
 mod assign;
-mod belief;
-mod choose;
-mod explore;
-mod forecast;
-mod ground;
-mod habit;
-mod hand;
-mod hold;
-mod library;
-mod mail;
-mod opening;
-mod resets;
-mod scene;
-mod script;
-mod steer;
-mod think;
-mod travel;
-mod walk;
+mod budget;
+mod context;
+mod estimate;
+#[cfg(test)]
+mod fixture;
+mod frames;
+mod model;
+mod trip;
+mod tuning;
+mod worker;
 
-use tempi_sim::RESET_PERIOD;
-
-use self::allowance::Allowance;
-use self::forecast::Forecast;
-use self::ground::Ground;
-use self::habit::Habits;
-use self::hand::Hand;
-use self::library::Library;
-use self::mail::Latency;
-use self::resets::Resets;
-use self::scene::Scene;
-use self::travel::Travel;
+use self::assign::Scheduler;
+use self::budget::{CommandBudget, WorkBudget};
+use self::context::Context;
+use self::estimate::{Fit, Timing, WorkerEstimate};
+use self::model::{Scene, TerrainCorrector};
+use self::trip::{ApproachTable, PlanCache, RankedRequest};
+#[cfg(feature = "unstable")]
+pub use self::tuning::Parameter;
+pub use self::tuning::Tuning;
+use self::worker::WorkerState;
 use crate::gatherer::Policy;
+use crate::roster::Roster;
 use crate::{Budget, Command, Ingredients, Map, Observation, Statistics, UnitId};
 
-/// A frame, or a number of frames. It is signed because plans are full of differences.
-type Frame = i32;
-
-/// Frames wrap round here, well short of overflow and in step with the resets.
-const FRAME_WRAP: u32 = RESET_PERIOD << 22;
-
 pub(crate) struct Planner {
-    now: Frame,
-    ingredients: Ingredients,
-    scene: Scene,
-    /// One for each observed worker, in the same order.
-    hands: Vec<Hand>,
-    resets: Resets,
-    latency: Latency,
-    library: Library,
-    travel: Travel,
-    habits: Habits,
-    ground: Ground,
-    allowance: Allowance,
-    forecast: Forecast,
-    /// Work that may still be done. The last piece of a frame overdraws it, and the next repays.
-    credit: i64,
+    context: Context,
+    workers: Roster<WorkerState>,
+    terrain: TerrainCorrector,
+    scheduler: Scheduler,
+    cache: PlanCache,
+    approaches: ApproachTable,
+    work: WorkBudget,
+    commands: CommandBudget,
     statistics: Statistics,
+    /// The workers whose prediction failed on the last frame.
+    mispredicted: Vec<UnitId>,
 }
 
 impl Planner {
-    pub fn new(map: &Map) -> Self {
+    pub fn new(map: &Map, tuning: Tuning) -> Self {
+        let (scene, timing) = (Scene::new(map), Timing::new());
         Self {
-            now: 0,
-            ingredients: Ingredients::default(),
-            scene: Scene::new(map),
-            hands: Vec::new(),
-            resets: Resets::new(),
-            latency: Latency::default(),
-            library: Library::default(),
-            travel: Travel::default(),
-            habits: Habits::default(),
-            ground: Ground::default(),
-            allowance: Allowance::default(),
-            forecast: Forecast::default(),
-            credit: 0,
+            context: Context { scene, timing, ingredients: Ingredients::default(), tuning },
+            workers: Roster::default(),
+            terrain: TerrainCorrector::default(),
+            scheduler: Scheduler::default(),
+            cache: PlanCache::default(),
+            approaches: ApproachTable::default(),
+            work: WorkBudget::default(),
+            commands: CommandBudget::default(),
             statistics: Statistics::default(),
+            mispredicted: Vec::new(),
         }
     }
 
-    /// Brings the scene, the crew and every belief up to the observed frame.
-    fn follow(&mut self, seen: &Observation, ingredients: Ingredients) {
-        let now = (seen.frame % FRAME_WRAP) as Frame;
-        if now != self.now + 1 {
-            self.hands.iter_mut().for_each(Hand::skip_frames);
+    /// Brings the scene up to the observed frame, and drops what no longer holds in it.
+    fn observe_base(&mut self, seen: &Observation, ingredients: Ingredients) {
+        if frames::wrap(seen.frame) != self.context.now() + 1 {
+            self.workers.iter_mut().for_each(WorkerState::skip_frames);
         }
-        self.now = now;
-        self.latency.report(seen.latency);
-
-        let change = self.scene.update(seen);
-        if change.is_some() || self.library.is_full() || ingredients != self.ingredients {
-            self.library.clear();
-            self.ingredients = ingredients;
-            self.hands
-                .iter_mut()
-                .for_each(|hand| hand.adapt(change.as_deref().unwrap_or_default()));
+        if let Some(gone) = self.context.scene.update(seen) {
+            self.workers.iter_mut().for_each(|worker| worker.note_changed_solids(&gone));
+            self.scheduler.travel_mut().update_guesses(&self.context);
+            self.approaches = ApproachTable::default();
+            self.terrain.forget_walks();
+            self.cache.clear();
         }
-        if change.is_some() {
-            self.travel.survey(&self.scene);
-            self.habits = Habits::default();
-            self.ground.forget_walks();
-            self.hands.iter_mut().for_each(|hand| hand.walk = None);
+        if self.cache.is_full() || ingredients != self.context.ingredients {
+            self.context.ingredients = ingredients;
+            self.forget_plans();
         }
-
-        self.library.tidy_up();
-
-        self.call_the_roll(seen);
-        self.resets.begin_frame(now, self.hands.iter_mut().map(|hand| &mut hand.timer));
-        for (index, worker) in seen.workers.iter().enumerate() {
-            self.follow_worker(index, worker);
-        }
-        self.resets
-            .pool(self.hands.iter_mut().map(|hand| &mut hand.timer), ingredients.timer_pooling);
+        self.cache.tidy_up();
     }
 
-    fn call_the_roll(&mut self, seen: &Observation) {
-        if self.hands.iter().map(|hand| hand.id).eq(seen.workers.iter().map(|worker| worker.id)) {
+    fn forget_plans(&mut self) {
+        self.cache.clear();
+        self.workers.iter_mut().for_each(WorkerState::abandon_leg);
+    }
+
+    fn observe_workers(&mut self, seen: &Observation) {
+        let Self { context, workers, scheduler, cache, approaches, .. } = self;
+        let new = |worker: &_| WorkerState::new(WorkerEstimate::new(worker, &context.scene));
+        workers.update(seen.workers.iter(), new);
+        let timers = workers.iter_mut().map(|worker| worker.estimate_mut().timer_mut());
+        context.timing.begin_frame(frames::wrap(seen.frame), seen.latency, timers);
+        self.mispredicted.clear();
+        for (index, observed) in seen.workers.iter().enumerate() {
+            let estimate = workers[index].estimate_mut();
+            let update = estimate.observe(
+                observed,
+                &context.scene,
+                &mut context.timing,
+                &mut self.statistics,
+            );
+            if update.before.carrying && !observed.carrying {
+                self.commands.note_delivery();
+            }
+            if update.fit.is_some_and(|fit| fit != Fit::Exact) {
+                self.mispredicted.push(observed.id);
+            }
+            if update.refutes_phase {
+                workers
+                    .iter_mut()
+                    .for_each(|worker| worker.estimate_mut().reopen_phases(&context.timing));
+            }
+            workers[index].follow(&update, scheduler, cache, approaches, context);
+            if let Some((leg, was_lost)) = update.finished_leg {
+                self.terrain.note(leg, context.scene.field(), was_lost);
+            }
+        }
+        let timers = workers.iter_mut().map(|worker| worker.estimate_mut().timer_mut());
+        context.timing.end_frame(timers, context.ingredients.timer_pooling);
+    }
+
+    fn assign_patches(&mut self, bank: u32) {
+        let mut workers: Vec<_> = self.workers.iter_mut().map(WorkerState::as_assignee).collect();
+        self.scheduler.schedule(&mut workers, bank, &self.context);
+    }
+
+    /// Plans are of little use on the wrong terrain, so this may take most of the budget.
+    fn correct_terrain(&mut self) {
+        let mut work = 0;
+        let terrain =
+            self.terrain.correct(&self.context.scene, self.work.left() * 3 / 4, &mut work);
+        self.work.spend(work);
+        if let Some(terrain) = terrain {
+            self.context.scene.set_terrain(terrain);
+            self.scheduler.travel_mut().discount_past();
+            self.forget_plans();
+        }
+    }
+
+    /// Spends the rest of the budget on the most pressing requests.
+    fn search(&mut self) {
+        let Self { context, workers, scheduler, cache, work, .. } = self;
+        workers.iter_mut().for_each(|worker| worker.look_ahead(cache, context));
+        if work.left() == 0 {
             return;
         }
-        let mut before = std::mem::take(&mut self.hands);
-        for worker in &seen.workers {
-            self.hands.push(match before.iter().position(|hand| hand.id == worker.id) {
-                Some(place) => before.swap_remove(place),
-                None => Hand::new(worker.id, self.scene.sight(worker)),
-            });
+        let mut requests: Vec<_> =
+            workers.iter().map(|worker| worker.search_request(scheduler, cache, context)).collect();
+        while work.left() > 0 {
+            let open = (requests.iter().enumerate())
+                .filter_map(|(index, request)| Some((index, (*request)?)));
+            let Some((index, RankedRequest { request, .. })) =
+                open.min_by(|a, b| a.1.rank.total_cmp(&b.1.rank))
+            else {
+                break;
+            };
+            work.spend(trip::expand(&request, cache, context));
+            requests[index] = workers[index].search_request(scheduler, cache, context);
+        }
+    }
+
+    /// Gives up to `limit` commands.
+    fn steer(&mut self, limit: u32, commands: &mut Vec<Command>) {
+        let Self { context, workers, scheduler, cache, approaches, .. } = self;
+        let (count, mut room) = (workers.len(), limit);
+        for worker in workers.iter_mut() {
+            worker.report_trip(scheduler, cache, context);
+            let surcharge = self.commands.surcharge(count);
+            if room > 0
+                && let Some(command) =
+                    worker.steer(surcharge, scheduler, cache, approaches, context)
+            {
+                commands.push(Command::new(worker.estimate().id(), context.scene.action(command)));
+                self.commands.note_command();
+                room -= 1;
+            }
         }
     }
 }
 
 impl Policy for Planner {
     fn step(&mut self, seen: &Observation, budget: Budget, commands: &mut Vec<Command>) {
-        self.follow(seen, budget.ingredients);
-        self.split(seen.minerals);
-        self.schedule();
-        self.think(budget.work_per_frame);
+        self.work.begin_frame(budget.work_per_frame);
+        self.observe_base(seen, budget.ingredients);
+        self.observe_workers(seen);
+        self.assign_patches(seen.minerals);
+        self.correct_terrain();
+        self.search();
         self.steer(budget.commands_per_frame, commands);
     }
 
     fn patch_of(&self, worker: UnitId) -> Option<UnitId> {
-        let hand = self.hands.iter().find(|hand| hand.id == worker)?;
-        hand.patch.or(hand.next_patch).map(|patch| self.scene.unit(self.scene.patches[patch].solid))
+        let scene = &self.context.scene;
+        Some(scene.unit(scene.patch(self.workers.get(worker)?.patch()?).solid))
     }
 
     fn statistics(&self) -> Statistics {
-        self.statistics
+        Statistics { work: self.work.spent(), ..self.statistics }
+    }
+
+    fn mispredicted(&self) -> &[UnitId] {
+        &self.mispredicted
+    }
+
+    fn refused(&mut self, worker: UnitId) {
+        self.workers.get_mut(worker).into_iter().for_each(WorkerState::note_refused);
     }
 }

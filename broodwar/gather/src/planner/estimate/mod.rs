@@ -1,0 +1,15 @@
+//! Estimates what a bot cannot see: each worker's exact state, the frames and values of the game's
+//! resets, and the true latency.
+
+mod belief;
+mod latency;
+mod phases;
+mod resets;
+mod ticks;
+mod timing;
+mod worker;
+
+pub use belief::Fit;
+pub use ticks::{MiningTimes, NextReset, Ticks};
+pub use timing::Timing;
+pub use worker::{Update, WorkerEstimate};

@@ -1,0 +1,58 @@
+//! The frame, the resets and the latency, which all workers share.
+
+use super::latency::LatencyEstimate;
+use super::resets::{Resets, TimerEstimate};
+use crate::planner::frames::Frame;
+
+/// Only the estimates of workers teach it anything.
+pub struct Timing {
+    now: Frame,
+    pub(super) resets: Resets,
+    pub(super) latency: LatencyEstimate,
+}
+
+impl Timing {
+    pub fn new() -> Self {
+        Self { now: 0, resets: Resets::new(), latency: LatencyEstimate::default() }
+    }
+
+    /// Moves on to frame `now`, before any worker is observed on it.
+    pub fn begin_frame<'a>(
+        &mut self,
+        now: Frame,
+        reported_latency: u32,
+        timers: impl Iterator<Item = &'a mut TimerEstimate>,
+    ) {
+        self.now = now;
+        self.latency.report(reported_latency);
+        self.resets.begin_frame(now, timers);
+    }
+
+    /// After all workers are observed, works out the chances of their timers.
+    pub fn end_frame<'a>(
+        &mut self,
+        timers: impl Iterator<Item = &'a mut TimerEstimate>,
+        pools_evidence: bool,
+    ) {
+        self.resets.pool(timers, pools_evidence);
+    }
+
+    pub fn now(&self) -> Frame {
+        self.now
+    }
+
+    /// The frames until a command lands if it is sent now.
+    pub fn latency(&self) -> Frame {
+        self.latency.frames()
+    }
+
+    /// Whether a command has been seen to land.
+    pub fn is_latency_confirmed(&self) -> bool {
+        self.latency.is_confirmed()
+    }
+
+    /// Whether a reset may come after this frame and no later than `until`.
+    pub fn may_reset_by(&self, until: Frame) -> bool {
+        self.resets.may_come_by(until)
+    }
+}

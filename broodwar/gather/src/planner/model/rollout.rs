@@ -1,0 +1,132 @@
+//! Plays a lone worker to the end of a leg of its trip.
+
+use tempi_sim::{
+    ACCELERATION, Event, Field, NEAR_PATCH, Order, Patches, Rect, SolidId, TOP_SPEED, Worker,
+    worker_box,
+};
+
+use super::scene::{PatchIndex, Scene};
+use crate::planner::frames::{Frame, MAX_LEG, PIXELS_A_FRAME};
+
+/// The work of one node of a path search, in simulated frames.
+pub const NODE_WORK: u64 = 8;
+
+/// Where a leg ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    Depot,
+    Patch(PatchIndex),
+}
+
+/// A base at which nobody else mines.
+pub struct AllFree;
+
+impl Patches for AllFree {
+    fn is_occupied(&self, _: SolidId) -> bool {
+        false
+    }
+}
+
+/// How a worker ends a leg if it is left alone.
+pub struct LegEnd {
+    /// The first frame on which a tick would make it look whether its patch is taken.
+    pub near: Frame,
+    /// The tick on which it does.
+    pub check: Frame,
+    pub arrival: Frame,
+    /// The frame of the delivery, or on which mining starts if the patch is free.
+    pub done: Frame,
+    pub worker: Worker,
+}
+
+/// Plays a worker to the end of its leg.
+#[derive(Clone, Copy)]
+pub struct Rollout<'a> {
+    field: &'a Field,
+    patch: Option<SolidId>,
+    bounds: Rect,
+}
+
+impl<'a> Rollout<'a> {
+    pub fn new(scene: &'a Scene, goal: Goal) -> Self {
+        let (patch, bounds) = match goal {
+            Goal::Depot => (None, scene.depot()),
+            Goal::Patch(patch) => (Some(scene.patch(patch).solid), scene.patch(patch).bounds),
+        };
+        Self { field: scene.field(), patch, bounds }
+    }
+
+    /// The patch to mine, or none for the depot.
+    pub fn patch(&self) -> Option<SolidId> {
+        self.patch
+    }
+
+    /// Plays on from the end of `frame`, and gives up if the worker has not arrived by `limit`.
+    /// Adds the frames played to `work`.
+    pub fn finish(
+        &self,
+        mut worker: Worker,
+        mut frame: Frame,
+        limit: Frame,
+        work: &mut u64,
+    ) -> Option<LegEnd> {
+        let (mut near, mut check, mut arrival) = (None, None, None);
+        let first = frame;
+        let is_done = loop {
+            frame += 1;
+            worker.walk(self.field, frame as u32);
+            let event = worker.think(self.field, &AllFree);
+            if arrival.is_none() {
+                if worker.has_arrived() && self.gap(&worker) == 0 {
+                    arrival = Some(frame);
+                } else if frame >= limit {
+                    break false;
+                }
+            }
+            if near.is_none()
+                && (arrival.is_some() || (self.patch.is_some() && self.gap(&worker) <= NEAR_PATCH))
+            {
+                near = Some(frame);
+            }
+            if near.is_some() && check.is_none() {
+                let has_ticked = worker.is_committed() || worker.order() != self.walking_order();
+                check = has_ticked.then_some(frame);
+            }
+            if matches!(event, Some(Event::Delivered(_)))
+                || worker.is_mining()
+                || frame > limit + MAX_LEG
+            {
+                break self.patch.is_none_or(|patch| worker.target() == Some(patch));
+            }
+        };
+        *work += (frame - first) as u64;
+        Some(LegEnd {
+            near: near?,
+            check: check?,
+            arrival: arrival.filter(|_| is_done)?,
+            done: frame,
+            worker,
+        })
+    }
+
+    fn walking_order(&self) -> Order {
+        if self.patch.is_some() { Order::MoveToMinerals } else { Order::ReturnMinerals }
+    }
+
+    fn gap(&self, worker: &Worker) -> i32 {
+        worker_box(worker.position()).gap(self.bounds)
+    }
+
+    /// Frames that the worker needs at the least, flying straight and never braking.
+    pub fn least_frames(&self, worker: &Worker) -> Frame {
+        let shortfall = TOP_SPEED - worker.speed();
+        self.gap(worker) / PIXELS_A_FRAME + shortfall * shortfall / (2 * ACCELERATION * TOP_SPEED)
+    }
+
+    /// Whether a tick could now make the worker do something that depends on the others.
+    pub fn is_near_target(&self, worker: &Worker) -> bool {
+        let target = worker.target().and_then(|target| self.field.solid(target));
+        let reach = if self.patch.is_some() { NEAR_PATCH } else { 0 };
+        target.is_some_and(|target| worker_box(worker.position()).gap(target.bounds) <= reach)
+    }
+}

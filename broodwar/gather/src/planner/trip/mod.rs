@@ -1,0 +1,34 @@
+//! Plans trips, and steers each worker along the best plan known.
+//!
+//! A trip has two *legs*: home to the depot, and out to a patch. A *plan* is a script of timed
+//! commands for one leg, with what it leads to.
+//!
+//! ```text
+//!                   home leg                        out leg, one for each patch
+//!   pick-up state ------------> delivery state ------------------------------> pick-up state
+//!                  many plans                    many plans
+//! ```
+//!
+//! [`search`] finds plans and keeps them in the [`cache`], and [`priority`] says which leg to
+//! search next. [`price`] chooses among the plans of a leg, and [`steering`] sends their commands.
+//! It also [`hold`]s a worker whose patch is still taken, and times the [`approach`] of one that
+//! the model has lost.
+
+mod active;
+mod approach;
+mod cache;
+mod hold;
+mod leg;
+mod price;
+mod priority;
+mod script;
+mod search;
+mod situation;
+mod steering;
+
+pub use approach::ApproachTable;
+pub use cache::PlanCache;
+pub use priority::{RankedRequest, next_request};
+pub use search::expand;
+pub use situation::Situation;
+pub use steering::Steering;

@@ -1,0 +1,143 @@
+//! Says which leg a worker most needs searched. Once every leg in use is well searched, no request
+//! ranks low enough, and thinking stops by itself.
+
+use super::active::ActiveLeg;
+use super::leg::StateId;
+use super::script::Progress;
+use super::search::Request;
+use super::situation::Situation;
+use super::steering::Steering;
+use crate::planner::frames::{COMMAND_TO_TICK, Frame};
+use crate::planner::model::{Goal, PatchIndex};
+
+/// Added for each frame until a miner picks up.
+const RANK_OF_TIME_LEFT: f32 = 0.03;
+/// What an expansion counts on a leg out that is being walked, on one that is sure to be, and on a
+/// leg home that is a whole trip off. On any other it counts 1.
+const WALKED_LEG: f32 = 0.6;
+const COMING_LEG: f32 = 0.7;
+const DISTANT_LEG: f32 = 2.0;
+/// A worker is worth hurrying until it is this many frames early for its patch.
+const SAFE_MARGIN: f32 = 4.0;
+/// This many frames into a leg out, most choices have passed.
+const UNDER_WAY: Frame = 12;
+
+#[derive(Clone, Copy)]
+pub struct RankedRequest {
+    pub request: Request,
+    /// Lower is more pressing. Its unit is one expansion already spent on the leg.
+    pub rank: f32,
+}
+
+/// The search that this worker needs most, if it needs any.
+pub fn next_request(steering: &Steering, situation: &Situation) -> Option<RankedRequest> {
+    let ranking = Ranking { situation: *situation };
+    let request = if situation.estimate.seen().is_at_patch() {
+        let pick_up = situation.assignment.turn().pick_up;
+        let trip = ranking.trip(steering.coming_pick_up()?, pick_up, Progress::default())?;
+        RankedRequest { rank: trip.rank + RANK_OF_TIME_LEFT * pick_up, ..trip }
+    } else {
+        match steering.planned_leg()? {
+            leg @ ActiveLeg { goal: Goal::Depot, .. } => ranking.walking_home(&leg)?,
+            leg => ranking.walking_out(&leg)?,
+        }
+    };
+    (request.rank < situation.context.tuning.max_rank).then_some(request)
+}
+
+fn most_pressing(
+    requests: impl IntoIterator<Item = Option<RankedRequest>>,
+) -> Option<RankedRequest> {
+    requests.into_iter().flatten().min_by(|a, b| a.rank.total_cmp(&b.rank))
+}
+
+struct Ranking<'a> {
+    situation: Situation<'a>,
+}
+
+impl Ranking<'_> {
+    fn walking_out(&self, leg: &ActiveLeg) -> Option<RankedRequest> {
+        let Situation { context, estimate, assignment, .. } = self.situation;
+        let progress = leg.progress(estimate, &context.timing);
+        let rank = match leg.plan {
+            Some(plan) if progress.earliest + COMMAND_TO_TICK > plan.done => return None,
+            Some(plan) => {
+                let start = (leg.start - context.now()) as f32;
+                let late =
+                    if progress.earliest > UNDER_WAY { context.tuning.max_rank / 2.0 } else { 0.0 };
+                self.rank_of_slack(assignment.turn().free - start - plan.done as f32) + late
+            }
+            None => 0.0,
+        };
+        self.leg(Request { from: leg.from, goal: leg.goal, progress }, WALKED_LEG, rank)
+    }
+
+    fn walking_home(&self, leg: &ActiveLeg) -> Option<RankedRequest> {
+        let Situation { context, cache, estimate, assignment, .. } = self.situation;
+        let out = leg.delivery.zip(assignment.next_patch()).and_then(|((from, frame), patch)| {
+            let slack = assignment.next_free()
+                - (frame - context.now()) as f32
+                - self.situation.cost_out(from, patch, 0.0);
+            self.leg(whole(from, Goal::Patch(patch)), COMING_LEG, self.rank_of_slack(slack))
+        });
+        if leg.delivery.is_some() && cache.leg(leg.from, Goal::Depot).is_some() {
+            return out;
+        }
+        let start = (leg.start - context.now()) as f32;
+        most_pressing([out, self.trip(leg.from, start, leg.progress(estimate, &context.timing))])
+    }
+
+    /// The leg home from a state that the worker leaves at time `start`, or a leg after it.
+    fn trip(&self, from: StateId, start: f32, progress: Progress) -> Option<RankedRequest> {
+        let Situation { context, cache, assignment, .. } = self.situation;
+        let home = Request { from, goal: Goal::Depot, progress };
+        let (Some(leg), Some(patch)) = (cache.leg(from, Goal::Depot), assignment.next_patch())
+        else {
+            return self.leg(home, 1.0, 0.0);
+        };
+        let plans = leg.plans().iter().filter(|plan| progress.rest_of(&plan.script).is_some());
+        let trips: Vec<(StateId, f32)> = plans
+            .map(|plan| (plan.to, plan.done as f32 + self.situation.cost_out(plan.to, patch, 0.0)))
+            .collect();
+        let best = trips.iter().map(|trip| trip.1).fold(f32::MAX, f32::min);
+        let slack = self.rank_of_slack(assignment.next_free() - start - best);
+        let outs = trips.iter().map(|&(delivery, frames)| {
+            let rank = slack
+                + context.tuning.rank_of_alternative
+                + context.tuning.rank_of_regret * (frames - best);
+            self.leg(whole(delivery, Goal::Patch(patch)), 1.0, rank)
+        });
+        let likeliest = trips.iter().find(|trip| trip.1 == best);
+        let next_trip = likeliest.and_then(|&(delivery, _)| self.next_trip(delivery, patch));
+        most_pressing(outs.chain([self.leg(home, 1.0, slack), next_trip]))
+    }
+
+    /// The leg home from a pick-up state in which a leg out may end.
+    fn next_trip(&self, from: StateId, patch: PatchIndex) -> Option<RankedRequest> {
+        let (tuning, goal) = (&self.situation.context.tuning, Goal::Patch(patch));
+        let leg = self.situation.cache.leg(from, goal)?;
+        most_pressing(leg.plans().iter().map(|plan| {
+            let rank = tuning.rank_of_next_trip + plan.cost(goal, tuning.command_cost) - leg.cost();
+            self.leg(whole(plan.to, Goal::Depot), DISTANT_LEG, rank)
+        }))
+    }
+
+    /// A leg ranks by the expansions already spent on it, at `weight` each, on top of `rank`.
+    fn leg(&self, request: Request, weight: f32, rank: f32) -> Option<RankedRequest> {
+        let leg = self.situation.cache.leg(request.from, request.goal);
+        let rank = leg.map_or(rank, |leg| rank + weight * leg.expansions() as f32);
+        (rank < self.situation.context.tuning.max_rank
+            && leg.is_none_or(|leg| leg.has_prefix(&request.progress)))
+        .then_some(RankedRequest { request, rank })
+    }
+
+    /// How much less it matters to hurry a worker that will wait `slack` frames for its patch.
+    fn rank_of_slack(&self, slack: f32) -> f32 {
+        self.situation.context.tuning.rank_of_slack * (slack - SAFE_MARGIN).max(0.0)
+    }
+}
+
+/// A request for a leg that has not begun.
+fn whole(from: StateId, goal: Goal) -> Request {
+    Request { from, goal, progress: Progress::default() }
+}

@@ -1,0 +1,95 @@
+//! The commands of one leg of a trip.
+
+use tempi_sim::{Command, SolidId};
+
+use crate::planner::frames::Frame;
+
+const MAX_COMMANDS: usize = 3;
+
+/// A command, and the frame from the start of the leg on which it lands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TimedCommand {
+    at: i16,
+    /// The patch to right-click, or none for a return.
+    patch: Option<SolidId>,
+}
+
+impl TimedCommand {
+    pub fn new(at: Frame, patch: Option<SolidId>) -> Self {
+        Self { at: at as i16, patch }
+    }
+
+    pub fn at(self) -> Frame {
+        self.at.into()
+    }
+
+    pub fn command(self) -> Command {
+        self.patch.map_or(Command::Return, Command::RightClick)
+    }
+}
+
+/// Commands in order of landing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Script {
+    commands: [TimedCommand; MAX_COMMANDS],
+    len: u8,
+}
+
+impl Script {
+    pub fn commands(&self) -> &[TimedCommand] {
+        &self.commands[..self.len.into()]
+    }
+
+    pub fn is_full(&self) -> bool {
+        usize::from(self.len) == MAX_COMMANDS
+    }
+
+    /// This script with one more command. It must not be full.
+    pub fn then(mut self, command: TimedCommand) -> Self {
+        self.commands[usize::from(self.len)] = command;
+        self.len += 1;
+        self
+    }
+
+    pub fn landing_on(&self, frame: Frame) -> Option<Command> {
+        self.commands().iter().find(|timed| timed.at() == frame).map(|timed| timed.command())
+    }
+
+    /// The frame of the last command.
+    pub fn end(&self) -> Option<Frame> {
+        self.commands().last().map(|command| command.at())
+    }
+}
+
+/// How far a worker has got with a leg.
+#[derive(Clone, Copy, Default)]
+pub struct Progress {
+    pub sent: Script,
+    /// The first frame of the leg on which a new command can land.
+    pub earliest: Frame,
+}
+
+impl Progress {
+    /// What is left to send of `script`, if the worker can still follow it.
+    pub fn rest_of<'a>(&self, script: &'a Script) -> Option<&'a [TimedCommand]> {
+        script
+            .commands()
+            .strip_prefix(self.sent.commands())
+            .filter(|rest| rest.first().is_none_or(|command| command.at() >= self.earliest))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_script_can_be_followed_if_it_begins_as_sent_and_its_next_command_can_still_land() {
+        let [first, second] = [5, 12].map(|at| TimedCommand::new(at, None));
+        let sent = Script::default().then(first);
+        let script = sent.then(second);
+        assert_eq!(Progress { sent, earliest: 12 }.rest_of(&script), Some(&[second][..]));
+        assert_eq!(Progress { sent, earliest: 13 }.rest_of(&script), None);
+        assert_eq!(Progress { sent, earliest: 9 }.rest_of(&Script::default().then(second)), None);
+    }
+}

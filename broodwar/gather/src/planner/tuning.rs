@@ -1,0 +1,110 @@
+//! The numbers that were fitted to games rather than taken from the rules. Each is declared once,
+//! here. To fit them again, and print new defaults:
+//!
+//! ```sh
+//! cargo bench -p tempi-lab --bench planner -- fit
+//! ```
+
+macro_rules! parameters {
+    ($($(#[$doc:meta])* $name:ident = $default:literal, step $step:literal, in $range:expr;)*) => {
+        /// A value for each of the planner's fitted numbers.
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub struct Tuning {
+            $($(#[$doc])* pub(super) $name: f32,)*
+        }
+
+        impl Default for Tuning {
+            fn default() -> Self {
+                Self { $($name: $default,)* }
+            }
+        }
+
+        #[cfg(feature = "unstable")]
+        impl Tuning {
+            /// Every number, in the order of its declaration.
+            pub const PARAMETERS: &[Parameter] = &[$(Parameter {
+                name: stringify!($name),
+                step: $step,
+                range: $range,
+                value: |tuning| &mut tuning.$name,
+            },)*];
+        }
+    };
+}
+
+/// One fitted number.
+#[cfg(feature = "unstable")]
+#[derive(Debug)]
+pub struct Parameter {
+    /// The name of its field in [`Tuning`].
+    pub name: &'static str,
+    /// A change that is large enough to matter.
+    pub step: f32,
+    /// The values that make sense.
+    pub range: std::ops::RangeInclusive<f32>,
+    /// Finds it in a [`Tuning`].
+    pub value: fn(&mut Tuning) -> &mut f32,
+}
+
+parameters! {
+    // Travel times, in frames.
+
+    /// What a well-planned leg to the depot takes beyond its length at top speed.
+    home_overhead = 18.0, step 2.0, in 0.0..=40.0;
+    /// The same for a leg to a patch.
+    out_overhead = 16.0, step 2.0, in 0.0..=40.0;
+    /// An untried patch is taken to be at most this much slower than guessed, however slow the
+    /// others are. Else a worker that starts on a bad patch would never try a better one.
+    untried_patch_error = 6.0, step 2.0, in 0.0..=20.0;
+    /// What resets add to a planned trip.
+    reset_loss = 1.0, step 1.0, in 0.0..=6.0;
+    /// By how much a usual trip exceeds the best one in the plan cache.
+    usual_trip_loss = 1.5, step 1.0, in 0.0..=6.0;
+
+    // Assigning patches. Costs are in frames of one worker.
+
+    /// The weight of a patch's round trip, which stands for the way back from it.
+    way_back_weight = 0.5, step 0.1, in 0.0..=2.0;
+    /// The share of that weight that goes for each further worker a patch.
+    crowding_discount = 0.2, step 0.15, in 0.0..=1.0;
+    /// What is added to it where patches are free, since a worker then stays for many trips.
+    free_patch_weight = 0.5, step 0.3, in 0.0..=3.0;
+    /// The cost of changing a worker's next patch after its pick-up, which throws away search.
+    late_change_cost = 3.0, step 1.0, in 0.0..=12.0;
+    /// The same shortly before its pick-up.
+    early_change_cost = 1.0, step 0.7, in 0.0..=12.0;
+    /// The cost of going to another patch than the last, since trips that recur are better planned.
+    switch_cost = 1.0, step 1.0, in 0.0..=12.0;
+    /// From this many workers a patch on, it is the patches that limit income.
+    saturation = 1.7, step 0.15, in 1.0..=3.0;
+    /// What a patch's frame is worth when workers queue at every patch.
+    patch_frame_weight = 6.0, step 2.0, in 0.0..=20.0;
+
+    // Choosing a plan. Costs are in frames.
+
+    /// What a command must always save.
+    command_cost = 0.45, step 0.15, in 0.05..=2.0;
+    /// What a leg that has not been searched is taken to exceed its guess by.
+    unsearched_cost = 2.0, step 1.0, in 0.0..=10.0;
+    /// What a frame on the way home is worth to a worker that would only wait for its patch.
+    home_haste = 0.2, step 0.08, in 0.0..=1.0;
+    /// The same on the way out.
+    out_haste = 0.05, step 0.03, in 0.0..=1.0;
+    /// By how much a timed hand-over is slower than a queue.
+    timed_hand_over = 1.5, step 0.7, in 0.0..=6.0;
+    /// What the upset costs when a worker leaves for another patch.
+    straying_cost = 2.0, step 1.5, in 0.0..=12.0;
+
+    // Which leg to search next. A rank counts expansions, and the lowest goes first.
+
+    /// Requests of this rank are not served.
+    max_rank = 16.0, step 3.0, in 4.0..=60.0;
+    /// Added for a way out that may not be taken.
+    rank_of_alternative = 2.0, step 1.0, in 0.0..=10.0;
+    /// Added for each frame by which it seems worse than the best.
+    rank_of_regret = 2.0, step 0.5, in 0.0..=6.0;
+    /// Added for each frame that a worker would wait for its patch, beyond a safe margin.
+    rank_of_slack = 0.8, step 0.25, in 0.0..=4.0;
+    /// Added for a way home that is a whole trip off.
+    rank_of_next_trip = 3.0, step 1.5, in 0.0..=16.0;
+}

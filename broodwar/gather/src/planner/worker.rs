@@ -1,0 +1,160 @@
+//! One worker's share of each part of the planner, and how news passes between them.
+
+use tempi_sim::{Command, SolidId};
+
+use super::assign::{Assignee, Assignment, Scheduler};
+use super::context::Context;
+use super::estimate::{Fit, Update, WorkerEstimate};
+use super::model::PatchIndex;
+use super::trip::{ApproachTable, PlanCache, RankedRequest, Situation, Steering, next_request};
+
+pub struct WorkerState {
+    estimate: WorkerEstimate,
+    assignment: Assignment,
+    steering: Steering,
+}
+
+impl WorkerState {
+    pub fn new(estimate: WorkerEstimate) -> Self {
+        Self { estimate, assignment: Assignment::default(), steering: Steering::default() }
+    }
+
+    pub fn estimate(&self) -> &WorkerEstimate {
+        &self.estimate
+    }
+
+    pub fn estimate_mut(&mut self) -> &mut WorkerEstimate {
+        &mut self.estimate
+    }
+
+    /// The patch that it is meant to mine next.
+    pub fn patch(&self) -> Option<PatchIndex> {
+        self.assignment.patch().or(self.assignment.next_patch())
+    }
+
+    pub fn as_assignee(&mut self) -> Assignee<'_> {
+        let planned_start = self.steering.planned_start();
+        Assignee { estimate: &self.estimate, assignment: &mut self.assignment, planned_start }
+    }
+
+    /// Frames have gone by unseen, so nothing that is timed still holds.
+    pub fn skip_frames(&mut self) {
+        self.estimate.skip_frames();
+        self.lose_track();
+        self.assignment.forget_trip();
+    }
+
+    pub fn abandon_leg(&mut self) {
+        self.steering.abandon_leg(self.estimate.seen(), &mut self.assignment);
+    }
+
+    /// Solids have come or gone, and these are the ones that have gone.
+    pub fn note_changed_solids(&mut self, gone: &[SolidId]) {
+        self.abandon_leg();
+        self.estimate.note_changed_solids(gone);
+    }
+
+    /// The last command that was sent will never land.
+    pub fn note_refused(&mut self) {
+        self.estimate.note_refused();
+        self.abandon_leg();
+    }
+
+    fn lose_track(&mut self) {
+        self.abandon_leg();
+        self.steering.end_leg();
+        self.assignment.note_untracked();
+    }
+
+    /// Passes what the estimate has seen on this frame to the assignment and the steering.
+    pub fn follow(
+        &mut self,
+        update: &Update,
+        scheduler: &mut Scheduler,
+        cache: &mut PlanCache,
+        approaches: &mut ApproachTable,
+        context: &Context,
+    ) {
+        if update.is_off_plan {
+            self.abandon_leg();
+        }
+        match update.fit {
+            None | Some(Fit::Exact) => {}
+            Some(Fit::PositionCorrected | Fit::TickCorrected) => self.abandon_leg(),
+            Some(Fit::Lost) => {
+                if let Some(patch) = self.assignment.patch_of_leg() {
+                    scheduler.travel_mut().note_prediction(patch, true);
+                }
+                self.lose_track();
+            }
+        }
+        let Self { estimate, assignment, steering } = self;
+        let seen = estimate.seen();
+        if assignment.drop_empty_patches(context) {
+            steering.abandon_leg(seen, assignment);
+        }
+        if estimate.is_lost() {
+            steering.watch_approach(seen, assignment, approaches, context);
+        }
+        assignment.observe(estimate, update, context, scheduler.travel_mut());
+        if seen.is_at_patch() {
+            steering.end_leg();
+        }
+        if seen.carrying != update.before.carrying {
+            steering.begin_leg(&update.before, estimate, assignment, cache, context);
+        }
+    }
+
+    pub fn look_ahead(&mut self, cache: &mut PlanCache, context: &Context) {
+        self.steering.look_ahead(&self.estimate, &mut self.assignment, cache, context);
+    }
+
+    /// The search that it needs most, if it needs any.
+    pub fn search_request(
+        &self,
+        scheduler: &Scheduler,
+        cache: &PlanCache,
+        context: &Context,
+    ) -> Option<RankedRequest> {
+        let Self { estimate, assignment, steering } = self;
+        next_request(steering, &Situation { context, scheduler, cache, estimate, assignment })
+    }
+
+    /// Tells the scheduler how long its trip would take, on the frame on which that is known.
+    pub fn report_trip(&self, scheduler: &mut Scheduler, cache: &PlanCache, context: &Context) {
+        let Self { estimate, assignment, steering } = self;
+        let trip =
+            steering.planned_trip(&Situation { context, scheduler, cache, estimate, assignment });
+        if let Some((from, to, frames)) =
+            trip.filter(|&(from, ..)| scheduler.travel().is_trusted(from))
+        {
+            scheduler.travel_mut().learn(from, to, frames);
+        }
+    }
+
+    /// The command to send on this frame, if any. `surcharge` is what a planned command costs beyond
+    /// the usual.
+    pub fn steer(
+        &mut self,
+        surcharge: f32,
+        scheduler: &Scheduler,
+        cache: &PlanCache,
+        approaches: &ApproachTable,
+        context: &Context,
+    ) -> Option<Command> {
+        let Self { estimate, assignment, steering } = self;
+        let situation = Situation { context, scheduler, cache, estimate, assignment };
+        let command = if let Some(planned) = steering.review_plan(surcharge, &situation) {
+            steering.note_sent(planned);
+            planned.command()
+        } else {
+            let command = steering.unplanned_command(approaches, &situation)?;
+            if !steering.is_held() {
+                steering.abandon_leg(estimate.seen(), assignment);
+            }
+            command
+        };
+        estimate.note_sent(command, &context.timing);
+        Some(command)
+    }
+}
