@@ -72,17 +72,20 @@ impl Args {
         drop(data);
 
         let url = format!("http://{address}/game/{id}");
-        out.result(&json!({ "id": id, "url": url }), || {
-            let stop = server.as_ref().map(|_| "\nCtrl-C stops the server. Your games are kept.");
-            format!("Your game against {} is at {url}{}", self.bot, stop.unwrap_or_default())
-        })?;
-        if !self.no_browser && open::that_detached(&url).is_err() {
-            output::note("No browser could be started: open that address in yours.");
+        let stop = server.as_ref().map(|_| "\nCtrl-C stops the server. Your games are kept.");
+        let announce = || {
+            out.result(&json!({ "id": id, "url": url }), || {
+                format!("Your game against {} is at {url}{}", self.bot, stop.unwrap_or_default())
+            })?;
+            if !self.no_browser && open::that_detached(&url).is_err() {
+                output::note("No browser could be started: open that address in yours.");
+            }
+            Ok(())
+        };
+        match server {
+            Some(server) => server.announce_and_run(announce),
+            None => announce(),
         }
-        if let Some(server) = server {
-            server.run_until_signal();
-        }
-        Ok(())
     }
 }
 

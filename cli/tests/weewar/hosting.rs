@@ -13,27 +13,32 @@ use tempi_server::{Data, NewGame, Player, State};
 use crate::Desk;
 
 /// `serve` on the folder `data`. Dropping it is `kill -9`.
-struct Serving {
-    child: Child,
-    url: String,
+pub struct Serving {
+    pub child: Child,
+    pub url: String,
 }
 
 impl Serving {
     /// `limit` is the size past which no file may grow, in blocks of 512 bytes.
-    fn start(desk: &Desk, limit: &str) -> Self {
+    pub fn start(desk: &Desk, limit: &str) -> Self {
         let script = format!(
-            r#"ulimit -f {limit} && exec "$0" weewar serve --listen 0 --data data --json --log debug 2>log"#
+            r#"ulimit -S -f {limit} && exec "$0" weewar serve --listen 0 --data data --json --log debug 2>log"#
         );
         let mut shell = Process::new("sh");
-        shell.args(["-c", &script, env!("CARGO_BIN_EXE_tempi")]).current_dir(&desk.0);
-        let (mut child, mut line) = (shell.stdout(Stdio::piped()).spawn().unwrap(), String::new());
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_tempi")]);
+        Self::of(desk, shell)
+    }
+
+    pub fn of(desk: &Desk, mut serve: Process) -> Self {
+        serve.current_dir(&desk.0).stdout(Stdio::piped());
+        let (mut child, mut line) = (serve.spawn().unwrap(), String::new());
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
         let started: Value =
             serde_json::from_str(&line).unwrap_or_else(|_| panic!("{}", desk.read("log")));
         Self { child, url: started["url"].as_str().unwrap().into() }
     }
 
-    fn client(&self, account: &Value) -> Client {
+    pub fn client(&self, account: &Value) -> Client {
         let [name, token] = ["name", "token"].map(|field| account[field].as_str().unwrap());
         Client::new(Server::new(&self.url).unwrap(), Login::new(name, token).unwrap())
     }
@@ -45,7 +50,7 @@ impl Drop for Serving {
     }
 }
 
-fn accounts(desk: &Desk) -> [Value; 2] {
+pub fn accounts(desk: &Desk) -> [Value; 2] {
     ["ai_a", "ai_b"].map(|name| desk.json(&format!("account add {name} --data data")))
 }
 

@@ -2,6 +2,8 @@
 #![cfg(feature = "weewar")]
 
 mod arena;
+#[cfg(all(feature = "online", unix))]
+mod data_folder;
 mod games;
 #[cfg(all(feature = "online", unix))]
 mod hosting;

@@ -3,20 +3,22 @@
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use rusqlite::Connection;
 use tempi_rules::{Map, Replay};
 
 use crate::error::{Error, Result};
-use crate::model::{Account, Kind, Listing, NewGame};
+use crate::model::{Account, Kind, Listing, NewGame, now};
 use crate::store::maps::Packed;
-use crate::store::{self, accounts, games, history, maps, secrets};
+use crate::store::{
+    Database, Folder, Opener, accounts, backup, check, games, history, maps, secrets,
+};
+use crate::{Contents, Restored};
 
 /// The accounts, maps and games in a data folder. It works whether or not a server runs there.
 ///
 /// Each change is on disk when its method returns. A method that fails has changed nothing.
 #[derive(Debug)]
 pub struct Data {
-    db: Connection,
+    db: Database,
 }
 
 impl Data {
@@ -30,20 +32,62 @@ impl Data {
 
     /// Whether a folder holds a database.
     pub fn exists(folder: &Path) -> bool {
-        folder.join(store::FILE).exists()
+        Folder::new(folder).database().exists()
     }
 
     /// Opens a folder, and makes it if need be. One written by an older Tempi is brought up to date.
     ///
+    /// On a disk that is full or read-only it can be read and backed up, and changes are refused.
+    ///
     /// # Errors
-    /// If it cannot be written, or a newer Tempi wrote it.
+    /// If its database is damaged, or a newer Tempi wrote it.
     pub fn open(folder: &Path) -> Result<Self> {
-        store::open(folder).map(|db| Self { db })
+        Database::open(&Folder::create(folder)?, Opener::Command).map(|db| Self { db })
+    }
+
+    /// Reads the whole of a folder's database and plays every game through, changing nothing.
+    ///
+    /// # Errors
+    /// If the database is missing or damaged.
+    pub fn check(folder: &Path) -> Result<Contents> {
+        check::folder(&Folder::new(folder))
+    }
+
+    /// Makes a backup the database of a folder. The one that was there is kept under another name.
+    ///
+    /// # Errors
+    /// If the backup is damaged, or a server or another `Data` has the folder open.
+    pub fn restore(backup: &Path, folder: &Path) -> Result<Restored> {
+        backup::restore(backup, folder)
+    }
+
+    /// Keeps the changes that `work` makes only if it succeeds. A running server waits meanwhile.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// use std::io::Write;
+    ///
+    /// // No account is made unless its token has been handed over.
+    /// let data = tempi_server::Data::open(folder.path())?;
+    /// data.transaction(|| -> Result<(), Box<dyn std::error::Error>> {
+    ///     let (_, token) = data.add_account("ai_one")?;
+    ///     Ok(writeln!(std::io::stdout(), "{token}")?)
+    /// })?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn transaction<T, E: From<Error>>(
+        &self,
+        work: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        let transaction = self.db.begin()?;
+        let done = work()?;
+        transaction.commit()?;
+        Ok(done)
     }
 
     /// Makes a bot account, and gives it with its token. The token cannot be read again.
     pub fn add_account(&self, name: &str) -> Result<(Account, String)> {
-        store::write(&self.db, |db| {
+        self.db.write(|db| {
             let account = accounts::add(db, name, Kind::Bot, None)?;
             let token = secrets::renew_token(db, account.id)?;
             Ok((account, token))
@@ -52,7 +96,7 @@ impl Data {
 
     /// Gives an account a new token. The old one stops working at once.
     pub fn renew_token(&self, name: &str) -> Result<(Account, String)> {
-        store::write(&self.db, |db| {
+        self.db.write(|db| {
             let account = accounts::guest(db, name)?;
             let token = secrets::renew_token(db, account.id)?;
             Ok((account, token))
@@ -63,7 +107,7 @@ impl Data {
     pub fn reset_password(&self, name: &str) -> Result<(Account, String)> {
         let password = secrets::random();
         let hash = secrets::hash_password(&password)?;
-        store::write(&self.db, |db| {
+        self.db.write(|db| {
             let id = accounts::guest(db, name)?.id;
             secrets::set_password(db, id, &hash)?;
             accounts::make_person(db, id)?;
@@ -72,47 +116,50 @@ impl Data {
     }
 
     /// The person who plays on this machine without a log-in.
-    ///
-    /// It serves the `tempi` executable, and is no part of the interface.
-    #[doc(hidden)]
+    #[cfg(feature = "unstable")]
     pub fn local_player(&self) -> Result<Account> {
-        store::write(&self.db, accounts::ensure_local_player)
+        self.db.write(accounts::ensure_local_player)
     }
 
     /// Every account, oldest first.
     pub fn accounts(&self) -> Result<Vec<Account>> {
-        accounts::list(&self.db)
+        self.db.read(accounts::list)
+    }
+
+    /// The account of a name, in any letter case or spelling that counts as the same.
+    pub fn account(&self, name: &str) -> Result<Option<Account>> {
+        self.db.read(|db| accounts::by_name(db, name))
     }
 
     /// Stores a map and gives its id: its own, unless another map has that. A map is stored only once.
     pub fn add_map(&self, map: &Map) -> Result<u32> {
         let packed = Packed::new(map);
-        store::write(&self.db, |db| maps::add(db, &packed))
+        self.db.write(|db| maps::add(db, &packed))
     }
 
     /// As [`Data::add_map`], in one transaction. A few hundred at a time keep a running server quick.
     pub fn add_maps(&self, batch: &[Map]) -> Result<Vec<u32>> {
         let packed: Vec<_> = batch.par_iter().map(Packed::new).collect();
-        store::write(&self.db, |db| packed.iter().map(|map| maps::add(db, map)).collect())
+        self.db.write(|db| packed.iter().map(|map| maps::add(db, map)).collect())
     }
 
     /// Makes a game, invites its players and gives its id.
     pub fn new_game(&self, game: NewGame) -> Result<u32> {
-        store::write(&self.db, |db| Ok(games::create(db, &game)?.listing.id))
+        self.db.write(|db| Ok(games::create(db, &game, now())?.listing.id))
     }
 
     /// Every game, oldest first.
     pub fn games(&self) -> Result<Vec<Listing>> {
-        store::read(&self.db, games::list)
+        self.db.read(games::list)
     }
 
     /// A game's history so far.
     pub fn replay(&self, game: u32) -> Result<Replay> {
-        store::read(&self.db, |db| history::replay(db, game, true))
+        self.db.read(|db| history::replay(db, game, true))
     }
 
-    /// Writes a copy of everything to a new file. As `tempi.sqlite` in an empty folder, it can be served.
+    /// Writes a copy of everything to a new file. [`Data::restore`] puts it back.
     pub fn back_up(&self, to: &Path) -> Result<()> {
-        store::back_up(&self.db, to)
+        backup::back_up(self.db.connection(), to)
     }
 }

@@ -8,8 +8,6 @@ use tempi_rules::{Refusal, SetupError};
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why something was not done. Nothing has changed.
-///
-/// Its hidden variants stay within the server, and are no part of the interface.
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -19,13 +17,11 @@ pub enum Error {
     /// A name, setting or text that cannot be used.
     #[error("{0}")]
     Invalid(String),
-    #[doc(hidden)]
+    /// The rules of the game forbid it.
     #[error(transparent)]
     Refused(#[from] Refusal),
-    #[doc(hidden)]
     #[error(transparent)]
     Denied(#[from] Denial),
-    #[doc(hidden)]
     #[error("the name or the password is wrong")]
     WrongLogin,
     /// Another server has the data folder.
@@ -45,6 +41,8 @@ pub enum Error {
 
 /// Why an order is refused before the rules of the game are asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
 pub enum Denial {
     #[error("you are not in this game")]
     NotAPlayer,
@@ -100,6 +98,14 @@ impl Error {
     pub(crate) fn file(path: &Path, problem: impl ToString) -> Self {
         Self::File { path: path.to_owned(), problem: problem.to_string() }
     }
+
+    /// Names the file in which the database failed.
+    pub(crate) fn in_file(self, path: &Path) -> Self {
+        match self {
+            Self::Storage(problem) => Self::file(path, problem),
+            other => other,
+        }
+    }
 }
 
 /// A message with a capital letter and a full stop.
@@ -111,14 +117,6 @@ pub(crate) fn sentence(message: impl ToString) -> String {
     text
 }
 
-#[doc(hidden)]
-impl From<rusqlite::Error> for Error {
-    fn from(error: rusqlite::Error) -> Self {
-        Self::storage(error)
-    }
-}
-
-#[doc(hidden)]
 impl From<SetupError> for Error {
     fn from(error: SetupError) -> Self {
         Self::invalid(error)

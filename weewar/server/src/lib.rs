@@ -30,12 +30,15 @@ mod model;
 mod options;
 mod rate;
 mod server;
+mod signals;
 mod site;
 mod store;
 
 pub use data::Data;
-pub use error::Error;
+pub use error::{Denial, Error};
 pub use model::{Account, Kind, Listing, NewGame, Occupant, Place, Player, State, Verdict};
 pub use options::Options;
 pub use server::Server;
 pub use site::replay_page;
+pub use store::backup::Restored;
+pub use store::check::Contents;

@@ -1,8 +1,6 @@
 //! Starting and stopping.
 
-use std::fs::{File, TryLockError};
 use std::net::SocketAddr;
-use std::path::Path;
 use std::time::Duration;
 
 use axum::http::Uri;
@@ -11,45 +9,45 @@ use tokio::runtime::Runtime;
 use tokio::task::JoinHandle;
 
 use crate::error::{Error, Result};
-use crate::host::Host;
-use crate::{Options, http, store};
-
-const LOCK_FILE: &str = "server.lock";
-const ADDRESS_FILE: &str = "server.address";
+use crate::host::{Host, Storage};
+use crate::{Options, http, signals};
 
 /// A server that runs on threads of its own. Dropping it stops it.
 pub struct Server {
     host: Host,
     running: Option<(Runtime, JoinHandle<()>)>,
-    _lock: File,
 }
 
 impl Server {
     /// Opens the data folder and starts to answer. Call it outside any async runtime.
     ///
+    /// On a disk that is full or read-only it serves what it has, and takes changes once it can.
+    ///
     /// # Errors
-    /// If the folder cannot be opened or has a server already, or the address is not free.
+    /// If the database is damaged or has a server already, or the address is not free.
     pub fn start(mut options: Options) -> Result<Self> {
         options.public_url = options.public_url.as_deref().map(origin).transpose()?;
         options.local_play &= options.listen.ip().is_loopback() && options.public_url.is_none();
-        let db = store::open(&options.data)?;
-        let lock = claim(&options.data, options.listen)?;
-
-        #[cfg(unix)]
-        allow_many_files();
         let runtime = Runtime::new().map_err(Error::internal)?;
+        #[cfg(unix)]
+        {
+            let _within = runtime.enter();
+            signals::survive_file_size_limit().map_err(Error::internal)?;
+            allow_many_files();
+        }
+        let mut storage = Storage::open(&options)?;
+
         let address = options.listen;
         let unusable =
             |error: std::io::Error| Error::Listen { address, problem: error.to_string() };
         let listener = runtime.block_on(TcpListener::bind(address)).map_err(unusable)?;
         options.listen = listener.local_addr().map_err(unusable)?;
-        // On a full disk games can still be read, so this is no reason not to start.
-        let _ = std::fs::write(options.data.join(ADDRESS_FILE), options.listen.to_string());
+        storage.announce(options.listen);
 
-        let host = Host::new(db, options);
+        let host = Host::new(storage, options);
         runtime.spawn(host.clone().keep_time());
         let serving = runtime.spawn(http::serve(listener, host.clone()));
-        Ok(Self { host, running: Some((runtime, serving)), _lock: lock })
+        Ok(Self { host, running: Some((runtime, serving)) })
     }
 
     /// Where it listens.
@@ -57,13 +55,30 @@ impl Server {
         self.host.options().listen
     }
 
-    /// Serves until Ctrl-C or SIGTERM, and then stops.
+    /// Serves until Ctrl-C, SIGTERM or SIGHUP, and then stops. Under `nohup`, SIGHUP stays ignored.
     pub fn run_until_signal(self) {
-        let Some((runtime, _)) = &self.running else { return };
-        match runtime.block_on(signal()) {
-            Ok(()) => tracing::info!("stopping"),
-            Err(error) => tracing::error!("cannot wait for a signal: {error}"),
+        if let Err(error) = self.announce_and_run(|| Ok::<_, Error>(())) {
+            tracing::error!("{error}");
         }
+    }
+
+    /// As [`Server::run_until_signal`], and calls `announce` once a signal would stop it cleanly.
+    ///
+    /// # Errors
+    /// If `announce` fails, or the signals cannot be caught. The server is then stopped.
+    pub fn announce_and_run<E: From<Error>>(
+        self,
+        announce: impl FnOnce() -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Some((runtime, _)) = &self.running else { return Ok(()) };
+        let stop_requested = {
+            let _within = runtime.enter();
+            signals::stop_requested().map_err(Error::internal)?
+        };
+        announce()?;
+        runtime.block_on(stop_requested);
+        tracing::info!("stopping");
+        Ok(())
     }
 
     /// Answers the requests in hand, and closes the database.
@@ -85,20 +100,6 @@ impl Drop for Server {
 impl std::fmt::Debug for Server {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple("Server").field(self.host.options()).finish()
-    }
-}
-
-/// Makes this the folder's one server, for as long as the file is open.
-fn claim(folder: &Path, wanted: SocketAddr) -> Result<File> {
-    let path = folder.join(LOCK_FILE);
-    let file = File::create(&path).map_err(|error| Error::file(&path, error))?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::Error(error)) => Err(Error::file(&path, error)),
-        Err(TryLockError::WouldBlock) => {
-            let noted = std::fs::read_to_string(folder.join(ADDRESS_FILE)).unwrap_or_default();
-            Err(Error::AlreadyServed { address: noted.parse().unwrap_or(wanted) })
-        }
     }
 }
 
@@ -126,22 +127,4 @@ fn allow_many_files() {
     if current.is_some_and(|current| current < wanted) {
         let _ = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), maximum });
     }
-}
-
-#[cfg(unix)]
-async fn signal() -> std::io::Result<()> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    // With this caught, a limit on file size fails a write as a full disk does, and kills nothing.
-    let _too_large = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
-    tokio::select! {
-        _ = interrupt.recv() => Ok(()),
-        _ = terminate.recv() => Ok(()),
-    }
-}
-
-#[cfg(not(unix))]
-async fn signal() -> std::io::Result<()> {
-    tokio::signal::ctrl_c().await
 }

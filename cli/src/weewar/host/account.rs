@@ -1,9 +1,9 @@
 //! `tempi weewar account`.
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::Subcommand;
 use serde_json::json;
-use tempi_server::Account;
+use tempi_server::{Account, Data, Error};
 
 use super::Folder;
 use crate::output::{self, Output};
@@ -47,22 +47,32 @@ impl Command {
             Self::List(folder) => list(&folder.open()?.accounts()?, out),
             Self::Add { names, folder } => {
                 let data = folder.open()?;
-                names.iter().try_for_each(|name| reveal("token", data.add_account(name)?, out))
+                names
+                    .iter()
+                    .try_for_each(|name| issue("token", &data, Data::add_account, name, out))
             }
             Self::Renew(Named { name, folder }) => {
-                reveal("token", folder.open_existing()?.renew_token(&name)?, out)
+                issue("token", &folder.open_existing()?, Data::renew_token, &name, out)
             }
             Self::Password(Named { name, folder }) => {
-                reveal("password", folder.open_existing()?.reset_password(&name)?, out)
+                issue("password", &folder.open_existing()?, Data::reset_password, &name, out)
             }
         }
     }
 }
 
-fn reveal(what: &str, (account, secret): (Account, String), out: &Output) -> Result<()> {
-    let Account { id, name, .. } = account;
-    out.result(&json!({ "id": id, "name": name, what: secret }), || {
-        format!("The {what} of {name} is {secret}")
+type MakeSecret = fn(&Data, &str) -> Result<(Account, String), Error>;
+
+/// Makes a secret and prints it. Only its hash is stored, so one that cannot be printed is not kept.
+fn issue(what: &str, data: &Data, make: MakeSecret, name: &str, out: &Output) -> Result<()> {
+    data.transaction(|| {
+        let (Account { id, name, .. }, secret) = make(data, name)?;
+        out.result(&json!({ "id": id, "name": name, what: secret }), || {
+            format!("The {what} of {name} is {secret}")
+        })
+        .map_err(|error| {
+            anyhow!("the {what} of {name} could not be printed, so it was not made: {error}")
+        })
     })
 }
 

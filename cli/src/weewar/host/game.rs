@@ -7,7 +7,7 @@ use clap::Subcommand;
 use serde_json::json;
 use tempi_bots::BotSpec;
 use tempi_rules::UnitKind;
-use tempi_server::{Account, Error, Listing, NewGame, Place, Player, State};
+use tempi_server::{Error, Listing, NewGame, Place, Player, State};
 
 use super::{Folder, house_bot};
 use crate::output::{self, Output};
@@ -81,11 +81,13 @@ impl Command {
         match self {
             Self::New(new) => new.run(out),
             Self::List { player, unfinished, folder } => {
-                let mut games = folder.open()?.games()?;
+                let data = folder.open()?;
+                let mut games = data.games()?;
                 games.retain(|game| !unfinished || game.state != State::Finished);
-                if let Some(wanted) = player.map(|name| name.trim().to_lowercase()) {
+                if let Some(name) = player {
+                    let wanted = data.account(&name)?.map(|account| account.id);
                     let seated = |place: &Place| {
-                        place.player.as_ref().is_some_and(|it| it.name.to_lowercase() == wanted)
+                        place.player.as_ref().is_some_and(|it| Some(it.id) == wanted)
                     };
                     games.retain(|game| game.seats.iter().any(seated));
                 }
@@ -112,9 +114,8 @@ impl New {
         let data = self.folder.open()?;
         let id = self.map.to_str().filter(|_| !self.map.is_file()).and_then(|id| id.parse().ok());
         for name in self.players.iter().filter(|name| name.parse::<BotSpec>().is_ok()) {
-            let is_account = |it: &Account| it.name.eq_ignore_ascii_case(name.trim());
             ensure!(
-                data.accounts()?.iter().any(is_account),
+                data.account(name)?.is_some(),
                 "there is no account named {name:?}; to have the server play that bot, write house:{name}"
             );
         }

@@ -7,11 +7,11 @@ mod serve;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::{Args, Subcommand};
 use serde_json::json;
 use tempi_bots::{BotSpec, Personality};
-use tempi_server::{Data, Player};
+use tempi_server::{Contents, Data, Error, Player};
 
 use super::load;
 use crate::output::Output;
@@ -30,13 +30,24 @@ pub enum Command {
     Game(game::Command),
     /// Copy a server's accounts, maps and games to one file, even while it runs
     #[command(after_help = "Example:\n  tempi weewar backup monday.sqlite\n\n\
-                            To restore it, put it in an empty data folder as tempi.sqlite.")]
+                            The command `restore` puts it back.")]
     Backup {
         /// The file to write, which must not exist
         file: PathBuf,
         #[command(flatten)]
         folder: Folder,
     },
+    /// Put a backup in the place of a stopped server's database, which is kept beside it
+    #[command(after_help = "Example:\n  tempi weewar restore monday.sqlite")]
+    Restore {
+        /// The file that `backup` wrote
+        file: PathBuf,
+        #[command(flatten)]
+        folder: Folder,
+    },
+    /// Check a server's database, even while it runs; exits with 1 if it is damaged or missing
+    #[command(after_help = "Example:\n  tempi weewar check --data club")]
+    Check(Folder),
 }
 
 /// The `--data` option.
@@ -90,6 +101,30 @@ impl Command {
                     format!("Wrote {path} ({} kB).", bytes / 1000)
                 })
             }
+            Self::Restore { file, folder } => restore(&file, &folder.path()?, out),
+            Self::Check(folder) => {
+                let contents = Data::check(&folder.path()?)?;
+                out.result(&contents, || format!("The database is sound. {}", describe(contents)))
+            }
         }
     }
+}
+
+fn restore(backup: &Path, folder: &Path, out: &Output) -> Result<()> {
+    let restored = Data::restore(backup, folder).map_err(|error| match error {
+        Error::AlreadyServed { .. } => anyhow!("{error}; stop it first"),
+        _ => error.into(),
+    })?;
+    let previous = restored.previous.map(|path| path.display().to_string());
+    let mut report = json!(restored.contents);
+    report["previous"] = json!(previous);
+    out.result(&report, || {
+        let kept = previous.map(|path| format!("\nThe database that was there is kept as {path}."));
+        let contents = describe(restored.contents);
+        format!("Restored {}. {contents}{}", backup.display(), kept.unwrap_or_default())
+    })
+}
+
+fn describe(Contents { accounts, maps, games, .. }: Contents) -> String {
+    format!("Accounts: {accounts}. Maps: {maps}. Games: {games}.")
 }

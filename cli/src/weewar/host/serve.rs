@@ -91,10 +91,10 @@ impl Args {
                 "other machines can connect, and passwords and tokens reach this one unencrypted"
             );
         }
-        out.result(&json!({ "address": address, "url": url, "data": data }), || {
-            format!("Listening on {url}")
-        })?;
-        server.run_until_signal();
-        Ok(())
+        server.announce_and_run(|| {
+            out.result(&json!({ "address": address, "url": url, "data": data }), || {
+                format!("Listening on {url}")
+            })
+        })
     }
 }

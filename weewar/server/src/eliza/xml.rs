@@ -6,6 +6,7 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use quick_xml::escape::escape;
 use tempi_eliza::wire::Reply;
+use tempi_files::text::fit_for_xml;
 
 pub(super) struct Xml(String);
 
@@ -21,8 +22,7 @@ struct Escaped<'a>(&'a mut String);
 
 impl Write for Escaped<'_> {
     fn write_str(&mut self, text: &str) -> std::fmt::Result {
-        let forbidden = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
-        text.split(forbidden).for_each(|part| self.0.push_str(&escape(part)));
+        fit_for_xml(text).split(char::is_control).for_each(|part| self.0.push_str(&escape(part)));
         Ok(())
     }
 }

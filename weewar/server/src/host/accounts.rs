@@ -13,7 +13,7 @@ impl Host {
         if !self.options().sign_up {
             return Err(Error::invalid("sign-up is closed on this server"));
         }
-        let name = check_name(name)?.to_owned();
+        let name = check_name(name)?;
         let hash = self.hash(password).await?;
         let account = self.write(move |batch| {
             let account = accounts::add(batch.db, &name, Kind::Person, None)?;

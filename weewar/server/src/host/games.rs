@@ -8,7 +8,7 @@ use tokio::sync::watch;
 
 use super::Host;
 use crate::error::Result;
-use crate::model::{AccountId, ChatLine, GameId, Listing, Match, NewGame, Order, State, now};
+use crate::model::{AccountId, ChatLine, GameId, Listing, Match, NewGame, Order, State};
 use crate::store::{accounts, games, history};
 
 const MAX_OPEN_GAMES: u32 = 500;
@@ -22,7 +22,9 @@ pub(crate) struct Outcome {
 
 impl Host {
     pub async fn new_game(&self, wanted: NewGame) -> Result<GameId> {
-        let id = self.write(move |batch| Ok(games::create(batch.db, &wanted)?.listing.id)).await?;
+        let id = self
+            .write(move |batch| Ok(games::create(batch.db, &wanted, batch.now)?.listing.id))
+            .await?;
         self.wake_house(&*self.game(id).await?);
         Ok(id)
     }
@@ -50,7 +52,8 @@ impl Host {
             let by = seated.map_or_else(|| accounts::by_id(batch.db, by).map(Into::into), Ok)?;
             // ChaCha, which the system seeds and reseeds: no roll tells anything about the next.
             let mut dice = || rand::rng().random_range(0..20);
-            batch.change(id, |game| game.rule(&by, order, &mut dice, now()))
+            let now = batch.now;
+            batch.change(id, |game| game.rule(&by, order, &mut dice, now))
         };
         let (game, ruling) = self.write(work).await?;
         self.wake_house(&game);

@@ -8,13 +8,16 @@
 //! ```
 
 mod accounts;
+mod batch;
 mod clock;
 mod games;
 mod house;
 mod live;
 mod maps;
+mod storage;
 #[cfg(test)]
 mod tests;
+mod ticker;
 mod writer;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -24,14 +27,16 @@ use tokio::sync::{Semaphore, watch};
 
 pub(crate) use accounts::SEEN_STEP;
 pub(crate) use games::Outcome;
+pub(crate) use storage::Storage;
 
 use crate::error::{Error, Result};
-use crate::{Options, store};
+use crate::{Options, model};
+use batch::Batch;
 use house::House;
 use live::Live;
-use writer::{Batch, Writer};
+use storage::{READERS, Readers};
+use writer::{TimeSource, Writer};
 
-const READERS: usize = 8;
 /// Each takes 19 MB and a core for a moment.
 const PASSWORD_HASHES: usize = 2;
 
@@ -44,8 +49,8 @@ struct Inner {
     writer: Writer,
     live: Arc<Live>,
     house: House,
-    idle_readers: Mutex<Vec<Connection>>,
-    readers: Arc<Semaphore>,
+    readers: Arc<Readers>,
+    reading: Arc<Semaphore>,
     hashers: Arc<Semaphore>,
     stopping: watch::Sender<bool>,
 }
@@ -69,15 +74,19 @@ async fn offload<T: Send + 'static>(
 }
 
 impl Host {
-    pub fn new(db: Connection, options: Options) -> Self {
+    pub fn new(storage: Storage, options: Options) -> Self {
+        Self::with_time(storage, options, Box::new(model::now))
+    }
+
+    fn with_time(storage: Storage, options: Options, now: TimeSource) -> Self {
         let live = Arc::new(Live::default());
         Self(Arc::new(Inner {
-            writer: Writer::start(db, live.clone()),
+            readers: storage.readers.clone(),
+            writer: Writer::start(storage, live.clone(), now),
             live,
             house: House::new(options.thinkers),
             options,
-            idle_readers: Mutex::default(),
-            readers: Arc::new(Semaphore::new(READERS)),
+            reading: Arc::new(Semaphore::new(READERS)),
             hashers: Arc::new(Semaphore::new(PASSWORD_HASHES)),
             stopping: watch::Sender::new(false),
         }))
@@ -99,29 +108,21 @@ impl Host {
 
     /// Finishes the writes in hand and closes the database.
     pub fn close(&self) {
-        lock(&self.0.idle_readers).clear();
+        self.0.readers.close();
         self.0.writer.close();
     }
 
-    /// Fails if the database cannot be read, or the latest write to it failed.
+    /// Fails while the database takes no changes.
     pub async fn check_health(&self) -> Result<()> {
-        self.0.writer.check()?;
-        self.read(|db| store::note(db, clock::HEARTBEAT)).await.map(drop)
+        self.write(|_| Ok(())).await
     }
 
     async fn read<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let inner = self.0.clone();
-        let work = move || {
-            let idle = lock(&inner.idle_readers).pop();
-            let db = idle.map_or_else(|| store::connect(&inner.options.data), Ok)?;
-            let found = store::read(&db, work);
-            lock(&inner.idle_readers).push(db);
-            found
-        };
-        offload(&self.0.readers, work).await?.inspect_err(|error| {
+        let readers = self.0.readers.clone();
+        offload(&self.0.reading, move || readers.read(work)).await?.inspect_err(|error| {
             if error.is_fault() {
                 tracing::error!("{error}");
             }

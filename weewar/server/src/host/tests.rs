@@ -1,22 +1,32 @@
 //! What only the site asks of the host. ELIZA's side is tested over HTTP.
 
+use std::sync::atomic::{AtomicI64, Ordering};
+
 use tempfile::TempDir;
 use tempi_rules::{Action, Coord, Event, Map, UnitKind};
 
 use super::*;
 use crate::error::Denial;
 use crate::model::*;
+use crate::store;
 
 struct Fixture {
     host: Host,
+    /// The time of day, which only the test moves.
+    time: Arc<AtomicI64>,
     _folder: TempDir,
 }
 
 impl Fixture {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let host = Host::new(store::open(folder.path()).unwrap(), Options::new(folder.path()));
-        Self { host, _folder: folder }
+        let (options, time) = (Options::new(folder.path()), Arc::new(AtomicI64::new(now())));
+        let source = Box::new({
+            let time = time.clone();
+            move || time.load(Ordering::Relaxed)
+        });
+        let host = Host::with_time(Storage::open(&options).unwrap(), options, source);
+        Self { host, time, _folder: folder }
     }
 
     /// A running game on the lake, and its two players.
@@ -154,7 +164,9 @@ async fn a_full_database_loses_nothing_acknowledged_and_keeps_nothing_refused() 
     let fixture = Fixture::new();
     let (host, (id, blue, _)) = (&fixture.host, fixture.duel().await);
     let limit = |pages: u32| {
-        host.write(move |batch| Ok(batch.db.pragma_update(None, "max_page_count", pages)?))
+        host.write(move |batch| {
+            batch.db.pragma_update(None, "max_page_count", pages).map_err(Error::storage)
+        })
     };
     // SQLite raises a limit that is too low to the present size.
     limit(1).await.unwrap();
@@ -175,4 +187,58 @@ async fn a_full_database_loses_nothing_acknowledged_and_keeps_nothing_refused() 
     host.order(id, blue, Order::Chat("x".repeat(500))).await.unwrap();
     assert_eq!(host.chat(id, 0).await.unwrap().len(), kept + 1);
     host.check_health().await.unwrap();
+}
+
+#[tokio::test]
+async fn a_jump_of_the_clock_costs_nobody_a_game() {
+    for jumps in [[-400 * DAY, 400 * DAY], [400 * DAY, -400 * DAY], [-MINUTE, MINUTE]] {
+        let fixture = Fixture::new();
+        let (host, (waiting, ..)) = (&fixture.host, fixture.duel().await);
+        let me = host.local_player().await.unwrap();
+        let map = host.game(waiting).await.unwrap().listing.map;
+        let lobby = host.new_game(NewGame::new(map, vec![Player::Open; 2])).await.unwrap();
+        let players = vec![Player::Account(me.name), Player::Open];
+        let brisk = NewGame { pace: 20, creator: Some(me.id), ..NewGame::new(map, players) };
+        let brisk = host.new_game(brisk).await.unwrap();
+        let pass = async |time| {
+            fixture.time.fetch_add(time, Ordering::Relaxed);
+            host.tick().await.unwrap();
+        };
+        let state = async |id| host.game(id).await.unwrap().listing.state;
+
+        // Its turn begins under the wrong time, before any tick has seen that.
+        fixture.time.fetch_add(jumps[0], Ordering::Relaxed);
+        let red = host.account("red").await.unwrap().id;
+        host.order(brisk, red, Order::Accept).await.unwrap();
+        for second in 1..20 {
+            pass(SECOND).await;
+            pass(if second == 10 { jumps[1] } else { 0 }).await;
+        }
+        assert_eq!(state(brisk).await, State::Running, "{jumps:?}");
+        pass(SECOND).await;
+        assert_eq!(
+            [state(brisk).await, state(waiting).await, state(lobby).await],
+            [State::Finished, State::Running, State::Lobby]
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_lobby_is_called_off_at_its_deadline() {
+    let Fixture { host, time, .. } = &Fixture::new();
+    let map = Map::bundled("lake").unwrap().info().id;
+    let id = host.new_game(NewGame::new(map, vec![Player::Open; 2])).await.unwrap();
+    let bring_forward = move |batch: &mut Batch| {
+        let deadline = Some(batch.now + SECOND);
+        batch.change(id, |game| {
+            game.listing.deadline = deadline;
+            Ok(Ruling::default())
+        })
+    };
+    host.write(bring_forward).await.unwrap();
+    for state in [State::Lobby, State::Finished] {
+        host.tick().await.unwrap();
+        assert_eq!(host.game(id).await.unwrap().listing.state, state);
+        time.fetch_add(SECOND, Ordering::Relaxed);
+    }
 }

@@ -1,4 +1,4 @@
-//! Accounts, and what a name and a password may be.
+//! Accounts, and what a password may be.
 
 use serde::Serialize;
 use tempi_rules::UnitKind;
@@ -6,10 +6,7 @@ use tempi_rules::UnitKind;
 use super::words;
 use crate::error::{Error, Result};
 
-/// With a colon and a token this makes 56 bytes, past which old clients break their Base64 in two.
-const MAX_NAME_BYTES: usize = 30;
 const PASSWORD_LENGTHS: std::ops::RangeInclusive<usize> = 8..=200;
-const HOUSE_SUFFIX: &str = " (house)";
 
 /// Who plays on an account.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,37 +55,6 @@ pub(crate) struct Record {
     /// Most built first.
     pub favourites: Vec<UnitKind>,
     pub maps: Vec<u32>,
-}
-
-/// What two names share if they count as the same.
-pub(crate) fn name_key(name: &str) -> String {
-    name.trim().to_lowercase()
-}
-
-pub(crate) fn house_name(bot: &str) -> String {
-    format!("{bot}{HOUSE_SUFFIX}")
-}
-
-/// The name without spaces around it, if a new account may have it.
-pub(crate) fn check_name(name: &str) -> Result<&str> {
-    let name = name.trim();
-    // A colon would split a log-in, a comma a list of players, and a slash an address.
-    let allowed =
-        |c: char| c == ' ' || c.is_alphanumeric() || (c.is_ascii_graphic() && !":,/\\".contains(c));
-    let problem = if let Some(c) = name.chars().find(|&c| !allowed(c)) {
-        format!("a name cannot hold {c:?}")
-    } else if !name.contains(char::is_alphanumeric) {
-        "a name needs a letter or a digit".into()
-    } else if name.len() > MAX_NAME_BYTES {
-        format!("a name has at most {MAX_NAME_BYTES} bytes")
-    } else if name.contains("  ") {
-        "a name cannot hold two spaces in a row".into()
-    } else if name_key(name).ends_with(HOUSE_SUFFIX.trim()) {
-        format!("only house bots have names that end in{HOUSE_SUFFIX}")
-    } else {
-        return Ok(name);
-    };
-    Err(Error::Invalid(problem))
 }
 
 pub(crate) fn check_password(password: &str) -> Result<()> {

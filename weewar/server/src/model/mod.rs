@@ -3,6 +3,7 @@
 mod account;
 mod listing;
 mod map_card;
+mod name;
 mod new_game;
 mod rating;
 mod referee;
@@ -12,9 +13,11 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use tempi_rules::{Coord, Game, Hex, Refusal};
 
 pub use account::{Account, Kind};
-pub(crate) use account::{Record, check_name, check_password, house_name, name_key};
+pub(crate) use account::{Record, check_password};
 pub use listing::{Listing, Occupant, Place, State};
 pub(crate) use map_card::{MapCard, MapOrder, MapPage, MapQuery};
+pub(crate) use name::{check_name, house_name, name_key, nickname_key};
+pub(crate) use new_game::LOBBY_LIFE;
 pub use new_game::{NewGame, Player};
 pub(crate) use rating::rating_changes;
 pub(crate) use referee::{ChatLine, Entry, Match, Order, Ruling, Tally};

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 const MAX_NAME: usize = 100;
 const MAX_PACE: Millis = 30 * DAY;
 /// A game that has not started by then is called off.
-const LOBBY_LIFE: Millis = 14 * DAY;
+pub(crate) const LOBBY_LIFE: Millis = 14 * DAY;
 
 /// Who is to sit in a seat.
 #[derive(Clone, Debug, PartialEq, Eq)]

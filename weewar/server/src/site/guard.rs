@@ -73,7 +73,8 @@ impl Visitor {
             self.session = self.account.is_some().then_some(key);
         }
         if self.account.is_none() && site.options().local_play && is_local(self.peer.ip, headers) {
-            self.account = Some(site.local_player().await?);
+            // While the disk is full that account cannot be made, and pages can still be read.
+            self.account = site.local_player().await.ok();
         }
         Ok(())
     }

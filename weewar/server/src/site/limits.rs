@@ -8,7 +8,7 @@ use axum::http::StatusCode;
 
 use super::problem::{Problem, Reply};
 use crate::http::subscriber;
-use crate::model::{AccountId, name_key};
+use crate::model::{AccountId, nickname_key};
 use crate::rate::Limit;
 
 const MINUTE: Duration = Duration::from_secs(60);
@@ -73,7 +73,8 @@ impl Limits {
 
     /// A try of a password, counted before it is checked so that tries in parallel count too.
     pub fn guess(&self, from: IpAddr, name: &str) -> Reply<()> {
-        let (from, name) = (subscriber(from), name_key(name).chars().take(64).collect::<String>());
+        let (from, name) =
+            (subscriber(from), nickname_key(name).chars().take(64).collect::<String>());
         refuse_past(&self.guesses_from, &from)?;
         refuse_past(&self.guesses_from_at, &(from, name.clone()))?;
         refuse_past(&self.guesses_at, &name)

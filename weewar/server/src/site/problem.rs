@@ -72,6 +72,11 @@ impl IntoResponse for Problem {
 impl From<Error> for Problem {
     fn from(error: Error) -> Self {
         let status = match error {
+            Error::Storage(cause) => {
+                let message =
+                    format!("nothing was changed, because the server's database failed: {cause}");
+                return Self::new(StatusCode::SERVICE_UNAVAILABLE, &message);
+            }
             // Its text may name the server's files, and is in the log.
             _ if error.is_fault() => {
                 let message = "the server could not do that, and nothing was changed";

@@ -9,7 +9,8 @@ use tempi_rules::UnitKind;
 use super::{all, count, first, note, one, parsed, run, set_note};
 use crate::error::{Error, Result};
 use crate::model::{
-    Account, AccountId, Kind, Millis, Record, Tally, Verdict, check_name, house_name, name_key, now,
+    Account, AccountId, Kind, Millis, Record, Tally, Verdict, check_name, house_name, name_key,
+    nickname_key, now,
 };
 
 const MAX_BOTS: u32 = 250;
@@ -41,9 +42,19 @@ pub(crate) fn by_id(db: &Connection, id: AccountId) -> Result<Account> {
     select(db, "id = ?", [id])?.pop().ok_or(Error::NotFound("account"))
 }
 
-/// In any letter case.
+/// In any letter case and spelling. Of two old accounts that count as the same, the nearer one.
 pub(crate) fn by_name(db: &Connection, name: &str) -> Result<Option<Account>> {
-    Ok(select(db, "name_key = ?", [name_key(name)])?.pop())
+    let nearest = "name_key = ?1 OR nickname = ?2 ORDER BY name_key != ?1, id LIMIT 1";
+    Ok(select(db, nearest, [name_key(name), nickname_key(name)])?.pop())
+}
+
+pub(super) fn fill_nicknames(db: &Connection) -> Result<()> {
+    for (id, name) in
+        all(db, "SELECT id, name FROM accounts", [], |row| <(u32, String)>::try_from(row))?
+    {
+        run(db, "UPDATE accounts SET nickname = ? WHERE id = ?", (nickname_key(&name), id))?;
+    }
+    Ok(())
 }
 
 /// An account that a person or a program plays on, with an error that repeats the name.
@@ -77,7 +88,7 @@ pub(crate) fn add(
     kind: Kind,
     owner: Option<AccountId>,
 ) -> Result<Account> {
-    let name = check_name(name)?;
+    let name = &check_name(name)?;
     if let Some(taken) = by_name(db, name)? {
         return Err(Error::Invalid(format!("the name {} is taken", taken.name)));
     }
@@ -94,9 +105,10 @@ fn insert(
     owner: Option<AccountId>,
     bot: Option<&str>,
 ) -> Result<Account> {
-    let sql = "INSERT INTO accounts (name, name_key, kind, owner, house_bot, created, seen)
-               VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6)";
-    run(db, sql, (name, name_key(name), kind.name(), owner, bot, now()))?;
+    let sql =
+        "INSERT INTO accounts (name, name_key, nickname, kind, owner, house_bot, created, seen)
+               VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7)";
+    run(db, sql, (name, name_key(name), nickname_key(name), kind.name(), owner, bot, now()))?;
     by_id(db, db.last_insert_rowid() as AccountId)
 }
 
@@ -112,7 +124,8 @@ pub(crate) fn house(db: &Connection, bot: &str) -> Result<Account> {
 
 fn house_account(db: &Connection, bot: &str) -> Result<Account> {
     let name = house_name(bot);
-    by_name(db, &name)?.map_or_else(|| insert(db, &name, Kind::House, None, Some(bot)), Ok)
+    let found = select(db, "name_key = ?", [name_key(&name)])?.pop();
+    found.map_or_else(|| insert(db, &name, Kind::House, None, Some(bot)), Ok)
 }
 
 /// The same for a personality of the owner's, whose file is stored with it.
@@ -122,7 +135,7 @@ pub(crate) fn personality(
     level: Level,
     file: &[u8],
 ) -> Result<Account> {
-    let name = check_name(name)?;
+    let name = &check_name(name)?;
     if name.parse::<BotSpec>().is_ok() {
         return Err(Error::Invalid(format!("{name} is the name of a built-in bot")));
     }

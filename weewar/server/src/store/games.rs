@@ -6,8 +6,8 @@ use tempi_rules::Settings;
 use super::{accounts, all, count, first, history, json, maps, one, parsed, run, seat};
 use crate::error::{Error, Result};
 use crate::model::{
-    Account, AccountId, GameId, Kind, Listing, Match, Millis, NewGame, Occupant, Place, Player,
-    Ruling, State, Verdict, now, rating_changes,
+    Account, AccountId, DAY, GameId, Kind, LOBBY_LIFE, Listing, Match, Millis, NewGame, Occupant,
+    Place, Player, Ruling, State, Verdict, rating_changes,
 };
 
 /// The most games of one creator that are unfinished at once.
@@ -19,7 +19,7 @@ impl From<Account> for Occupant {
     }
 }
 
-pub(crate) fn create(db: &Connection, wanted: &NewGame) -> Result<Match> {
+pub(crate) fn create(db: &Connection, wanted: &NewGame, now: Millis) -> Result<Match> {
     let unfinished =
         "SELECT count(*) FROM games WHERE creator = ? AND state IN ('lobby', 'running')";
     if count(db, unfinished, [wanted.creator])? >= MAX_UNFINISHED {
@@ -38,7 +38,7 @@ pub(crate) fn create(db: &Connection, wanted: &NewGame) -> Result<Match> {
         Player::Open => Ok(None),
     };
     let occupants = wanted.players.iter().map(occupant).collect::<Result<_>>()?;
-    let mut game = wanted.open(map.into(), occupants, now())?;
+    let mut game = wanted.open(map.into(), occupants, now)?;
 
     let it = &game.listing;
     let sql = "INSERT INTO games (name, map, settings, pace, rated, creator, created, state, round, house_turn, changed)
@@ -240,13 +240,17 @@ pub(crate) fn waiting_for_house(db: &Connection) -> Result<Vec<GameId>> {
     all(db, "SELECT id FROM games WHERE house_turn", [], first)
 }
 
-/// Gives running games `extra` time, up to a whole turn from now. Returns the new deadlines.
-pub(crate) fn extend_deadlines(
+/// Moves every deadline by a time that is not to count, and returns the new ones.
+///
+/// A lobby may have been made meanwhile, by the clock as it then was, so it keeps at least a day.
+pub(crate) fn move_deadlines(
     db: &Connection,
-    extra: Millis,
+    by: Millis,
     now: Millis,
 ) -> Result<Vec<(GameId, Millis)>> {
-    let sql = "UPDATE games SET deadline = min(deadline + ?, ? + pace * 1000)
-               WHERE deadline IS NOT NULL AND state = 'running' RETURNING id, deadline";
-    all(db, sql, [extra, now], |row| Ok((row.get(0)?, row.get(1)?)))
+    let sql = "UPDATE games SET deadline = CASE state
+                   WHEN 'running' THEN min(deadline + ?1, ?2 + pace * 1000)
+                   ELSE max(min(deadline + ?1, ?2 + ?3), ?2 + ?4) END
+               WHERE deadline IS NOT NULL RETURNING id, deadline";
+    all(db, sql, [by, now, LOBBY_LIFE, DAY], |row| Ok((row.get(0)?, row.get(1)?)))
 }

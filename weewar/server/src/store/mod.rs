@@ -1,114 +1,114 @@
 //! The SQLite file. Each function works inside its caller's transaction.
 
 pub(crate) mod accounts;
+pub(crate) mod backup;
+pub(crate) mod check;
+mod database;
+mod folder;
 pub(crate) mod games;
 pub(crate) mod history;
 pub(crate) mod maps;
+mod schema;
 pub(crate) mod secrets;
 
-use std::fs::{DirBuilder, File};
-use std::path::Path;
-use std::time::Duration;
+use std::fmt::Display;
 
 use rusqlite::types::Type;
-use rusqlite::{Connection, OptionalExtension, Params, Row, Transaction, TransactionBehavior};
-use rusqlite_migration::{M, Migrations};
+use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row};
+
+pub(crate) use database::{Database, Opener};
+pub(crate) use folder::{Folder, Lock};
 
 use crate::error::{Error, Result};
 
-pub(crate) const FILE: &str = "tempi.sqlite";
-const APPLICATION_ID: u32 = u32::from_be_bytes(*b"TMPI");
+const DISK_FULL: &str = "the disk is full";
+const READ_ONLY: &str = "it is read-only";
 
-/// The schema's version is the number of these that have run. A released one never changes.
-const MIGRATIONS: &[M] = &[M::up(include_str!("schema-1.sql"))];
-
-/// Opens the database in a folder. Makes both if need be, and brings the schema up to date.
-pub(crate) fn open(folder: &Path) -> Result<Connection> {
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder).map_err(|error| Error::file(folder, error))?;
-
-    // Two commands that start together must not both create the tables.
-    let lock = folder.join("setup.lock");
-    let _turn = File::create(&lock)
-        .and_then(|file| file.lock().map(|()| file))
-        .map_err(|error| Error::file(&lock, error))?;
-    set_up(folder).map_err(|error| match error {
-        Error::Storage(problem) => Error::file(&folder.join(FILE), problem),
-        other => other,
-    })
+/// What SQLite reports, in words that say the cause.
+fn failure(error: rusqlite::Error) -> Error {
+    match error.sqlite_error_code() {
+        Some(ErrorCode::DiskFull) => Error::storage(DISK_FULL),
+        Some(ErrorCode::ReadOnly) => Error::storage(READ_ONLY),
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => damaged(error),
+        Some(ErrorCode::SystemIoFailure) => {
+            Error::storage("the disk refused a read or a write, and may be full")
+        }
+        _ => Error::storage(error),
+    }
 }
 
-fn set_up(folder: &Path) -> Result<Connection> {
-    let mut db = connect(folder)?;
-    check_ours(&db)?;
-    db.pragma_update(None, "journal_mode", "wal")?;
-    Migrations::from_slice(MIGRATIONS).to_latest(&mut db).map_err(Error::storage)?;
-    maps::add_bundled(&db)?;
-    Ok(db)
+fn damaged(sign: impl Display) -> Error {
+    Error::Storage(format!(
+        "the database is damaged ({sign}); `tempi weewar restore` puts a backup in its place"
+    ))
 }
 
-/// Only reads, so that a file which is refused stays as it was.
-fn check_ours(db: &Connection) -> Result<()> {
-    let number = |pragma| db.pragma_query_value(None, pragma, |row| row.get::<_, i64>(0));
-    let (version, known) = (number("user_version")?, MIGRATIONS.len() as i64);
-    if number("application_id")? != i64::from(APPLICATION_ID) && number("schema_version")? != 0 {
-        Err(Error::storage("this is not a Tempi database"))
-    } else if version > known {
-        Err(Error::Storage(format!(
-            "a newer Tempi wrote this database: its schema is version {version}, and this Tempi knows up to {known}"
-        )))
-    } else {
+/// A transaction, or a part of one that is under way. It is undone unless it is committed.
+pub(crate) struct Transaction<'a> {
+    db: &'a Connection,
+    commit: &'static str,
+    undo: &'static str,
+}
+
+impl<'a> Transaction<'a> {
+    fn begin(db: &'a Connection, begin: &'static str) -> Result<Self> {
+        let [begin, commit, undo] = match db.is_autocommit() {
+            true => [begin, "COMMIT", "ROLLBACK"],
+            false => ["SAVEPOINT part", "RELEASE part", "ROLLBACK TO part; RELEASE part"],
+        };
+        run(db, begin, [])?;
+        Ok(Self { db, commit, undo })
+    }
+
+    pub fn commit(self) -> Result<()> {
+        run(self.db, self.commit, [])?;
+        std::mem::forget(self);
         Ok(())
     }
 }
 
-/// One more connection to a database that [`open`] has set up.
-pub(crate) fn connect(folder: &Path) -> Result<Connection> {
-    let mut db = Connection::open(folder.join(FILE))?;
-    // SQLite's own handler backs off to 100 ms, and would seldom hit a gap between a busy server's commits.
-    db.busy_handler(Some(|tries| {
-        std::thread::sleep(Duration::from_millis(1));
-        tries < 20_000
-    }))?;
-    db.execute_batch(
-        "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;
-         PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 16000000",
-    )?;
-    db.set_prepared_statement_cache_capacity(64);
-    Ok(db)
+impl Drop for Transaction<'_> {
+    fn drop(&mut self) {
+        // On a full disk SQLite may have undone it already.
+        let _ = self.db.execute_batch(self.undo);
+    }
 }
 
 /// Does all of `work`, durably, or none of it.
-pub(crate) fn write<T>(db: &Connection, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-    let transaction = Transaction::new_unchecked(db, TransactionBehavior::Immediate)?;
-    let done = work(&transaction)?;
+fn write<T>(db: &Connection, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+    let transaction = Transaction::begin(db, "BEGIN IMMEDIATE")?;
+    let done = work(db)?;
     transaction.commit()?;
     Ok(done)
 }
 
 /// Lets `work` see the database as it was at one moment.
 pub(crate) fn read<T>(db: &Connection, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-    work(&*db.unchecked_transaction()?)
+    let _moment = Transaction::begin(db, "BEGIN")?;
+    work(db)
 }
 
 pub(crate) fn run(db: &Connection, sql: &str, params: impl Params) -> Result<usize> {
-    Ok(db.prepare_cached(sql)?.execute(params)?)
+    db.prepare_cached(sql).and_then(|mut it| it.execute(params)).map_err(failure)
 }
 
 type Decode<T> = fn(&Row) -> rusqlite::Result<T>;
 
 fn one<T>(db: &Connection, sql: &str, params: impl Params, decode: Decode<T>) -> Result<Option<T>> {
-    Ok(db.prepare_cached(sql)?.query_row(params, decode).optional()?)
+    db.prepare_cached(sql)
+        .and_then(|mut it| it.query_row(params, decode))
+        .optional()
+        .map_err(failure)
 }
 
 fn all<T>(db: &Connection, sql: &str, params: impl Params, decode: Decode<T>) -> Result<Vec<T>> {
-    Ok(db.prepare_cached(sql)?.query_map(params, decode)?.collect::<Result<_, _>>()?)
+    db.prepare_cached(sql)
+        .and_then(|mut it| it.query_map(params, decode)?.collect())
+        .map_err(failure)
 }
 
 fn count(db: &Connection, sql: &str, params: impl Params) -> Result<u32> {
-    Ok(db.prepare_cached(sql)?.query_row(params, first)?)
+    Ok(one(db, sql, params, first)?.unwrap_or(0))
 }
 
 fn first<T: rusqlite::types::FromSql>(row: &Row) -> rusqlite::Result<T> {
@@ -148,24 +148,4 @@ pub(crate) fn note(db: &Connection, name: &str) -> Result<Option<i64>> {
 
 pub(crate) fn set_note(db: &Connection, name: &str, value: i64) -> Result<()> {
     run(db, "REPLACE INTO notes VALUES (?, ?)", (name, value)).map(drop)
-}
-
-/// Writes a copy of the database as it is now. The file appears whole or not at all.
-pub(crate) fn back_up(db: &Connection, to: &Path) -> Result<()> {
-    if to.exists() {
-        return Err(Error::file(to, "it exists already"));
-    }
-    let copy = || -> Result<(), Box<dyn std::error::Error>> {
-        let to = std::path::absolute(to)?;
-        let folder =
-            to.parent().filter(|folder| folder.is_dir()).ok_or("its folder does not exist")?;
-        let draft = tempfile::NamedTempFile::new_in(folder)?;
-        db.execute("VACUUM INTO ?", [draft.path().to_str().ok_or("the path is not UTF-8")?])?;
-        draft.as_file().sync_all()?;
-        draft.persist_noclobber(&to)?;
-        #[cfg(unix)]
-        File::open(folder)?.sync_all()?;
-        Ok(())
-    };
-    copy().map_err(|error| Error::file(to, error))
 }

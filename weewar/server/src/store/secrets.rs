@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::{accounts, first, one, run};
 use crate::error::{Error, Result};
-use crate::model::{Account, AccountId, DAY, Millis, check_password, now};
+use crate::model::{Account, AccountId, DAY, Millis, check_name, check_password, now};
 
 /// The length of the original site's tokens, which is 148 bits.
 const SECRET_LENGTH: usize = 25;
@@ -35,7 +35,9 @@ pub(crate) fn renew_token(db: &Connection, account: AccountId) -> Result<String>
 
 /// The name must match in letter case too: a bot finds itself in a game by the name it logs in with.
 pub(crate) fn token_holder(db: &Connection, name: &str, token: &str) -> Result<Option<Account>> {
-    Ok(accounts::select(db, "token = ? AND name = ?", (digest(token), name))?.pop())
+    let is_named =
+        |it: &Account| it.name == name || check_name(name).is_ok_and(|name| name == it.name);
+    Ok(accounts::select(db, "token = ?", [digest(token)])?.pop().filter(is_named))
 }
 
 /// Slow on purpose, so not for the writer's thread or a request's.

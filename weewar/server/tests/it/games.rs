@@ -154,9 +154,26 @@ fn the_clock_stands_still_while_the_server_is_down() {
         }
     });
     assert_eq!(results(&hosted.until(late, is_over)), ["votedout", "victory"]);
-    assert_eq!(results(&hosted.until(lobby, is_over)), ["-", "-"]);
-    assert!(!is_over(&hosted.state(patient)));
+    assert!(!is_over(&hosted.state(patient)) && !is_over(&hosted.state(lobby)));
     assert_eq!((deadline(&hosted) - now) / HOUR, 5);
+}
+
+#[test]
+fn a_clock_that_is_wrong_at_the_start_changes_no_time_left() {
+    const YEAR: i64 = 365 * 86_400_000;
+    let mut hosted = Hosted::new();
+    let id = hosted.duel();
+    let deadline = |hosted: &Hosted| hosted.data.games().unwrap()[0].deadline.unwrap();
+    let before = deadline(&hosted);
+    for by in [YEAR, -YEAR] {
+        hosted.restart_after(|db| {
+            db.execute("UPDATE notes SET value = value + ? WHERE name = 'heartbeat'", [by])
+                .unwrap();
+            db.execute("UPDATE games SET deadline = deadline + ?", [by]).unwrap();
+        });
+        assert_eq!(hosted.client("red").send(id, "<chat>still here</chat>"), OK);
+        assert!((deadline(&hosted) - before).abs() < 600_000);
+    }
 }
 
 #[test]

@@ -1,12 +1,13 @@
 //! A server on a folder of its own, and a small map on which every order can be tried.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rusqlite::Connection;
 use tempfile::TempDir;
 use tempi_rules::{Coord, Credits, Map, MapInfo, Seat, Terrain, Tile, UnitKind};
-use tempi_server::{Data, NewGame, Options, Player, Server};
+use tempi_server::{Data, Error, NewGame, Options, Player, Server};
 
 use crate::client::Client;
 use crate::xml::Node;
@@ -63,6 +64,11 @@ pub fn field() -> Map {
     (info.id, info.players, info.initial_credits, info.creator) =
         (FIELD, 3, Credits(100), "A maker".into());
     Map::new(info, (0..8).flat_map(|x| (0..7).map(move |y| (x, y))).map(tile).collect()).unwrap()
+}
+
+/// A server on a folder that the test has filled. Everyone must log in.
+pub fn serve(folder: &Path) -> Result<Server, Error> {
+    Server::start(Options::new(folder).listen(([127, 0, 0, 1], 0).into()).local_play(false))
 }
 
 pub struct Hosted {

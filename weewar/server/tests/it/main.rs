@@ -10,5 +10,6 @@ mod mischief;
 mod routes;
 mod site;
 mod storage;
+mod upgrade;
 mod visitor;
 mod xml;

@@ -1,46 +1,13 @@
 //! The data folder.
 
 use std::fs;
-use std::path::Path;
 
 use rusqlite::Connection;
 use tempi_rules::{Map, MapInfo};
-use tempi_server::{Data, Error, Options, Server, State, Verdict};
+use tempi_server::{Data, Error};
 
 use crate::client::Client;
-use crate::harness::{FIELD, Hosted, OK, field};
-
-fn serve(folder: &Path) -> Result<Server, Error> {
-    Server::start(Options::new(folder).listen(([127, 0, 0, 1], 0).into()))
-}
-
-#[test]
-fn a_database_of_schema_1_opens_whole() {
-    let folder = tempfile::tempdir().unwrap();
-    let db = Connection::open(folder.path().join("tempi.sqlite")).unwrap();
-    db.execute_batch(include_str!("../samples/schema-1.sql")).unwrap();
-    let data = Data::open(folder.path()).unwrap();
-
-    let standing: Vec<_> = data
-        .accounts()
-        .unwrap()
-        .into_iter()
-        .map(|it| format!("{} {}", it.name, it.rating))
-        .collect();
-    assert_eq!(standing, ["ai_one 1484", "ann 1500", "scripted (house) 1516"]);
-    let games = data.games().unwrap();
-    assert_eq!(
-        games.iter().map(|game| game.state).collect::<Vec<_>>(),
-        [State::Finished, State::Running]
-    );
-    assert_eq!(games[0].seats[0].result, Some(Verdict::Surrendered));
-    assert!(data.replay(1).unwrap().events().len() > 5);
-
-    // The token still logs in, and the running game still has its open move.
-    let server = serve(folder.path()).unwrap();
-    let mut bot = Client::new(server.address(), Some(("ai_one", "qiyPYsRVyjt2ye4grhU9S4iWO")));
-    assert_eq!(bot.send(2, "<unit x='2' y='0'><capture/></unit>"), "<ok><finished/></ok>");
-}
+use crate::harness::{FIELD, Hosted, OK, field, serve};
 
 #[test]
 fn a_newer_or_foreign_database_is_refused_and_left_as_it_was() {
@@ -140,11 +107,23 @@ fn names_are_checked() {
         "a,b",
         "a/b",
         "a\nb",
-        "a  b",
         "a\u{200b}",
         "tempi (House)",
         &"m".repeat(31),
     ] {
         assert!(matches!(hosted.data.add_account(name), Err(Error::Invalid(_))), "{name:?}");
     }
+}
+
+#[test]
+fn a_name_logs_in_however_its_accents_are_typed() {
+    let hosted = Hosted::new();
+    let (account, token) = hosted.data.add_account("Jose\u{301} O’Brien").unwrap();
+    assert_eq!(account.name, "José O’Brien");
+    for name in [&account.name, "Jose\u{301} O’Brien"] {
+        hosted.connect(Some((name, &token))).read("headquarters");
+    }
+    assert!(
+        hosted.data.add_account("ＪＯＳÉ O’BRIEN").unwrap_err().to_string().contains("is taken")
+    );
 }

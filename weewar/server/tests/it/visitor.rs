@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::Value;
+use tempi_server::Server;
 
 use crate::client::{Client, Response};
 use crate::harness::Hosted;
@@ -14,8 +15,12 @@ pub struct Visitor {
 
 impl Visitor {
     pub fn new(hosted: &Hosted) -> Self {
-        let host = hosted.server.as_ref().unwrap().address().to_string();
-        Self { client: hosted.connect(None), headers: [("Host", host)].into() }
+        Self::at(hosted.server.as_ref().unwrap())
+    }
+
+    pub fn at(server: &Server) -> Self {
+        let address = server.address();
+        Self { client: Client::new(address, None), headers: [("Host", address.to_string())].into() }
     }
 
     pub fn with(mut self, header: &'static str, value: &str) -> Self {
