@@ -1,5 +1,7 @@
 //! What a worker's step runs into.
 
+use std::hint::select_unpredictable as select;
+
 use crate::field::Precedence;
 use crate::geometry::Side;
 use crate::{Direction, Field, Point, Rect, Solid, SolidId, WorkerId, worker_box};
@@ -29,7 +31,7 @@ impl Body {
     #[inline]
     pub fn move_to(&mut self, to: Point, time: Precedence) {
         let precedence = |old: Precedence, from: i32, to: i32| {
-            if from == to { old } else { Precedence::from((from - to).signum()) * time }
+            select(from == to, old, select(from > to, time, -time))
         };
         self.precedence_x = precedence(self.precedence_x, self.position.x, to.x);
         self.precedence_y = precedence(self.precedence_y, self.position.y, to.y);
@@ -142,9 +144,19 @@ impl Surroundings<'_> {
     /// The unit that a step runs into, if any.
     #[inline(always)]
     pub fn unit_hit(&self, from: Point, to: Point) -> Option<Blocker> {
-        let is_clear = self.field.is_clear(to)
-            && !self.crowd.iter().any(|other| other.bounds.overlaps(worker_box(to)));
-        if is_clear { None } else { self.first_edge_crossed(from, to) }
+        if self.is_clear(to) { None } else { self.first_edge_crossed(from, to) }
+    }
+
+    /// Whether a step ends clear of all units, and passes no terrain face.
+    #[inline(always)]
+    pub fn is_open(&self, from: Point, to: Point) -> bool {
+        self.is_clear(to) && !self.hits_terrain(from, to)
+    }
+
+    #[inline(always)]
+    fn is_clear(&self, at: Point) -> bool {
+        self.field.is_clear(at)
+            && !self.crowd.iter().any(|other| other.bounds.overlaps(worker_box(at)))
     }
 
     /// Only an edge that the worker's leading edge reaches counts, so a worker can move about

@@ -54,9 +54,34 @@ static FULL_SINE: [i16; 256] = {
 fn length(dx: i32, dy: i32) -> i32 {
     let (dx, dy) = (dx.unsigned_abs(), dy.unsigned_abs());
     let (long, short) = (dx.max(dy), dx.min(dy));
-    let slanted = long - long / 16 - long / 64 + 3 * short / 8 + 3 * short / 256;
-    std::hint::select_unpredictable(short <= long / 4, long, slanted) as i32
+    std::hint::select_unpredictable(short <= long / 4, long, slanted_length(long, short)) as i32
 }
+
+#[inline]
+const fn slanted_length(long: u32, short: u32) -> u32 {
+    long - long / 16 - long / 64 + 3 * short / 8 + 3 * short / 256
+}
+
+/// A waypoint is nearly always less than this many pixels off on each axis.
+const SHORT: usize = 96;
+
+/// For each short offset down and to the right: its length, and its angle from the horizontal.
+static SHORT_OFFSETS: [[[u8; 2]; SHORT]; SHORT] = {
+    let mut table = [[[0; 2]; SHORT]; SHORT];
+    let mut index = 0;
+    while index < SHORT * SHORT {
+        let (x, y) = (index % SHORT, index / SHORT);
+        let (long, short) = if x > y { (x as u32, y as u32) } else { (y as u32, x as u32) };
+        let length = if short <= long / 4 { long } else { slanted_length(long, short) };
+        let angle = match (256 * y).checked_div(x) {
+            Some(slope) => STEPS_OF_SLOPE[if slope < STEEPEST { slope } else { STEEPEST }],
+            None => 64,
+        };
+        table[y][x] = [length as u8, angle];
+        index += 1;
+    }
+    table
+};
 
 /// A pixel of the map.
 #[derive(
@@ -73,6 +98,12 @@ impl Point {
     /// The pixel at `x`, `y`.
     pub const fn new(x: i32, y: i32) -> Self {
         Self { x, y }
+    }
+
+    /// Whether it is `other`, found without a branch.
+    #[inline]
+    pub(crate) const fn is(self, other: Self) -> bool {
+        (self.x ^ other.x) | (self.y ^ other.y) == 0
     }
 
     /// The distance in pixels as the game measures it: within a few percent of the true one.
@@ -92,6 +123,17 @@ impl Point {
         let steps = i32::from(STEPS_OF_SLOPE[slope.min(STEEPEST)]);
         let horizontal = if dx > 0 { Direction::RIGHT } else { Direction::LEFT };
         horizontal.turned(if (dx < 0) != (dy < 0) { -steps } else { steps })
+    }
+
+    /// The distance and the bearing from one look-up, if `other` is near and not this very pixel.
+    #[inline(always)]
+    pub(crate) fn short_way_to(self, other: Self) -> Option<(i32, Direction)> {
+        let Self { x: dx, y: dy } = other - self;
+        let row = SHORT_OFFSETS.get(dy.unsigned_abs() as usize)?;
+        let &[distance, angle] = row.get(dx.unsigned_abs() as usize)?;
+        let (is_left, is_mirrored) = (dx >> 31, (dx ^ dy) >> 31);
+        let bearing = 64 + (is_left & 128) + ((i32::from(angle) ^ is_mirrored) - is_mirrored);
+        (distance > 0).then_some((distance.into(), Direction(bearing as u8)))
     }
 }
 
@@ -191,7 +233,7 @@ impl Direction {
 
     #[inline]
     pub(crate) fn towards(self, other: Self, at_most: i32) -> Self {
-        self.turned(self.angle_to(other).clamp(-at_most, at_most))
+        self.turned(self.angle_to(other).max(-at_most).min(at_most))
     }
 
     /// The straight direction that is nearest to this one.
@@ -214,29 +256,59 @@ pub(crate) enum Side {
     West,
 }
 
+/// Runs a block once for each of the four sides or quadrants. Unlike a loop, it makes the value a
+/// constant, so that all choices by direction are made when the code is compiled.
+macro_rules! for_all_four {
+    ($each:ident in $all:expr, $body:block) => {{
+        let [first, second, third, fourth] = $all;
+        {
+            let $each = first;
+            $body
+        }
+        {
+            let $each = second;
+            $body
+        }
+        {
+            let $each = third;
+            $body
+        }
+        {
+            let $each = fourth;
+            $body
+        }
+    }};
+}
+pub(crate) use for_all_four;
+
 impl Side {
     pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
 
+    #[inline]
     pub const fn is_vertical(self) -> bool {
         matches!(self, Self::North | Self::South)
     }
 
     /// 1 if the coordinate grows in this direction, else -1.
+    #[inline]
     pub const fn sign(self) -> i32 {
         if matches!(self, Self::East | Self::South) { 1 } else { -1 }
     }
 
     /// The coordinate of `point` that travel in this direction changes.
+    #[inline]
     pub const fn along(self, point: Point) -> i32 {
         if self.is_vertical() { point.y } else { point.x }
     }
 
     /// The other coordinate.
+    #[inline]
     pub const fn across(self, point: Point) -> i32 {
         if self.is_vertical() { point.x } else { point.y }
     }
 
     /// The inverse of [`Self::along`] and [`Self::across`].
+    #[inline]
     pub const fn point(self, along: i32, across: i32) -> Point {
         if self.is_vertical() { Point::new(across, along) } else { Point::new(along, across) }
     }
@@ -245,11 +317,13 @@ impl Side {
         Direction(64 * self as u8)
     }
 
+    #[inline]
     pub const fn opposite(self) -> Self {
         Self::ALL[(self as usize + 2) % 4]
     }
 
     /// Whether coordinate `a` is strictly further in this direction than `b`.
+    #[inline]
     pub const fn is_beyond(self, a: i32, b: i32) -> bool {
         self.sign() * a > self.sign() * b
     }
@@ -276,10 +350,12 @@ pub(crate) enum Quadrant {
 impl Quadrant {
     pub const ALL: [Self; 4] = [Self::NorthEast, Self::SouthEast, Self::SouthWest, Self::NorthWest];
 
+    #[inline]
     pub const fn horizontal(self) -> Side {
         if matches!(self, Self::NorthEast | Self::SouthEast) { Side::East } else { Side::West }
     }
 
+    #[inline]
     pub const fn vertical(self) -> Side {
         if matches!(self, Self::NorthEast | Self::NorthWest) { Side::North } else { Side::South }
     }
@@ -342,19 +418,19 @@ impl Rect {
     /// Whether the boxes share a pixel.
     #[inline]
     pub const fn overlaps(self, other: Self) -> bool {
-        self.left <= other.right
-            && other.left <= self.right
-            && self.top <= other.bottom
-            && other.top <= self.bottom
+        (self.left <= other.right)
+            & (other.left <= self.right)
+            & (self.top <= other.bottom)
+            & (other.top <= self.bottom)
     }
 
     /// Whether `point` is inside or on an edge.
     #[inline]
     pub const fn contains(self, point: Point) -> bool {
-        self.left <= point.x
-            && point.x <= self.right
-            && self.top <= point.y
-            && point.y <= self.bottom
+        (self.left <= point.x)
+            & (point.x <= self.right)
+            & (self.top <= point.y)
+            & (point.y <= self.bottom)
     }
 
     /// This box with every edge moved outwards.
@@ -369,25 +445,24 @@ impl Rect {
         self.grown(crate::units::WORKER_REACH + 1)
     }
 
+    #[inline]
     pub(crate) const fn has_on_outline(self, point: Point) -> bool {
-        self.contains(point) && !self.grown(-1).contains(point)
+        self.contains(point) & !self.grown(-1).contains(point)
     }
 
     /// The pixel of this box that is nearest to `point`.
+    #[inline]
     pub(crate) fn nearest(self, point: Point) -> Point {
         Point::new(point.x.min(self.right).max(self.left), point.y.min(self.bottom).max(self.top))
     }
 
+    #[inline]
     pub(crate) const fn edge(self, side: Side) -> i32 {
-        match side {
-            Side::North => self.top,
-            Side::East => self.right,
-            Side::South => self.bottom,
-            Side::West => self.left,
-        }
+        [self.top, self.right, self.bottom, self.left][side as usize]
     }
 
     /// The extent of the box across travel towards `side`.
+    #[inline]
     pub(crate) const fn span_across(self, side: Side) -> (i32, i32) {
         if side.is_vertical() { (self.left, self.right) } else { (self.top, self.bottom) }
     }
@@ -417,6 +492,16 @@ mod tests {
                 direction.angle_to(bearing).abs() <= 1,
                 "{direction:?} came back as {bearing:?}"
             );
+        }
+    }
+
+    #[test]
+    fn short_ways_agree_with_the_formulas() {
+        let (from, reach) = (Point::new(7, -3), SHORT as i32 - 1);
+        for (x, y) in (-reach..=reach).flat_map(|x| (-reach..=reach).map(move |y| (x, y))) {
+            let to = from + Point::new(x, y);
+            let expected = (to != from).then(|| (from.distance(to), from.bearing_to(to)));
+            assert_eq!(from.short_way_to(to), expected);
         }
     }
 

@@ -21,20 +21,19 @@ pub(crate) struct PatchSearch<'a, F> {
 
 impl<F: Fn(SolidId) -> bool> PatchSearch<'_, F> {
     pub fn run(&self) -> Option<SolidId> {
-        let mut patches: Vec<(i32, SolidId, &Solid)> = (self.field.solids())
-            .filter(|&(id, solid)| self.is_candidate(id, solid, self.range))
-            .map(|(id, patch)| (self.center.distance(patch.position), id, patch))
-            .collect();
-        patches.sort_unstable_by_key(|&(distance, id, _)| (distance, id));
-        // The route is the costly test, so it comes last and only for the nearest.
-        let first = patches.iter().position(|(_, _, patch)| self.is_within_reach(patch))?;
-        let (distance, nearest, _) = patches[first];
-        let mut equals = patches[first + 1..].iter().take_while(|other| other.0 == distance);
-        if equals.any(|(_, _, patch)| self.is_within_reach(patch)) {
-            self.scan()
-        } else {
-            Some(nearest)
+        let mut nearest = None;
+        let mut is_tied = false;
+        for (id, patch) in self.field.solids() {
+            if self.is_candidate(id, patch, self.range) {
+                let distance = self.center.distance(patch.position);
+                let least = nearest.map_or(i32::MAX, |(least, _)| least);
+                // The route is the costly test, so it comes last.
+                if distance <= least && self.is_within_reach(patch) {
+                    (nearest, is_tied) = (Some((distance, id)), distance == least);
+                }
+            }
         }
+        if is_tied { self.scan() } else { nearest.map(|(_, id)| id) }
     }
 
     fn is_candidate(&self, id: SolidId, solid: &Solid, range: i32) -> bool {

@@ -55,7 +55,7 @@ fn the_planner_gives_the_same_commands_as_before() {
         [
             "01979da61dbc97a3",
             "b417b8df60251b6d",
-            "1865e4cb0554c8a5",
+            "3d747675f638f302",
             "b58217a09b74b07e",
             "6c1f967704cc11e3"
         ]

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use super::mask::{self, ALL, Mask, Swept};
 use super::search::Goal;
 use super::window::Window;
-use crate::geometry::{Quadrant, Side};
+use crate::geometry::{Quadrant, Side, for_all_four};
 use crate::terrain::Face;
 use crate::{Point, Rect};
 
@@ -22,7 +22,7 @@ pub(super) struct Expansion<'a> {
     goal: Goal,
     map: Rect,
     swept: &'a mut Swept,
-    candidates: Candidates,
+    candidates: &'a mut Candidates,
 }
 
 impl<'a> Expansion<'a> {
@@ -32,51 +32,52 @@ impl<'a> Expansion<'a> {
         goal: Goal,
         map: Rect,
         swept: &'a mut Swept,
+        candidates: &'a mut Candidates,
     ) -> Self {
-        let hits = Side::ALL.map(|side| {
-            let lines = (side.along(node) - side.sign(), window.bounds.edge(side));
-            window.first(side, lines, side.across(node), side.across(node)).map(|(_, face)| face)
+        candidates.clear();
+        let (mut hits, mut limits) = ([None; 4], [0; 4]);
+        for_all_four!(side in Side::ALL, {
+            let (across, edge) = (side.across(node), window.bounds.edge(side));
+            let hit = window.first(side, (side.along(node) - side.sign(), edge), across, across);
+            hits[side as usize] = hit.map(|(_, face)| face);
+            limits[side as usize] = hit.map_or(edge, |(_, face)| face.line);
         });
-        let limits = Side::ALL
-            .map(|side| hits[side as usize].map_or(window.bounds.edge(side), |face| face.line));
-        Self { window, node, hits, limits, goal, map, swept, candidates: Candidates::new() }
+        Self { window, node, hits, limits, goal, map, swept, candidates }
     }
 
-    pub fn run(mut self, mut mask: Mask) -> Candidates {
-        let is_shut = Side::ALL
-            .map(|side| !side.is_beyond(self.limits[side as usize], side.along(self.node)));
-        for quadrant in Quadrant::ALL {
-            if is_shut[quadrant.horizontal() as usize] && is_shut[quadrant.vertical() as usize] {
+    pub fn run(mut self, mut mask: Mask) {
+        let (limits, node) = (self.limits, self.node);
+        let is_shut = |side: Side| !side.is_beyond(limits[side as usize], side.along(node));
+        for_all_four!(quadrant in Quadrant::ALL, {
+            if is_shut(quadrant.horizontal()) && is_shut(quadrant.vertical()) {
                 mask &= !mask::diagonal(quadrant);
             }
-        }
-        for side in Side::ALL {
-            if mask & mask::straight(side) != 0 && !is_shut[side as usize] {
+        });
+        for_all_four!(side in Side::ALL, {
+            if mask & mask::straight(side) != 0 && !is_shut(side) {
                 // From the end of a ray there is no going back, nor on through a face.
-                let blocked =
-                    if self.hits[side as usize].is_some() { mask::towards(side) } else { 0 };
-                let end = side.point(self.limits[side as usize], side.across(self.node));
+                let blocked = self.hits[side as usize].map_or(0, |_| mask::towards(side));
+                let end = side.point(limits[side as usize], side.across(node));
                 self.emit(end, !(mask::straight(side.opposite()) | blocked));
                 mask |= mask::towards(side);
             }
-        }
-        for quadrant in Quadrant::ALL {
+        });
+        for_all_four!(quadrant in Quadrant::ALL, {
             if mask & mask::diagonal(quadrant) != 0 {
                 self.sweep_quadrant(quadrant);
             }
-        }
-        self.candidates
+        });
     }
 
     /// Offers a pixel. One that is offered twice keeps only the directions of both offers.
     pub fn emit(&mut self, pixel: Point, mask: Mask) {
-        if pixel == self.node || !self.map.contains(pixel) || self.candidates.is_full() {
+        if pixel.is(self.node) || !self.map.contains(pixel) || self.candidates.is_full() {
             return;
         }
         if self.goal.is_at(pixel) {
             self.candidates.push((pixel, ALL));
         } else if let Some((_, listed)) =
-            self.candidates.iter_mut().find(|(listed, _)| *listed == pixel)
+            self.candidates.iter_mut().find(|(listed, _)| listed.is(pixel))
         {
             *listed &= mask;
         } else {
@@ -85,6 +86,7 @@ impl<'a> Expansion<'a> {
     }
 
     /// Records the rectangle between two corners as free.
+    #[inline]
     pub fn sweep(&mut self, a: Point, b: Point) {
         let rectangle = Rect::spanning(a, b);
         self.swept.add(rectangle);

@@ -2,13 +2,18 @@
 //! is why the standard library's will not do.
 
 /// A binary min-heap of node numbers.
+#[derive(Default)]
 pub(super) struct Heap {
     entries: Vec<(i32, usize)>,
 }
 
 impl Heap {
-    pub fn new() -> Self {
-        Self { entries: Vec::with_capacity(64) }
+    pub fn with_capacity(nodes: usize) -> Self {
+        Self { entries: Vec::with_capacity(nodes) }
+    }
+
+    pub fn clear(&mut self) {
+        self.entries.clear();
     }
 
     pub fn len(&self) -> usize {

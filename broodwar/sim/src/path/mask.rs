@@ -29,57 +29,90 @@ pub(super) const fn towards(side: Side) -> Mask {
     [NW | N | NE, NE | E | SE, SE | S | SW, SW | W | NW][side as usize]
 }
 
-/// The rectangles that expansions have swept, and so found free.
-pub(super) struct Swept {
-    rectangles: Vec<Rect>,
+/// Rectangles are kept in blocks of this many, edge by edge, so that one instruction tests them all.
+const LANES: usize = 8;
+
+#[derive(Clone, Copy)]
+struct Block {
+    left: [i16; LANES],
+    top: [i16; LANES],
+    right: [i16; LANES],
+    bottom: [i16; LANES],
 }
 
+impl Block {
+    const EMPTY: Self = Self {
+        left: [i16::MAX; LANES],
+        top: [i16::MAX; LANES],
+        right: [i16::MIN; LANES],
+        bottom: [i16::MIN; LANES],
+    };
+}
+
+/// The rectangles that expansions have swept, and so found free.
+#[derive(Default)]
+pub(super) struct Swept {
+    blocks: Vec<Block>,
+    count: usize,
+}
+
+/// Beside the eight directions, which stand for the neighbouring pixels: the pixel itself, and any
+/// pixel from there downwards.
+const HERE: u16 = 1 << 8;
+const BELOW: u16 = 1 << 9;
+
 impl Swept {
-    pub fn new() -> Self {
-        Self { rectangles: Vec::with_capacity(64) }
+    pub fn clear(&mut self) {
+        self.blocks.clear();
+        self.count = 0;
     }
 
+    /// No map has more than 8192 pixels a side, so a coordinate fits 16 bits.
     pub fn add(&mut self, rectangle: Rect) {
-        self.rectangles.push(rectangle);
+        let lane = self.count % LANES;
+        if lane == 0 {
+            self.blocks.push(Block::EMPTY);
+        }
+        let block = &mut self.blocks[self.count / LANES];
+        (block.left[lane], block.right[lane]) = (rectangle.left as i16, rectangle.right as i16);
+        (block.top[lane], block.bottom[lane]) = (rectangle.top as i16, rectangle.bottom as i16);
+        self.count += 1;
     }
 
     /// Removes from a mask the directions that lead only into swept area.
     pub fn trim(&self, at: Point, mask: Mask) -> Mask {
-        // One bit for each pixel of the 3 x 3 around `at`, in reading order.
-        let mut around = 0_u16;
-        let mut swept_below = false;
-        for rectangle in &self.rectangles {
-            // Negative if the rectangle is wholly to one side or above; one test instead of three.
-            if (at.x + 1 - rectangle.left)
-                | (rectangle.right - at.x + 1)
-                | (rectangle.bottom - at.y + 1)
-                < 0
-            {
-                continue;
-            }
-            let covered = |low: i32, high: i32| {
-                (0b111_u16 << (low + 1).clamp(0, 3)) & (0b111 >> (1 - high).clamp(0, 3))
-            };
-            let columns = covered(rectangle.left - at.x, rectangle.right - at.x);
-            let rows = covered(rectangle.top - at.y, rectangle.bottom - at.y);
-            around |= columns * (rows & 1 | (rows & 2) << 2 | (rows & 4) << 4);
-            swept_below |= (columns & 0b010 != 0) & (rectangle.bottom >= at.y);
-        }
-        let is_new = |x: i32, y: i32| around >> (3 * (y + 1) + x + 1) & 1 == 0;
-        if !swept_below {
+        let swept = self.around(at.x as i16, at.y as i16);
+        if swept & BELOW == 0 {
             return mask;
-        } else if is_new(0, 0) {
+        } else if swept & HERE == 0 {
             return mask & towards(Side::North);
         }
-        let mut keep = 0;
-        for side in Side::ALL {
-            let Point { x, y } = side.point(side.sign(), 0);
-            keep |= if is_new(x, y) { straight(side) } else { 0 };
+        // A diagonal is also kept if the horizontal neighbour on its side is new.
+        let new = !swept as Mask;
+        let beside = |side: Side| if new & straight(side) != 0 { towards(side) } else { 0 };
+        mask & (new | beside(Side::East) | beside(Side::West))
+    }
+
+    /// Which pixels round `x`, `y` are swept.
+    fn around(&self, x: i16, y: i16) -> u16 {
+        let bits = |is_set: bool, bits: u16| u16::from(is_set).wrapping_neg() & bits;
+        let [west, east, north, south] =
+            [Side::West, Side::East, Side::North, Side::South].map(|side| u16::from(towards(side)));
+        let mut found = [0; LANES];
+        for block in &self.blocks {
+            for (lane, found) in found.iter_mut().enumerate() {
+                let has_x = |x| (block.left[lane] <= x) & (x <= block.right[lane]);
+                let has_y = |y| (block.top[lane] <= y) & (y <= block.bottom[lane]);
+                let columns = bits(has_x(x - 1), west)
+                    | bits(has_x(x), u16::from(N | S) | HERE | BELOW)
+                    | bits(has_x(x + 1), east);
+                let rows = bits(has_y(y - 1), north)
+                    | bits(has_y(y), u16::from(W | E) | HERE)
+                    | bits(has_y(y + 1), south)
+                    | bits(y <= block.bottom[lane], BELOW);
+                *found |= columns & rows;
+            }
         }
-        for quadrant in Quadrant::ALL {
-            let (x, y) = (quadrant.horizontal().sign(), quadrant.vertical().sign());
-            keep |= if is_new(x, y) || is_new(x, 0) { diagonal(quadrant) } else { 0 };
-        }
-        mask & keep
+        found.into_iter().fold(0, |all, lane| all | lane)
     }
 }

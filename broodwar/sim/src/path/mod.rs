@@ -15,7 +15,7 @@ mod window;
 use std::sync::Arc;
 
 pub(crate) use cache::PathCache;
-use search::{Goal, Search};
+use search::{Buffers, Found, Goal, Search};
 
 use crate::{Field, Point, Rect, SolidId};
 
@@ -26,30 +26,26 @@ pub(crate) struct Query {
     pub destination: Point,
     pub target: Option<SolidId>,
     /// For a later leg: where its route began, and the place in it of the leg before.
-    pub continues: Option<(Point, usize)>,
+    pub continues: Option<(Point, u16)>,
 }
 
 /// The waypoints that a worker plans at one time: to its destination, or on into the next region.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Leg {
     query: Query,
-    route: Vec<u16>,
-    /// The place in the route of the region in which this leg starts.
-    place: usize,
-    points: Vec<Point>,
+    points: Box<[Point]>,
+    /// The region in which it starts, its place in the route, and whether any follows.
+    region: u16,
+    place: u16,
+    has_sequel: bool,
     reaches_goal: bool,
     is_stuck: bool,
-    nodes: usize,
-    /// All that the search looked at. No unit outside it could have changed the leg.
+    nodes: u8,
+    /// The box round all that the search looked at.
     sight: Rect,
 }
 
 impl Leg {
-    /// The regions from the start of the journey to its destination.
-    pub fn route(&self) -> &[u16] {
-        &self.route
-    }
-
     /// The waypoints, without the start. There is at least one.
     pub fn points(&self) -> &[Point] {
         &self.points
@@ -67,16 +63,22 @@ impl Leg {
 
     /// How many nodes the search made.
     pub fn nodes(&self) -> usize {
-        self.nodes
+        self.nodes.into()
+    }
+
+    /// Whether adding or removing a unit with this box could change it.
+    fn depends_on(&self, unit: Rect) -> bool {
+        let (Query { destination, target, .. }, ring) = (self.query, unit.ring());
+        ring.overlaps(self.sight) || (target.is_none() && ring.contains(destination))
     }
 
     pub(crate) fn region(&self) -> u16 {
-        self.route[self.place]
+        self.region
     }
 
     /// What a query for the leg after this one continues, if the route has regions left.
-    pub(crate) fn sequel(&self) -> Option<(Point, usize)> {
-        (self.place + 1 < self.route.len()).then_some((self.query.route_start(), self.place))
+    pub(crate) fn sequel(&self) -> Option<(Point, u16)> {
+        self.has_sequel.then_some((self.query.route_start(), self.place))
     }
 }
 
@@ -103,22 +105,26 @@ impl Field {
 
     /// Plans a leg round the solids and the boxes of `crowd`.
     pub(crate) fn plan(&self, query: Query, crowd: &[Rect]) -> Option<Arc<Leg>> {
-        let alone = self.paths.get_or_plan(query, || self.search(query, &[]));
-        let matters = |other: &Rect| {
-            alone.as_ref().is_none_or(|leg| other.ring().overlaps(leg.sight))
-                || (query.target.is_none() && other.ring().contains(query.destination))
-        };
-        if crowd.iter().any(matters) { self.search(query, crowd).map(Arc::new) } else { alone }
+        let alone = self.paths.get_or_plan(query, |buffers| self.search(query, &[], buffers));
+        if crowd.iter().all(|&other| alone.as_ref().is_some_and(|leg| !leg.depends_on(other))) {
+            return alone;
+        }
+        self.paths.with_buffers(|buffers| self.search(query, crowd, buffers)).map(Arc::new)
     }
 
-    fn search(&self, query: Query, crowd: &[Rect]) -> Option<Leg> {
+    /// The regions that a journey crosses.
+    pub fn route(&self, start: Point, destination: Point) -> Option<Vec<u16>> {
+        route::find(self.terrain(), start, destination)
+    }
+
+    fn search(&self, query: Query, crowd: &[Rect], buffers: &mut Buffers) -> Option<Leg> {
         let Query { start, destination, target, continues } = query;
         let terrain = self.terrain();
         let here = terrain.region_id_at(start)?;
         // With no route, the worker heads straight for its destination and ends up stuck near it.
         let route =
             route::find(terrain, query.route_start(), destination).unwrap_or_else(|| vec![here]);
-        let place = (continues.map_or(0, |(_, place)| place + 1)..route.len())
+        let place = (continues.map_or(0, |(_, place)| usize::from(place) + 1)..route.len())
             .find(|&place| route[place] == here)?;
 
         let goal = if route.len() - place > 3 {
@@ -132,28 +138,26 @@ impl Field {
             let ring = target.or_else(touched).map(Rect::ring);
             Goal::Destination(destination, ring)
         };
-        let mut leg = Leg {
-            query,
-            route,
-            place,
-            points: vec![start],
-            reaches_goal: true,
-            is_stuck: false,
-            nodes: 0,
-            sight: Rect::spanning(start, start),
+        let found = if goal.is_at(start) {
+            Found::at(start)
+        } else {
+            buffers.obstacles.clear();
+            buffers.obstacles.extend_from_slice(crowd);
+            buffers.obstacles.extend(self.walls().rev().map(|(_, solid)| solid.bounds));
+            Search::run(terrain, buffers, start, goal, &route[place..])
         };
-        if !goal.is_at(start) {
-            let obstacles = crowd
-                .iter()
-                .copied()
-                .chain(self.walls().rev().map(|(_, solid)| solid.bounds))
-                .collect();
-            let found = Search::new(terrain, obstacles, start, goal, &leg.route[place..]).run();
-            self.paths.count_nodes(found.nodes);
-            (leg.points, leg.reaches_goal, leg.is_stuck, leg.nodes) =
-                (found.points, found.reaches_goal, found.is_stuck, found.nodes);
-            leg.sight = found.sight;
-        }
-        (!leg.points.is_empty()).then_some(leg)
+        self.paths.count_nodes(found.nodes);
+        let Found { points, reaches_goal, is_stuck, nodes, sight } = found;
+        (!points.is_empty()).then(|| Leg {
+            query,
+            points,
+            region: here,
+            place: place as u16,
+            has_sequel: place + 1 < route.len(),
+            reaches_goal,
+            is_stuck,
+            nodes: nodes as u8,
+            sight,
+        })
     }
 }

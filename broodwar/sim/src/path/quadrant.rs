@@ -70,15 +70,18 @@ struct Wall {
 }
 
 impl Wall {
+    #[inline(always)]
     fn near(self, face: Face) -> i32 {
         face.end(self.outwards.opposite()).at
     }
 
+    #[inline(always)]
     fn far(self, face: Face) -> i32 {
         face.end(self.outwards).at
     }
 
     /// The directions to explore from the end of a face that lies towards `end`.
+    #[inline(always)]
     fn mask(self, end: Side) -> Mask {
         FACE_ENDS[self.travel as usize][usize::from(end.sign() > 0)]
     }
@@ -91,6 +94,7 @@ fn walks_outwards(quadrant: Quadrant) -> bool {
 }
 
 impl Expansion<'_> {
+    #[inline(always)]
     pub fn sweep_quadrant(&mut self, quadrant: Quadrant) {
         let (across, up) = (quadrant.horizontal(), quadrant.vertical());
         let has_width = across.is_beyond(self.limits[across as usize], self.node.x);
@@ -101,6 +105,7 @@ impl Expansion<'_> {
     }
 
     /// Returns the shoulder, from which the tall rectangle goes on.
+    #[inline(always)]
     fn sweep_wide(&mut self, quadrant: Quadrant) -> Point {
         let wall = Wall { travel: quadrant.vertical(), outwards: quadrant.horizontal() };
         let (node, limit_y) = (self.node, self.limits[wall.travel as usize]);
@@ -149,6 +154,7 @@ impl Expansion<'_> {
         Point::new(shoulder, y)
     }
 
+    #[inline(always)]
     fn sweep_tall(&mut self, quadrant: Quadrant, shoulder: Point) {
         let wall = Wall { travel: quadrant.horizontal(), outwards: quadrant.vertical() };
         let (node, y) = (self.node, self.limits[wall.outwards as usize]);
@@ -199,6 +205,7 @@ impl Expansion<'_> {
 
     /// How far a rectangle that starts at `from` grows towards the wall: to `limit`, or just past
     /// the face that its ray hit, or to the first face in its way, which is returned too.
+    #[inline(always)]
     fn extent(&self, wall: Wall, limit: i32, from: i32) -> (i32, Option<(usize, Face)>) {
         let limit = self
             .past_ray_face(wall)
@@ -211,12 +218,14 @@ impl Expansion<'_> {
     }
 
     /// The first line towards the wall on which the face that the outward ray hit no longer blocks.
+    #[inline(always)]
     fn past_ray_face(&self, wall: Wall) -> Option<i32> {
         let sign = wall.travel.sign();
         self.hits[wall.outwards as usize].map(|face| face.end(wall.travel).blocking(sign) + sign)
     }
 
     /// Offers the ends of the faces on one line up to the corner, and returns the last face.
+    #[inline(always)]
     fn walk_outwards(&mut self, wall: Wall, mut place: usize, mut face: Face) -> (usize, Face) {
         let (corner, inwards) = (self.limits[wall.outwards as usize], wall.outwards.opposite());
         while wall.outwards.is_beyond(corner, wall.far(face)) {
@@ -238,6 +247,7 @@ impl Expansion<'_> {
     }
 
     /// `line` is how far the rectangle has grown towards the wall.
+    #[inline(always)]
     fn corner_mask(
         &self,
         corner: &Corner,
@@ -262,6 +272,7 @@ impl Expansion<'_> {
         if is_flat { mask | corner.flat } else { mask }
     }
 
+    #[inline(always)]
     fn emit_near_end(&mut self, wall: Wall, face: Face) {
         self.emit(
             wall.travel.point(face.line, wall.near(face)),
@@ -270,6 +281,7 @@ impl Expansion<'_> {
     }
 
     /// Offers the far end of a face if it is short of the rectangle's corner.
+    #[inline(always)]
     fn emit_far_end(&mut self, wall: Wall, face: Face) {
         if wall.outwards.is_beyond(self.limits[wall.outwards as usize], wall.far(face)) {
             self.emit(wall.travel.point(face.line, wall.far(face)), wall.mask(wall.outwards));

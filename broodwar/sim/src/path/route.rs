@@ -21,7 +21,7 @@ pub(crate) fn find(terrain: &Terrain, start: Point, destination: Point) -> Optio
     let goal = Fine::from(destination);
     let mut nodes = Vec::with_capacity(16);
     nodes.push(Node { region: first.id, position: start.into(), cost: 0, parent: None });
-    let mut open = Heap::new();
+    let mut open = Heap::with_capacity(16);
     open.push(0, 0);
     while let Some(current) = open.pop() {
         let Node { region, position: here, cost: cost_here, .. } = nodes[current];
@@ -59,6 +59,9 @@ pub(crate) fn find(terrain: &Terrain, start: Point, destination: Point) -> Optio
 
 /// The game's rough length of the way between two pixels.
 pub(crate) fn length(terrain: &Terrain, start: Point, destination: Point) -> Option<i32> {
+    if terrain.region_id_at(start)? == terrain.region_id_at(destination)? {
+        return Some(start.distance(destination));
+    }
     let route = find(terrain, start, destination)?;
     if route.len() <= 2 {
         return Some(start.distance(destination));

@@ -1,6 +1,6 @@
 //! The short search: A* over the pixels that expansions offer, for one leg of a route.
 
-use super::expand::Expansion;
+use super::expand::{Candidates, Expansion};
 use super::heap::Heap;
 use super::mask::{ALL, Mask, Swept};
 use super::window::Window;
@@ -28,8 +28,9 @@ impl Goal {
         aim
     }
 
+    #[inline]
     pub fn is_at(self, pixel: Point) -> bool {
-        pixel == self.aim()
+        pixel.is(self.aim())
             || matches!(self, Self::Destination(_, Some(ring)) if ring.has_on_outline(pixel))
     }
 
@@ -54,6 +55,8 @@ struct Node {
     region: Option<u16>,
     progress: Progress,
     parent: usize,
+    /// The next older node whose pixel has the same hash.
+    same_hash: u8,
     cost: i32,
     estimate: i32,
     is_open: bool,
@@ -61,63 +64,101 @@ struct Node {
 
 pub(super) struct Found {
     /// Empty if the search got nowhere.
-    pub points: Vec<Point>,
+    pub points: Box<[Point]>,
     pub reaches_goal: bool,
     pub is_stuck: bool,
     pub nodes: usize,
     pub sight: Rect,
 }
 
+impl Found {
+    /// For a worker that is at its goal already.
+    pub fn at(start: Point) -> Self {
+        let sight = Rect::spanning(start, start);
+        Self { points: [start].into(), reaches_goal: true, is_stuck: false, nodes: 0, sight }
+    }
+}
+
+/// The memory of a search, which the next one uses again.
+#[derive(Default)]
+pub(super) struct Buffers {
+    /// The boxes of the units to go round, newest first. The caller fills this in.
+    pub obstacles: Vec<Rect>,
+    nodes: Vec<Node>,
+    /// For each hash of a pixel, the newest node with it. 0 is none, as the start is never looked for.
+    newest: Vec<u8>,
+    open: Heap,
+    swept: Swept,
+    window: Window,
+    candidates: Candidates,
+}
+
+const HASHES: usize = 256;
+
+fn hash(pixel: Point) -> usize {
+    ((pixel.x as u32 ^ (pixel.y as u32) << 16).wrapping_mul(0x9e37_79b1) >> 24) as usize
+}
+
 pub(super) struct Search<'a> {
     terrain: &'a Terrain,
-    obstacles: Vec<Rect>,
     goal: Goal,
     start_region: u16,
     next_region: Option<u16>,
     last_region: u16,
     /// The neighbours of the next region, or of the last if there is no next.
     regions_beyond: &'a [u16],
-    nodes: Vec<Node>,
-    open: Heap,
-    swept: Swept,
+    nodes: &'a mut Vec<Node>,
+    newest: &'a mut [u8],
+    open: &'a mut Heap,
+    swept: &'a mut Swept,
     has_goal: bool,
     /// The box round all windows so far.
     sight: Rect,
 }
 
 impl<'a> Search<'a> {
-    /// `route` begins with the region of `start`. `obstacles` are unit boxes, newest first.
-    pub fn new(
+    /// Searches from `start`. `route` begins with its region.
+    pub fn run(
         terrain: &'a Terrain,
-        obstacles: Vec<Rect>,
+        buffers: &'a mut Buffers,
         start: Point,
         goal: Goal,
         route: &[u16],
-    ) -> Self {
+    ) -> Found {
+        let Buffers { obstacles, nodes, newest, open, swept, window, candidates } = buffers;
+        nodes.clear();
+        newest.clear();
+        newest.resize(HASHES, 0);
+        open.clear();
+        swept.clear();
         let (next_region, last_region) = (route.get(1).copied(), route[route.len() - 1]);
         let regions_beyond = terrain
             .region(next_region.unwrap_or(last_region))
             .map_or(&[][..], |region| &region.neighbours);
         let mut search = Self {
             terrain,
-            obstacles,
             goal,
             start_region: route[0],
             next_region,
             last_region,
             regions_beyond,
-            nodes: Vec::with_capacity(64),
-            open: Heap::new(),
-            swept: Swept::new(),
+            nodes,
+            newest,
+            open,
+            swept,
             has_goal: false,
             sight: Rect::spanning(start, start),
         };
         search.add(start, terrain.region_id_at(start), ALL, 0, 0);
-        search
+        search.explore(obstacles, window, candidates)
     }
 
-    pub fn run(mut self) -> Found {
-        let mut window = Window::default();
+    fn explore(
+        mut self,
+        obstacles: &[Rect],
+        window: &mut Window,
+        candidates: &mut Candidates,
+    ) -> Found {
         let mut is_tired = false;
         while let Some(current) = self.open.pop() {
             let Node { pixel, mask, progress, .. } = self.nodes[current];
@@ -138,17 +179,11 @@ impl<'a> Search<'a> {
             if mask == 0 {
                 continue;
             }
-            window.look(self.terrain, &self.obstacles, pixel, mask);
+            window.look(self.terrain, obstacles, pixel, mask);
             self.sight = self.sight.union(window.bounds);
-            let candidates = Expansion::new(
-                &window,
-                pixel,
-                self.goal,
-                self.terrain.map_bounds(),
-                &mut self.swept,
-            )
-            .run(mask);
-            for (pixel, mask) in candidates {
+            let map = self.terrain.map_bounds();
+            Expansion::new(window, pixel, self.goal, map, self.swept, candidates).run(mask);
+            for &(pixel, mask) in candidates.iter() {
                 if !self.is_full() {
                     self.consider(current, pixel, mask);
                 }
@@ -188,8 +223,7 @@ impl<'a> Search<'a> {
             && region != Some(self.start_region);
         let hop = Fine::from(self.nodes[parent].pixel).distance(pixel.into());
         let cost = self.nodes[parent].cost + if strays { 2 * hop } else { hop };
-        // The game does not look for the start among the known nodes.
-        match (1..self.nodes.len()).find(|&known| self.nodes[known].pixel == pixel) {
+        match self.find(pixel) {
             None => self.add(pixel, region, mask, parent, cost),
             Some(known) if known == self.nodes[parent].parent => {}
             Some(known) => {
@@ -207,6 +241,15 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// The node at a pixel. The game does not look for the start.
+    fn find(&self, pixel: Point) -> Option<usize> {
+        let mut known = usize::from(self.newest[hash(pixel)]);
+        while known != 0 && !self.nodes[known].pixel.is(pixel) {
+            known = self.nodes[known].same_hash.into();
+        }
+        (known != 0).then_some(known)
+    }
+
     fn add(&mut self, pixel: Point, region: Option<u16>, mask: Mask, parent: usize, cost: i32) {
         let progress = match region {
             Some(_) if region == self.next_region => Progress::Ahead,
@@ -219,7 +262,9 @@ impl<'a> Search<'a> {
         if mask != 0 {
             self.open.push(self.nodes.len(), cost + estimate);
         }
+        let same_hash = std::mem::replace(&mut self.newest[hash(pixel)], self.nodes.len() as u8);
         self.nodes.push(Node {
+            same_hash,
             pixel,
             mask,
             region,
@@ -232,8 +277,8 @@ impl<'a> Search<'a> {
     }
 
     /// Picks an end for a search that was abandoned or ran dry.
-    fn make_do(mut self) -> Found {
-        for node in &mut self.nodes {
+    fn make_do(self) -> Found {
+        for node in self.nodes.iter_mut() {
             node.is_open = node.is_open && self.swept.trim(node.pixel, node.mask) != 0;
         }
         let nodes = self.nodes.iter().enumerate();
@@ -283,8 +328,12 @@ impl<'a> Search<'a> {
     fn end_at(&self, last: usize, reaches_goal: bool, is_stuck: bool) -> Found {
         let chain = std::iter::successors(Some(last), |&node| Some(self.nodes[node].parent))
             .take_while(|&node| node != 0);
-        let mut points: Vec<Point> = chain.map(|node| self.nodes[node].pixel).collect();
-        points.reverse();
+        let mut points: Box<[Point]> = vec![Point::default(); chain.clone().count()].into();
+        points
+            .iter_mut()
+            .rev()
+            .zip(chain)
+            .for_each(|(point, node)| *point = self.nodes[node].pixel);
         Found { points, reaches_goal, is_stuck, nodes: self.nodes.len(), sight: self.sight }
     }
 }

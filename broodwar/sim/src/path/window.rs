@@ -1,7 +1,7 @@
 //! The faces that one node of the search can see.
 
 use super::mask::{self, Mask};
-use crate::geometry::Side;
+use crate::geometry::{Side, for_all_four};
 use crate::terrain::Face;
 use crate::{Point, Rect, Terrain};
 
@@ -19,36 +19,32 @@ impl Window {
     /// Looks from `node` in the directions of `mask`. `obstacles` are unit boxes, newest first.
     pub fn look(&mut self, terrain: &Terrain, obstacles: &[Rect], node: Point, mask: Mask) {
         let map = terrain.map_bounds();
-        let [top, right, bottom, left] = Side::ALL.map(|side| {
+        let reach = |side: Side| {
             let sight = if mask & mask::towards(side) == 0 { 0 } else { SIGHT };
             side.along(node) + side.sign() * sight.min((map.edge(side) - side.along(node)).abs())
-        });
-        self.bounds = Rect::new(left, top, right, bottom);
-        for side in Side::ALL {
-            let (lines, span) = (self.lines(node, side), self.bounds.span_across(side));
+        };
+        let bounds =
+            Rect::new(reach(Side::West), reach(Side::North), reach(Side::East), reach(Side::South));
+        self.bounds = bounds;
+        let lines = |side: Side| ordered(side.along(node), bounds.edge(side));
+        for_all_four!(side in Side::ALL, {
             self.faces[side as usize].clear();
-            for &face in terrain.faces(side, lines).filter(|face| face.blocks(span)) {
-                self.add(side, face);
-            }
-        }
-        for &obstacle in obstacles
-            .iter()
-            .filter(|obstacle| obstacle.ring().overlaps(Rect::new(left, top, right, bottom)))
-        {
-            for side in Side::ALL {
-                let (face, (low, high)) = (Face::of_unit(obstacle, side), self.lines(node, side));
-                // Going right or down, the game also sees a unit that the node is one pixel into.
-                let low = low - i32::from(side.sign() > 0);
-                if (low..=high).contains(&face.line) && face.blocks(self.bounds.span_across(side)) {
+            for lane in terrain.lanes(side, lines(side)) {
+                for &face in lane.iter().filter(|face| face.blocks(bounds.span_across(side))) {
                     self.add(side, face);
                 }
             }
+        });
+        for &obstacle in obstacles.iter().filter(|obstacle| obstacle.ring().overlaps(bounds)) {
+            for_all_four!(side in Side::ALL, {
+                let (face, (low, high)) = (Face::of_unit(obstacle, side), lines(side));
+                // Going right or down, the game also sees a unit that the node is one pixel into.
+                let low = low - i32::from(side.sign() > 0);
+                if (low <= face.line) & (face.line <= high) & face.blocks(bounds.span_across(side)) {
+                    self.add(side, face);
+                }
+            });
         }
-    }
-
-    /// The lines from the node to one side of the window.
-    fn lines(&self, node: Point, side: Side) -> (i32, i32) {
-        ordered(side.along(node), self.bounds.edge(side))
     }
 
     /// Inserts a face, or merges it into the first that it touches. Merges do not cascade.
@@ -72,6 +68,7 @@ impl Window {
 
     /// The nearest face towards `side` with a line from `start` to `limit` that blocks between `a`
     /// and `b`.
+    #[inline(always)]
     pub fn first(
         &self,
         side: Side,
@@ -88,6 +85,7 @@ impl Window {
     }
 
     /// The face for travel towards `side` that is listed next to `place`, towards `along`.
+    #[inline]
     pub fn beside(&self, side: Side, place: usize, along: Side) -> Option<(usize, Face)> {
         let place = place.checked_add_signed(along.sign() as isize)?;
         Some((place, *self.faces[side as usize].get(place)?))

@@ -3,8 +3,12 @@
 use super::{Simulation, Turn, Unit};
 use crate::collision::{Body, Neighbour, Surroundings};
 use crate::{
-    Event, LOAD, Order, Patches, RESET_PERIOD, Solid, SolidId, SolidKind, WorkerId, worker_box,
+    Event, LOAD, Order, Patches, RESET_PERIOD, Rect, Solid, SolidId, SolidKind, TOP_SPEED, Worker,
+    WorkerId, worker_box,
 };
+
+/// In pixels, with room for the fraction.
+const LONGEST_STEP: i32 = TOP_SPEED / 256 + 1;
 
 impl Simulation {
     /// Plays one frame.
@@ -28,31 +32,57 @@ impl Simulation {
     }
 
     fn move_workers(&mut self) {
-        let has_gas_queue = self.has_gas && self.workers.iter().any(|worker| worker.stops_ghosts());
-        let mut crowd = Vec::new();
-        for turn in 0..self.turns.len() {
+        let gas_queue = if self.has_gas { self.gas_queue_area() } else { None };
+        let mut next = 0;
+        while let Some(turn) = self.awake.first_from(next) {
+            next = turn + 1;
             let slot = self.turns[turn].slot;
-            let worker = &self.workers[slot];
-            if worker.motion.is_asleep() {
+            let worker = &mut self.workers[slot];
+            if !worker.is_ghost() || gas_queue.is_some_and(|area| area.contains(worker.position()))
+            {
+                self.move_in_crowd(turn);
                 continue;
             }
-            let was_escaping = worker.motion.is_escaping();
-            crowd.clear();
-            if !worker.is_ghost() || (has_gas_queue && worker.minds_gas_queues()) {
-                self.list_crowd(slot, &mut crowd);
+            let alone = Surroundings { field: &self.field, frame: self.frame, crowd: &[] };
+            if !worker.motion.take_plain_step(&alone) {
+                // A new path may have to go round the queue, however far off that is.
+                if gas_queue.is_some() || worker.motion.is_escaping() {
+                    self.move_in_crowd(turn);
+                    continue;
+                }
+                worker.walk_in_full(&alone);
+                self.awake.set(turn, !worker.motion.is_asleep());
             }
-            let worker = &mut self.workers[slot];
-            worker.walk_among(&Surroundings {
-                field: &self.field,
-                frame: self.frame,
-                crowd: &crowd,
-            });
             self.clock += 1;
             self.bodies[slot].move_to(worker.position(), self.clock);
-            if was_escaping && !worker.motion.is_escaping() {
-                self.alert_overlapping(slot);
-            }
         }
+    }
+
+    /// The pixels from which one step can reach a worker that waits for gas, if any does.
+    fn gas_queue_area(&self) -> Option<Rect> {
+        let waiting = self.workers.iter().filter(|worker| worker.stops_ghosts());
+        // Both of them may take a step.
+        let near = |worker: &Worker| worker_box(worker.position()).ring().grown(2 * LONGEST_STEP);
+        waiting.map(near).reduce(Rect::union)
+    }
+
+    /// Moves a worker that others may stop, or that may come to overlap them.
+    #[inline(never)]
+    fn move_in_crowd(&mut self, turn: usize) {
+        let slot = self.turns[turn].slot;
+        let mut crowd = std::mem::take(&mut self.crowd);
+        self.list_crowd(slot, &mut crowd);
+        let worker = &mut self.workers[slot];
+        let was_escaping = worker.motion.is_escaping();
+        worker.walk_among(&Surroundings { field: &self.field, frame: self.frame, crowd: &crowd });
+        self.clock += 1;
+        self.bodies[slot].move_to(worker.position(), self.clock);
+        self.awake.set(turn, !worker.motion.is_asleep());
+        if was_escaping && !worker.motion.is_escaping() {
+            self.alert_overlapping(slot);
+        }
+        crowd.clear();
+        self.crowd = crowd;
     }
 
     /// Lists the workers and eggs that stop the worker in `slot`, newest first.
@@ -71,30 +101,35 @@ impl Simulation {
     /// Makes the workers that are not gathering check for an overlap, if they touch this one.
     fn alert_overlapping(&mut self, slot: usize) {
         let own = worker_box(self.workers[slot].position());
-        for other in &mut self.workers {
+        for slot in 0..self.workers.len() {
+            let other = &mut self.workers[slot];
             if !other.is_ghost() && worker_box(other.position()).overlaps(own) {
                 other.motion.needs_check = true;
+                self.wake(slot);
             }
+        }
+    }
+
+    fn wake(&mut self, slot: usize) {
+        if let Some(turn) = self.turn_of[slot] {
+            self.awake.set(turn as usize, true);
         }
     }
 
     fn run_orders(&mut self) {
         let mut entered = Vec::new();
-        for turn in 0..self.turns.len() {
+        self.count_down();
+        let mut next = 0;
+        while let Some(turn) = self.due.first_from(next) {
+            next = turn + 1;
             if !self.dying.is_empty() {
                 self.clear_dying(self.turns[turn].place);
             }
             let Turn { place, slot } = self.turns[turn];
-            let worker = &mut self.workers[slot];
-            let resets_collision = worker.order() == Order::ResetHarvestCollision;
-            let event = worker.think_among(&self.field, &self.resources, &self.bodies);
-            if resets_collision && worker.motion.is_starting_afresh() {
-                self.alert_overlapping(slot);
-            }
-            match event {
+            match self.run_order(turn, slot) {
+                None => {}
                 Some(Event::Entered(_)) => entered.push(slot),
                 Some(event) => self.apply(self.bodies[slot].id, place, event),
-                None => {}
             }
         }
         if !self.dying.is_empty() {
@@ -103,6 +138,36 @@ impl Simulation {
         if !(self.inside.is_empty() && entered.is_empty()) {
             self.run_refineries(&entered);
         }
+    }
+
+    /// Runs every worker's timers, and notes the turns of those that must act.
+    fn count_down(&mut self) {
+        self.due.clear();
+        for (workers, turns) in
+            self.workers.chunks_mut(u64::BITS as usize).zip(self.turn_of.chunks(u64::BITS as usize))
+        {
+            // Which they are is close to random, so it is quicker to gather bits than to branch.
+            let mut bits =
+                workers.iter_mut().rfold(0_u64, |bits, it| bits << 1 | u64::from(it.count_down()));
+            while bits != 0 {
+                if let Some(turn) = turns[bits.trailing_zeros() as usize] {
+                    self.due.set(turn as usize, true);
+                }
+                bits &= bits - 1;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn run_order(&mut self, turn: usize, slot: usize) -> Option<Event> {
+        let worker = &mut self.workers[slot];
+        let resets_collision = worker.order() == Order::ResetHarvestCollision;
+        let event = worker.act(&self.field, &self.resources, &self.bodies);
+        self.awake.set(turn, !worker.motion.is_asleep());
+        if resets_collision && worker.motion.is_starting_afresh() {
+            self.alert_overlapping(slot);
+        }
+        event
     }
 
     /// Takes the workers that have `entered` off the map, and gives those already inside their turn.
@@ -115,14 +180,16 @@ impl Simulation {
         inside.retain(|&id| {
             let Some(slot) = self.slot(id) else { return false };
             let worker = &mut self.workers[slot];
-            let event = worker.think_among(&self.field, &self.resources, &self.bodies);
+            let event = worker.act(&self.field, &self.resources, &self.bodies);
             if worker.is_inside() {
                 return true;
             }
             self.clock += 1;
             self.bodies[slot] = Body::new(id, worker.position(), self.clock);
             self.enlist(Unit::Worker(id));
-            event.into_iter().for_each(|event| self.apply(id, usize::MAX, event));
+            if let Some(event) = event {
+                self.apply(id, usize::MAX, event);
+            }
             false
         });
         for &slot in entered {
@@ -153,14 +220,18 @@ impl Simulation {
     }
 
     /// Hands a patch to the worker that has waited longest, within the releasing worker's turn.
+    /// That worker acts on this very frame, if its own turn is still to come.
     pub(super) fn release(&mut self, patch: SolidId) {
         let heir = (0..self.resources.waiting.len()).find(|&place| {
             let (wanted, worker) = self.resources.waiting[place];
             wanted == patch
                 && self.slot(worker).is_some_and(|slot| self.workers[slot].claim_from_queue())
         });
-        self.resources.patches[patch.index()].miner =
-            heir.map(|place| self.resources.waiting.remove(place).1);
+        let heir = heir.map(|place| self.resources.waiting.remove(place).1);
+        self.resources.patches[patch.index()].miner = heir;
+        if let Some(turn) = heir.and_then(|heir| self.turn_of[self.slot(heir)?]) {
+            self.due.set(turn as usize, true);
+        }
     }
 
     /// Removes the dying solids whose turn comes before place `before` in the list.

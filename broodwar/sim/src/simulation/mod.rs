@@ -3,15 +3,17 @@
 mod frame;
 mod random;
 mod resources;
+mod turn_set;
 mod units;
 
 use std::sync::Arc;
 
 use random::Random;
 use resources::Resources;
+use turn_set::TurnSet;
 use units::Unit;
 
-use crate::collision::Body;
+use crate::collision::{Body, Neighbour};
 use crate::field::Precedence;
 use crate::{
     Base, Command, Direction, Field, Patches, RESET_PERIOD, Race, Solid, SolidId, Terrain, Worker,
@@ -67,8 +69,15 @@ pub struct Simulation {
     clock: Precedence,
     units: Vec<Unit>,
     turns: Vec<Turn>,
+    /// For each worker its place in `turns`, unless it is inside a refinery.
+    turn_of: Vec<Option<u32>>,
+    /// The turns of the workers that may move, and of those whose orders run on this frame.
+    awake: TurnSet,
+    due: TurnSet,
     /// The workers inside refineries. They are not in the list of units, and act after it.
     inside: Vec<WorkerId>,
+    /// Empty between frames, and kept only for its memory.
+    crowd: Vec<Neighbour>,
     resources: Resources,
     /// Patches that have run out and refineries that were destroyed, each with the frame of its
     /// next turn, on which it dies.
@@ -97,7 +106,11 @@ impl Simulation {
             clock: 0,
             units: Vec::new(),
             turns: Vec::new(),
+            turn_of: Vec::new(),
+            awake: TurnSet::default(),
+            due: TurnSet::default(),
             inside: Vec::new(),
+            crowd: Vec::new(),
             resources: Resources::default(),
             dying: Vec::new(),
             minerals: 0,

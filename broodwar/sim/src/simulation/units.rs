@@ -80,6 +80,7 @@ impl Simulation {
                 worker.motion.start_afresh();
             }
         }
+        self.awake.fill(self.turns.len());
     }
 
     fn drop_references(&mut self, id: SolidId) {
@@ -123,14 +124,14 @@ impl Simulation {
         self.workers.remove(slot);
         self.bodies.remove(slot);
         self.resources.waiting.retain(|&(_, worker)| worker != id);
-        if let Some(patch) = self.resources.patches.iter().position(|patch| patch.miner == Some(id))
-        {
-            self.release(SolidId(patch as u16));
-        }
         self.inside.retain(|&worker| worker != id);
         // The slots have moved even if it was inside, and so not in the list.
         self.units.retain(|&unit| unit != Unit::Worker(id));
         self.order_turns();
+        if let Some(patch) = self.resources.patches.iter().position(|patch| patch.miner == Some(id))
+        {
+            self.release(SolidId(patch as u16));
+        }
         true
     }
 
@@ -182,5 +183,11 @@ impl Simulation {
             _ => None,
         };
         self.turns = self.units.iter().enumerate().filter_map(turn).collect();
+        self.turn_of = vec![None; self.workers.len()];
+        for (index, turn) in (0..).zip(&self.turns) {
+            self.turn_of[turn.slot] = Some(index);
+        }
+        self.awake.fill(self.turns.len());
+        self.due.resize(self.turns.len());
     }
 }

@@ -76,7 +76,7 @@ impl Face {
     /// Whether the face blocks anywhere from `low` to `high`.
     #[inline]
     pub fn blocks(self, (low, high): (i32, i32)) -> bool {
-        self.low.blocking(-1) <= high && low <= self.high.blocking(1)
+        (self.low.blocking(-1) <= high) & (low <= self.high.blocking(1))
     }
 
     /// Grows this face to cover another on its line.
@@ -173,15 +173,15 @@ fn near_wall(grid: &Grid) -> Vec<bool> {
 }
 
 impl Terrain {
-    /// The faces for travel towards `side` with a line from `low` to `high`, ascending.
-    #[inline]
-    pub(crate) fn faces(&self, side: Side, (low, high): (i32, i32)) -> impl Iterator<Item = &Face> {
+    /// The faces for travel towards `side` on each line from `low` to `high`, ascending.
+    #[inline(always)]
+    pub(crate) fn lanes(&self, side: Side, (low, high): (i32, i32)) -> &[Vec<Face>] {
         let lanes = &self.faces.lanes[side as usize];
         let first_line = line_of_lane(&self.grid, side, 0);
         let lanes_below = |line: i32| {
             ((line - first_line + CELL - 1).div_euclid(CELL).max(0) as usize).min(lanes.len())
         };
-        lanes[lanes_below(low)..lanes_below(high + 1)].iter().flatten()
+        &lanes[lanes_below(low)..lanes_below(high + 1)]
     }
 
     /// Whether a worker's step passes a face. It may start one pixel beyond the line.
@@ -191,11 +191,14 @@ impl Terrain {
         near_wall && self.passes_face(from, to)
     }
 
+    #[inline(never)]
     fn passes_face(&self, from: Point, to: Point) -> bool {
         Side::of_step(from, to).any(|side| {
             let lines = (side.along(from) - side.sign(), side.along(to) - side.sign());
             let crossed = Rect::spanning(from, to).span_across(side);
-            self.faces(side, (lines.0.min(lines.1), lines.0.max(lines.1)))
+            self.lanes(side, (lines.0.min(lines.1), lines.0.max(lines.1)))
+                .iter()
+                .flatten()
                 .any(|face| face.blocks(crossed))
         })
     }

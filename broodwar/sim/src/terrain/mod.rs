@@ -103,7 +103,7 @@ pub(crate) struct Grid {
 impl Grid {
     #[inline]
     fn index(&self, column: i32, row: i32) -> Option<usize> {
-        ((0..self.width).contains(&column) && (0..self.height).contains(&row))
+        ((column as u32) < self.width as u32 && (row as u32) < self.height as u32)
             .then(|| (row * self.width + column) as usize)
     }
 
@@ -111,8 +111,8 @@ impl Grid {
     fn index_at(&self, pixel: Point) -> Option<usize> {
         // A pixel so far off that this wraps is still far off.
         self.index(
-            pixel.x.wrapping_sub(self.origin.x).div_euclid(CELL),
-            pixel.y.wrapping_sub(self.origin.y).div_euclid(CELL),
+            pixel.x.wrapping_sub(self.origin.x) >> CELL.ilog2(),
+            pixel.y.wrapping_sub(self.origin.y) >> CELL.ilog2(),
         )
     }
 

@@ -72,8 +72,8 @@ impl Worker {
     ) -> Option<Self> {
         let mut worker = Self::mining(field, refinery, position.into(), mining_timer)?;
         worker.orders.drop_queued(Order::LeavePatch);
-        worker.orders.current = Order::HarvestGas;
-        worker.orders.timer = TICK as u8 - 1;
+        worker.orders.switch_to(Order::HarvestGas, Some(refinery));
+        (worker.orders.stage, worker.orders.timer) = (Stage::Mining, TICK as u8 - 1);
         worker.motion.hide();
         Some(worker)
     }

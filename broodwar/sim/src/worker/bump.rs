@@ -19,6 +19,11 @@ const MAX_SLIDE_ANGLE: i32 = 80;
 const PIECE: i32 = 256;
 
 impl Motion {
+    /// The unit that it last bumped into.
+    fn blocker(&self) -> Option<Blocker> {
+        self.path.as_ref()?.blocker
+    }
+
     pub(super) fn count_bump(&mut self) {
         self.bumps = self.bumps.saturating_add(1);
     }
@@ -51,12 +56,13 @@ impl Motion {
     pub(super) fn bumped(
         &mut self,
         around: &Surroundings,
-        blocker: Blocker,
-        speed: i32,
+        speed: i16,
         is_interruptible: bool,
     ) -> Then {
         self.count_bump();
-        let Some(other) = around.neighbour(blocker) else { return Next(State::Follow) };
+        let Some(other) = self.blocker().and_then(|unit| around.neighbour(unit)) else {
+            return Next(State::Follow);
+        };
         let target = self.destination_unit.and_then(|id| around.field.solid(id));
         if target.is_some_and(|target| target.bounds.gap(worker_box(self.pixel())) == 0) {
             return self.stop_here();
@@ -72,7 +78,7 @@ impl Motion {
             None => (self.meet_walker(&other, speed))
                 .or_else(|| {
                     let direction = self.way_round(around, other.bounds)?;
-                    Some(State::PrepareSlide { blocker, speed, direction })
+                    Some(State::PrepareSlide { speed, direction })
                 })
                 .unwrap_or(State::ReplanAndTurn),
         };
@@ -80,7 +86,7 @@ impl Motion {
             matches!(next, State::Replan | State::ReplanAndTurn | State::ReplanRoundCrowd);
         if replans && self.path_age(around.frame) < YOUNG_PATH {
             self.stall(is_interruptible);
-            return Next(State::Bumped { blocker, speed });
+            return Next(State::Bumped { speed });
         } else if next == State::ReplanAndTurn {
             self.set_speed(0);
         }
@@ -122,22 +128,13 @@ impl Motion {
             .map(Side::direction)
     }
 
-    pub(super) fn prepare_slide(
-        &mut self,
-        blocker: Blocker,
-        speed: i32,
-        direction: Direction,
-    ) -> Then {
+    pub(super) fn prepare_slide(&mut self, speed: i16, direction: Direction) -> Then {
+        let speed = i32::from(speed);
         self.set_speed(if speed >= 2 * PIECE { speed / 2 } else { speed.min(PIECE) });
-        Now(State::Slide { blocker, direction })
+        Now(State::Slide { direction })
     }
 
-    pub(super) fn slide(
-        &mut self,
-        around: &Surroundings,
-        blocker: Blocker,
-        direction: Direction,
-    ) -> Then {
+    pub(super) fn slide(&mut self, around: &Surroundings, direction: Direction) -> Then {
         self.wish_for(direction);
         self.turn();
         self.throttle();
@@ -158,7 +155,7 @@ impl Motion {
             (self.course, self.proposed_speed) = (course, speed);
             self.steer();
             in_the_way = around.unit_hit(self.pixel(), self.place(self.flags).to.pixel());
-            if in_the_way != Some(blocker) {
+            if in_the_way.is_none() || in_the_way != self.blocker() {
                 break;
             }
         }
@@ -168,7 +165,7 @@ impl Motion {
         if is_blocked {
             Next(State::GiveUpSlide)
         } else if in_the_way.is_some() {
-            Next(State::Slide { blocker, direction })
+            Next(State::Slide { direction })
         } else {
             self.flags.turning = true;
             Next(if self.path_age(around.frame) >= OLD_PATH {
@@ -196,10 +193,10 @@ impl Motion {
     pub(super) fn terrain_bump(
         &mut self,
         around: &Surroundings,
-        speed: i32,
+        speed: i16,
         is_interruptible: bool,
     ) -> Then {
-        self.set_speed(speed);
+        self.set_speed(speed.into());
         let step = self.propose();
         if !around.blocks(self.pixel(), step.to.pixel()) {
             self.commit(step);
@@ -235,7 +232,7 @@ impl Motion {
     pub(super) fn terrain_slide(
         &mut self,
         around: &Surroundings,
-        speed: i32,
+        speed: i16,
         direction: Direction,
     ) -> Then {
         (self.flags.turning, self.proposed_course) = (false, direction);
@@ -249,7 +246,7 @@ impl Motion {
 
         // Would the worker get past the wall now, at the speed with which it hit it?
         let committed_speed = self.speed;
-        (self.proposed_course, self.speed) = (self.bearing_to_waypoint(), speed);
+        (self.proposed_course, self.speed) = (self.bearing_to_waypoint(), speed.into());
         let flags = self.throttle();
         let probe = self.place(flags);
         self.set_speed(committed_speed);

@@ -49,14 +49,14 @@ impl Motion {
     }
 
     /// What to do about a worker that is crossing the very place that this one is bound for.
-    pub(super) fn meet_passer_by(&self, other: &Neighbour, speed: i32) -> State {
+    pub(super) fn meet_passer_by(&self, other: &Neighbour, speed: i16) -> State {
         let away = self.pixel().bearing_to(other.position);
         let is_leaving = away.angle_to(other.course.nearest_side().direction()).abs() <= 64;
         if is_leaving { State::Wait { speed } } else { State::ReplanRoundCrowd }
     }
 
     /// What to do about a unit that is merely in the way, unless it is to be treated as a wall.
-    pub(super) fn meet_walker(&self, other: &Neighbour, speed: i32) -> Option<State> {
+    pub(super) fn meet_walker(&self, other: &Neighbour, speed: i16) -> Option<State> {
         if !other.is_moving {
             return None;
         }
@@ -70,8 +70,8 @@ impl Motion {
         }
     }
 
-    pub(super) fn wait(&mut self, around: &Surroundings, speed: i32, may_stall: bool) -> Then {
-        self.set_speed(speed);
+    pub(super) fn wait(&mut self, around: &Surroundings, speed: i16, may_stall: bool) -> Then {
+        self.set_speed(speed.into());
         let (here, step) = (self.pixel(), self.propose());
         if around.unit_hit(here, step.to.pixel()).is_none() {
             if around.hits_terrain(here, step.to.pixel()) {
@@ -127,7 +127,7 @@ impl Motion {
             self.flags.turning |= self.waypoint != to;
             (self.waypoint, self.look) = (to, to);
         }
-        Some(Next(State::Escape { to }))
+        Some(Next(escape_to(to)))
     }
 
     /// Of equals, it is the first whose edge a scan from the worker's left meets.
@@ -191,11 +191,15 @@ impl Motion {
         }
         let step = self.propose();
         self.commit(step);
-        Next(State::Escape { to })
+        Next(escape_to(to))
     }
 
     #[inline]
     pub fn is_escaping(&self) -> bool {
         matches!(self.state, State::Escape { .. })
     }
+}
+
+fn escape_to(pixel: Point) -> State {
+    State::Escape { x: pixel.x as i16, y: pixel.y as i16 }
 }

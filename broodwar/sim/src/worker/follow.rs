@@ -8,7 +8,7 @@ use crate::path::Query;
 use crate::{Leg, Point};
 
 /// Within this many pixels a waypoint may be skipped, and counts as close to the destination.
-const NEAR: i32 = 16;
+pub(super) const NEAR: i32 = 16;
 /// Frames between the game's looks ahead along a path.
 const SCOUT_PERIOD: u8 = 30;
 
@@ -34,7 +34,7 @@ impl Path {
     #[inline]
     pub fn is_scout_due(&mut self) -> bool {
         let is_due = self.scout_counter == 0;
-        self.scout_counter = if is_due { SCOUT_PERIOD } else { self.scout_counter - 1 };
+        self.scout_counter = self.scout_counter.wrapping_sub(1).min(SCOUT_PERIOD);
         is_due
     }
 

@@ -68,9 +68,28 @@ impl Worker {
         patches: &impl Patches,
         bodies: &[Body],
     ) -> Option<Event> {
+        if self.count_down() { self.act(field, patches, bodies) } else { None }
+    }
+
+    /// Runs the timers for one frame, and says whether the worker must also [`act`](Self::act).
+    #[inline(always)]
+    pub(crate) fn count_down(&mut self) -> bool {
         self.mining_timer = self.mining_timer.saturating_sub(1);
+        let acts = (self.orders.timer == 0) | self.orders.is_binding;
+        self.orders.timer -= u8::from(!acts);
+        acts
+    }
+
+    /// The rest of its turn.
+    #[inline]
+    pub(crate) fn act(
+        &mut self,
+        field: &Field,
+        patches: &impl Patches,
+        bodies: &[Body],
+    ) -> Option<Event> {
         let mut tidied = None;
-        if !self.orders.current.is_interruptible() {
+        if self.orders.is_binding {
             if self.is_inside() {
                 return self.stay_inside(&View { field, patches, bodies });
             } else if self.orders.current.tidies_up() {

@@ -9,6 +9,7 @@ mod gas;
 mod harvest;
 mod motion;
 mod orders;
+mod plain_step;
 mod walk;
 
 #[cfg(feature = "unstable")]
@@ -193,7 +194,13 @@ impl Worker {
 
     #[inline]
     pub(crate) fn walk_among(&mut self, around: &Surroundings) {
-        self.motion.walk(around, self.orders.current.is_interruptible());
+        self.motion.walk(around, !self.orders.is_binding);
+    }
+
+    /// The same, without trying the short cuts first.
+    #[inline]
+    pub(crate) fn walk_in_full(&mut self, around: &Surroundings) {
+        self.motion.walk_in_full(around, !self.orders.is_binding);
     }
 
     /// Whether `other` stops this worker.

@@ -5,7 +5,7 @@ use super::walk::State;
 use crate::{ACCELERATION, Direction, Fine, Point, Rect, Solid, SolidId, TOP_SPEED};
 
 /// The most that the heading turns in one frame.
-const HEADING_TURN: i32 = 40;
+pub(super) const HEADING_TURN: i32 = 40;
 /// The most that the course turns in one frame.
 pub(super) const COURSE_TURN: i32 = 20;
 /// Below this speed, a worker that has arrived stops dead.
@@ -15,7 +15,7 @@ const ROOM_TO_TURN: i32 = 32;
 
 /// How far a worker goes while it brakes, in fine units.
 #[inline]
-fn halt_distance(speed: i32) -> i32 {
+pub(super) const fn halt_distance(speed: i32) -> i32 {
     if speed == TOP_SPEED { 12227 } else { speed * speed / ACCELERATION / 2 }
 }
 
@@ -112,7 +112,7 @@ impl Motion {
 
     #[inline]
     pub fn has_arrived(&self) -> bool {
-        self.pixel() == self.destination
+        self.pixel().is(self.destination)
     }
 
     pub(super) fn faces_look_point(&self) -> bool {
@@ -233,17 +233,20 @@ impl Motion {
             self.proposed_speed = 0;
             return Flags { halting: false, ..self.flags };
         }
-        let error = self.proposed_course.angle_to(self.wish).abs();
-        let can_make_the_turn = error == 0 || {
-            let distance = self.pixel().distance(self.waypoint);
-            let frames_to_turn = (2 * error + HEADING_TURN - 1) / HEADING_TURN;
-            distance >= ROOM_TO_TURN || ((frames_to_turn * self.speed) >> 8) * 3 / 2 <= distance
-        };
+        let can_make_the_turn = self.proposed_course == self.wish
+            || self.can_turn(self.proposed_course, self.wish, self.pixel().distance(self.waypoint));
         let must_brake = (!self.flags.through || self.flags.close)
             && halt_distance(self.speed) >= self.way_left();
         let change = if can_make_the_turn && !must_brake { ACCELERATION } else { -ACCELERATION };
         self.proposed_speed = (self.speed + change).clamp(0, TOP_SPEED);
         self.flags
+    }
+
+    /// Whether it can swing from `course` to `wish` within `distance` pixels at its speed.
+    #[inline]
+    pub(super) fn can_turn(&self, course: Direction, wish: Direction, distance: i32) -> bool {
+        let frames = (2 * course.angle_to(wish).abs() + HEADING_TURN - 1) / HEADING_TURN;
+        distance >= ROOM_TO_TURN.min(((frames * self.speed) >> 8) * 3 / 2)
     }
 
     /// Where the proposed course and speed lead. A step that would pass the waypoint ends on it.

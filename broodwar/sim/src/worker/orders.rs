@@ -128,6 +128,8 @@ pub(super) struct Orders {
     pub point: Point,
     /// Frames to skip before the next tick.
     pub timer: u8,
+    /// Whether the current order cannot be interrupted. Every frame asks, so it is kept at hand.
+    pub is_binding: bool,
     /// It holds at most one order from a command and one of each kind that tidies up.
     queue: ArrayVec<(Order, Option<SolidId>), 4>,
 }
@@ -140,6 +142,7 @@ impl Orders {
             target: None,
             point: Point::default(),
             timer: 0,
+            is_binding: false,
             queue: ArrayVec::new(),
         }
     }
@@ -165,6 +168,7 @@ impl Orders {
     /// Starts an order in place of the current one, and keeps the queue.
     pub fn switch_to(&mut self, order: Order, target: Option<SolidId>) {
         (self.current, self.target, self.stage, self.timer) = (order, target, Stage::Fresh, 0);
+        self.is_binding = !order.is_interruptible();
     }
 
     /// Makes an order the last, after only those that tidy up.

@@ -1,10 +1,10 @@
 //! The game's state machine for movement, and the states of an unhindered walk.
 
 use super::Motion;
-use crate::collision::{Blocker, Surroundings};
+use crate::collision::Surroundings;
 use crate::{Direction, Point};
 
-/// A state of movement, with the game's number.
+/// A state of movement, with the game's number. It is small enough to be passed in a register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum State {
     /// 0: starting afresh.
@@ -20,7 +20,7 @@ pub(crate) enum State {
     /// 12: checking for an overlap.
     Check,
     /// 13: walking out of an overlap.
-    Escape { to: Point },
+    Escape { x: i16, y: i16 },
     /// 17: planning a path and setting off at once.
     Start,
     /// 19: planning anew, in order to turn on the spot.
@@ -38,19 +38,19 @@ pub(crate) enum State {
     /// 26: looking ahead along it, which has no effect.
     Scout,
     /// 28: stopped by a unit, while going at `speed`.
-    Bumped { blocker: Blocker, speed: i32 },
+    Bumped { speed: i16 },
     /// 29: waiting for another worker to pass, to go on at `speed`.
-    Wait { speed: i32 },
+    Wait { speed: i16 },
     /// 31: slowing down for a slide.
-    PrepareSlide { blocker: Blocker, speed: i32, direction: Direction },
+    PrepareSlide { speed: i16, direction: Direction },
     /// 32: sliding along a unit.
-    Slide { blocker: Blocker, direction: Direction },
+    Slide { direction: Direction },
     /// 33: a slide was blocked.
     GiveUpSlide,
     /// 34: stopped by terrain, while going at `speed`.
-    TerrainBump { speed: i32 },
+    TerrainBump { speed: i16 },
     /// 35: sliding along terrain.
-    TerrainSlide { speed: i32, direction: Direction },
+    TerrainSlide { speed: i16, direction: Direction },
 }
 
 impl State {
@@ -121,37 +121,24 @@ impl Motion {
     /// Moves for one frame. Only under an interruptible order does a worker stall or step aside.
     #[inline]
     pub fn walk(&mut self, around: &Surroundings, is_interruptible: bool) {
-        // Nine frames in ten are of these two kinds, so they skip the general machinery.
-        let then = match self.state {
-            _ if self.is_asleep() => return,
-            State::Follow | State::Scout
-                if !self.is_done() && !self.has_stale_path() && !self.needs_check =>
-            {
-                self.follow(around)
-            }
-            state => Now(state),
-        };
-        self.state = match then {
-            Next(state) => state,
-            Now(state) => self.run_from(state, around, is_interruptible),
-        };
+        if !self.is_asleep() && !self.take_plain_step(around) {
+            self.walk_in_full(around, is_interruptible);
+        }
     }
 
-    fn run_from(
-        &mut self,
-        mut state: State,
-        around: &Surroundings,
-        is_interruptible: bool,
-    ) -> State {
+    /// Runs the state machine for one frame.
+    #[inline(never)]
+    pub(super) fn walk_in_full(&mut self, around: &Surroundings, is_interruptible: bool) {
+        let mut state = self.state;
         loop {
             match self.run(state, around, is_interruptible) {
                 Now(next) => state = next,
-                Next(next) => return next,
+                Next(next) => return self.state = next,
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn run(&mut self, state: State, around: &Surroundings, is_interruptible: bool) -> Then {
         if state.is_hindered() {
             self.count_bump();
@@ -198,13 +185,9 @@ impl Motion {
             }
             State::Follow | State::Scout => self.follow(around),
 
-            State::Bumped { blocker, speed } => {
-                self.bumped(around, blocker, speed, is_interruptible)
-            }
-            State::PrepareSlide { blocker, speed, direction } => {
-                self.prepare_slide(blocker, speed, direction)
-            }
-            State::Slide { blocker, direction } => self.slide(around, blocker, direction),
+            State::Bumped { speed } => self.bumped(around, speed, is_interruptible),
+            State::PrepareSlide { speed, direction } => self.prepare_slide(speed, direction),
+            State::Slide { direction } => self.slide(around, direction),
             State::GiveUpSlide => self.give_up_slide(),
             State::TerrainBump { speed } => self.terrain_bump(around, speed, is_interruptible),
             State::TerrainSlide { speed, direction } => {
@@ -213,14 +196,14 @@ impl Motion {
 
             State::Wait { speed } => self.wait(around, speed, is_interruptible),
             State::ReplanRoundCrowd => self.replan_round_crowd(around),
-            State::Escape { to } => self.escape(to),
+            State::Escape { x, y } => self.escape(Point::new(x.into(), y.into())),
         }
     }
 
     /// Whether a frame would change nothing, as for a miner.
     #[inline]
     pub fn is_asleep(&self) -> bool {
-        matches!(self.state, State::Dormant) && self.is_content()
+        matches!(self.state, State::Dormant) & self.is_content()
     }
 
     /// Whether it has no more use for a path.
@@ -231,7 +214,7 @@ impl Motion {
 
     #[inline]
     fn is_content(&self) -> bool {
-        self.has_arrived() && self.look == self.destination && !self.needs_check
+        self.has_arrived() & self.look.is(self.destination) & !self.needs_check
     }
 
     #[inline]
@@ -296,11 +279,11 @@ impl Motion {
                 Some(shorter) => step = shorter,
                 None => {
                     self.path.iter_mut().for_each(|path| path.blocker = Some(blocker));
-                    return Now(State::Bumped { blocker, speed: self.proposed_speed });
+                    return Now(State::Bumped { speed: self.proposed_speed as i16 });
                 }
             }
         } else if hits_terrain {
-            return Now(State::TerrainBump { speed: self.proposed_speed });
+            return Now(State::TerrainBump { speed: self.proposed_speed as i16 });
         }
         self.commit(step);
         if self.pixel() != from {

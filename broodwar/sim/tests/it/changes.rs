@@ -147,3 +147,28 @@ fn no_commands_lose_minerals_or_leave_a_worker_stuck() {
         assert_eq!(has_mined, [true; 12], "seed {seed}");
     }
 }
+
+#[test]
+fn remembered_paths_are_those_that_a_new_search_finds() {
+    let base = python();
+    let mut field = Simulation::from_base(&base, Race::Terran, 0, 1).unwrap().field().clone();
+    let starts = base.worker_positions(Race::Terran);
+    let legs = |field: &tempi_sim::Field| -> Vec<_> {
+        let from = |&start| (0..9).map(move |patch| field.first_leg(start, SolidId(patch)));
+        starts.iter().flat_map(from).collect()
+    };
+    let mut built = Vec::new();
+    let mut spared = 0;
+    for round in 0..24 {
+        let at = base.depot + Point::new(round * 97 % 640 - 320, round * 61 % 480 - 240);
+        match round % 3 {
+            2 => assert!(field.remove(built.remove(0)).is_some()),
+            _ => built.push(field.add(Solid::obstacle(at, tempi_sim::worker_box(at)))),
+        }
+        // A copy remembers nothing.
+        let (fresh, before) = (field.clone(), field.search_nodes());
+        assert_eq!(legs(&field), legs(&fresh), "round {round}");
+        spared += u32::from(2 * (field.search_nodes() - before) < fresh.search_nodes() - before);
+    }
+    assert!(spared >= 8, "{spared}");
+}

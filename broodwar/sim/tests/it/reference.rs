@@ -54,15 +54,14 @@ fn every_path_is_exact() {
             .or_insert_with(|| Simulation::from_base(base, race, 0, 1).unwrap());
         let target =
             if row[4] == "100" { base.depot_id() } else { SolidId(row[4].parse().unwrap()) };
-        let leg = game
-            .field()
-            .first_leg(Point::new(row[2].parse().unwrap(), row[3].parse().unwrap()), target)
-            .unwrap();
+        let start = Point::new(row[2].parse().unwrap(), row[3].parse().unwrap());
+        let leg = game.field().first_leg(start, target).unwrap();
+        let route = game.field().route(start, game.solid(target).unwrap().position).unwrap();
         let answer = [
             u8::from(leg.reaches_goal()).to_string(),
             u8::from(leg.is_stuck()).to_string(),
             leg.nodes().to_string(),
-            spaced(leg.route().iter().map(|&region| region.into()).collect()),
+            spaced(route.into_iter().map(i32::from).collect()),
             spaced(leg.points().iter().flat_map(|point| [point.x, point.y]).collect()),
         ];
         if answer != row[5..] {

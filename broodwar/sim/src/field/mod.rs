@@ -1,13 +1,13 @@
 //! Everything that stands still: the terrain and the solids on it.
 
+mod squares;
+
 use std::fmt;
 use std::sync::Arc;
 
+use self::squares::Squares;
 use crate::path::PathCache;
 use crate::{Point, Rect, Solid, SolidId, SolidKind, Terrain, worker_box};
-
-/// Pixels along a square of the index that finds the solids near a worker.
-const SQUARE: i32 = 32;
 
 /// Decides the order of equal box edges: the lower goes first. See [`crate::collision::Body`].
 pub(crate) type Precedence = i64;
@@ -18,28 +18,18 @@ pub struct Field {
     terrain: Arc<Terrain>,
     /// By id; `None` once dead.
     solids: Vec<Option<(Solid, Precedence)>>,
-    /// For each square, the solids that a worker with its centre there can overlap.
-    squares: Vec<Vec<(SolidId, Rect)>>,
-    area: Rect,
+    squares: Squares,
     pub(crate) paths: PathCache,
 }
 
 impl Field {
     /// Bare terrain.
     pub fn new(terrain: Arc<Terrain>) -> Self {
-        let area = terrain.area();
-        let mut field = Self {
-            terrain,
-            solids: Vec::new(),
-            squares: Vec::new(),
-            area,
-            paths: PathCache::default(),
-        };
-        field.squares = vec![Vec::new(); field.square(Point::new(area.right, area.bottom)) + 1];
-        field
+        let squares = Squares::new(terrain.area());
+        Self { terrain, solids: Vec::new(), squares, paths: PathCache::default() }
     }
 
-    /// Sets how many paths are remembered, at about 200 bytes each. The default suits a
+    /// Sets how many paths are remembered, at about 150 bytes each. The default suits a
     /// simulation; a planner that tries many futures wants tens of thousands.
     pub fn with_path_memory(mut self, paths: usize) -> Self {
         self.paths = PathCache::new(paths);
@@ -67,8 +57,8 @@ impl Field {
     pub(crate) fn put(&mut self, id: SolidId, solid: Solid, precedence: Precedence) {
         self.solids[id.index()] = Some((solid, precedence));
         if solid.stops_ghosts() {
-            self.index(id, solid.bounds);
-            self.paths.clear();
+            self.squares.insert(id, solid.bounds);
+            self.paths.forget_near(solid.bounds);
         }
     }
 
@@ -76,29 +66,21 @@ impl Field {
     pub fn remove(&mut self, id: SolidId) -> Option<Solid> {
         let (solid, _) = self.solids.get_mut(id.index())?.take()?;
         if solid.stops_ghosts() {
-            for square in self.squares_near(solid.bounds) {
-                self.squares[square].retain(|&(other, _)| other != id);
-            }
-            self.paths.clear();
+            self.squares.remove(id, solid.bounds);
+            self.paths.forget_near(solid.bounds);
         }
         Some(solid)
     }
 
     /// Puts the same solids on other ground.
     pub fn set_terrain(&mut self, terrain: Arc<Terrain>) {
-        if terrain.area() != self.area {
-            let mut moved = Self::new(Arc::clone(&terrain));
-            self.walls().for_each(|(id, solid)| moved.index(id, solid.bounds));
-            (self.squares, self.area) = (moved.squares, moved.area);
+        if terrain.area() != self.squares.area() {
+            let mut squares = Squares::new(terrain.area());
+            self.walls().for_each(|(id, solid)| squares.insert(id, solid.bounds));
+            self.squares = squares;
         }
         self.terrain = terrain;
         self.paths.clear();
-    }
-
-    fn index(&mut self, id: SolidId, bounds: Rect) {
-        for square in self.squares_near(bounds) {
-            self.squares[square].push((id, bounds));
-        }
     }
 
     /// The ground.
@@ -150,51 +132,17 @@ impl Field {
         depots.min_by_key(|(_, depot)| by_reach(depot)).map(|(id, _)| id)
     }
 
-    /// Whether a worker at `at` overlaps no solid. Most steps ask only this, so it does not branch.
+    /// Whether a worker at `at` overlaps none of the [`walls`](Self::walls).
     #[inline(always)]
     pub(crate) fn is_clear(&self, at: Point) -> bool {
-        let own = worker_box(at);
-        let is_apart = |bounds: Rect| {
-            (own.right - bounds.left)
-                | (bounds.right - own.left)
-                | (own.bottom - bounds.top)
-                | (bounds.bottom - own.top)
-                < 0
-        };
-        self.squares[self.square(at)]
-            .iter()
-            .fold(true, |clear, &(_, bounds)| clear & is_apart(bounds))
+        self.squares.is_clear(at)
     }
 
-    /// The solids that a worker at `at` overlaps, oldest first.
+    /// Those that it overlaps, oldest first.
     #[inline]
     pub(crate) fn overlapping(&self, at: Point) -> impl Iterator<Item = (SolidId, Rect)> {
-        self.squares[self.square(at)]
-            .iter()
-            .copied()
-            .filter(move |(_, bounds)| bounds.overlaps(worker_box(at)))
-    }
-
-    /// The square of a pixel. Those on the border stand for all that lies outside.
-    #[inline]
-    fn square(&self, pixel: Point) -> usize {
-        let Point { x, y } = self.area.nearest(pixel) - Point::new(self.area.left, self.area.top);
-        (y as usize / SQUARE as usize) * self.squares_in_row() + x as usize / SQUARE as usize
-    }
-
-    #[inline]
-    fn squares_in_row(&self) -> usize {
-        (self.area.right - self.area.left) as usize / SQUARE as usize + 1
-    }
-
-    fn squares_near(&self, bounds: Rect) -> impl Iterator<Item = usize> + use<> {
-        let (ring, row) = (bounds.ring(), self.squares_in_row());
-        let (first, last) = (
-            self.square(Point::new(ring.left, ring.top)),
-            self.square(Point::new(ring.right, ring.bottom)),
-        );
-        (first / row..=last / row)
-            .flat_map(move |y| (first % row..=last % row).map(move |x| y * row + x))
+        let near = self.squares.solids_near(at).iter().copied();
+        near.filter(move |(_, bounds)| bounds.overlaps(worker_box(at)))
     }
 }
 
