@@ -36,6 +36,8 @@ pub struct Ingredients {
     pub patch_choice: bool,
     /// Infer each worker's hidden timer from what all the others are seen to do.
     pub timer_pooling: bool,
+    /// Walk the start of the way home under a move command, where no other worker is in the way.
+    pub moves: bool,
 }
 
 impl Default for Ingredients {
@@ -47,6 +49,7 @@ impl Default for Ingredients {
             holds: true,
             patch_choice: true,
             timer_pooling: true,
+            moves: true,
         }
     }
 }

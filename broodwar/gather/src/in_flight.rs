@@ -67,15 +67,16 @@ impl<C: Copy> InFlightCommands<C> {
 }
 
 /// Whether a command has landed between two frames. It shows at once: a gathering worker turns to
-/// tidying up, and any other takes its new target.
+/// tidying up, and any other takes its new target. Only one that lands with a pick-up is hidden.
 pub(crate) fn shows_landing(before: &Worker, after: &Worker) -> bool {
     let is_leaving =
         |worker: &Worker| matches!(worker.order, Order::LEAVE_PATCH | Order::LEAVE_QUEUE);
-    let is_gathering = |worker: &Worker| worker.order.is_gathering();
-    let has_picked_up = after.carrying && !before.carrying;
+    let is_gathering =
+        |worker: &Worker| worker.order.is_gathering() || worker.order.is_gathering_gas();
+    let has_picked_up = after.has_cargo() && !before.has_cargo();
     match after.order {
         Order::RESET_COLLISION => !is_leaving(before) && !has_picked_up,
-        Order::RETURN_MINERALS => !is_gathering(before),
+        Order::RETURN_MINERALS | Order::RETURN_GAS => !is_gathering(before),
         _ => {
             is_leaving(after)
                 || (!is_gathering(before) && is_gathering(after) && after.order_target.is_some())

@@ -5,7 +5,7 @@ use tempi_sim::{Command, Direction, RESET_PERIOD, Worker};
 use super::context::Context;
 use super::estimate::{Timing, Update, WorkerEstimate};
 use super::frames::Frame;
-use super::model::{AllFree, Scene};
+use super::model::{AllFree, Crowd, Scene};
 use crate::{Depot, Map, Observation, Patch, Point, Race, Statistics, UnitId};
 
 /// The first reset, and the latency that is reported.
@@ -73,7 +73,13 @@ impl TrackedWorker {
     fn observe(&mut self) -> Update {
         let Context { scene, timing, .. } = &mut self.context;
         let worker = observed(&self.real, scene);
-        let update = self.estimate.observe(&worker, scene, timing, &mut Statistics::default());
+        let update = self.estimate.observe(
+            &worker,
+            scene,
+            &Crowd::default(),
+            timing,
+            &mut Statistics::default(),
+        );
         timing.end_frame(std::iter::once(self.estimate.timer_mut()), true);
         update
     }

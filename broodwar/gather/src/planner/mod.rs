@@ -28,8 +28,8 @@ use self::assign::Scheduler;
 use self::budget::{CommandBudget, WorkBudget};
 use self::context::Context;
 use self::estimate::{Fit, Timing, WorkerEstimate};
-use self::model::{Scene, TerrainCorrector};
-use self::trip::{ApproachTable, PlanCache, RankedRequest};
+use self::model::{Crowd, Scene, TerrainCorrector};
+use self::trip::{ApproachTable, PlanCache, RankedRequest, Traffic};
 #[cfg(feature = "unstable")]
 pub use self::tuning::Parameter;
 pub use self::tuning::Tuning;
@@ -41,6 +41,7 @@ use crate::{Budget, Command, Ingredients, Map, Observation, Statistics, UnitId};
 pub(crate) struct Planner {
     context: Context,
     workers: Roster<WorkerState>,
+    crowd: Crowd,
     terrain: TerrainCorrector,
     scheduler: Scheduler,
     cache: PlanCache,
@@ -58,6 +59,7 @@ impl Planner {
         Self {
             context: Context { scene, timing, ingredients: Ingredients::default(), tuning },
             workers: Roster::default(),
+            crowd: Crowd::default(),
             terrain: TerrainCorrector::default(),
             scheduler: Scheduler::default(),
             cache: PlanCache::default(),
@@ -74,41 +76,53 @@ impl Planner {
         if frames::wrap(seen.frame) != self.context.now() + 1 {
             self.workers.iter_mut().for_each(WorkerState::skip_frames);
         }
-        if let Some(gone) = self.context.scene.update(seen) {
-            self.workers.iter_mut().for_each(|worker| worker.note_changed_solids(&gone));
+        self.cache.begin_frame();
+        if let Some(change) = self.context.scene.update(seen) {
+            self.cache.note_change(&change, &self.context.scene);
+            self.workers.iter_mut().for_each(|worker| worker.note_change(&change, &self.cache));
             self.scheduler.travel_mut().update_guesses(&self.context);
-            self.approaches = ApproachTable::default();
-            self.terrain.forget_walks();
-            self.cache.clear();
+            if change.touches_trips(&self.context.scene) {
+                self.approaches = ApproachTable::default();
+                self.terrain.forget_walks();
+            }
+            if !self.context.scene.has_resources() {
+                self.forget_plans();
+            }
         }
-        if self.cache.is_full() || ingredients != self.context.ingredients {
+        if ingredients != self.context.ingredients {
             self.context.ingredients = ingredients;
             self.forget_plans();
         }
-        self.cache.tidy_up();
+        self.crowd.update(seen, &self.context.scene);
     }
 
     fn forget_plans(&mut self) {
-        self.cache.clear();
+        self.cache = PlanCache::default();
         self.workers.iter_mut().for_each(WorkerState::abandon_leg);
     }
 
     fn observe_workers(&mut self, seen: &Observation) {
         let Self { context, workers, scheduler, cache, approaches, .. } = self;
         let new = |worker: &_| WorkerState::new(WorkerEstimate::new(worker, &context.scene));
-        workers.update(seen.workers.iter(), new);
+        let miners = seen.workers.iter().map(|worker| (worker, None));
+        let commanded = miners
+            .chain(seen.gas_workers.iter().map(|on_gas| (&on_gas.worker, Some(on_gas.refinery))));
+        workers.update(commanded.clone().map(|(worker, _)| worker), new);
+        let turn_size = context.timing.turn_size();
         let timers = workers.iter_mut().map(|worker| worker.estimate_mut().timer_mut());
         context.timing.begin_frame(frames::wrap(seen.frame), seen.latency, timers);
         self.mispredicted.clear();
-        for (index, observed) in seen.workers.iter().enumerate() {
+        for (index, (observed, refinery)) in commanded.enumerate() {
+            workers[index].set_refinery(refinery.and_then(|unit| context.scene.patch_of(unit)));
             let estimate = workers[index].estimate_mut();
             let update = estimate.observe(
                 observed,
                 &context.scene,
+                &self.crowd,
                 &mut context.timing,
                 &mut self.statistics,
             );
-            if update.before.carrying && !observed.carrying {
+            if update.before.carrying && !observed.has_cargo() {
                 self.commands.note_delivery();
             }
             if update.fit.is_some_and(|fit| fit != Fit::Exact) {
@@ -126,6 +140,9 @@ impl Planner {
         }
         let timers = workers.iter_mut().map(|worker| worker.estimate_mut().timer_mut());
         context.timing.end_frame(timers, context.ingredients.timer_pooling);
+        if context.timing.turn_size() != turn_size {
+            self.forget_plans();
+        }
     }
 
     fn assign_patches(&mut self, bank: u32) {
@@ -168,8 +185,21 @@ impl Planner {
         }
     }
 
+    /// Where everyone is going, if some worker needs to know on this frame.
+    fn traffic(&self) -> Option<Traffic> {
+        let Self { context, workers, scheduler, cache, .. } = self;
+        workers.iter().any(|worker| worker.may_move(scheduler, cache, context)).then(|| {
+            let mut traffic = Traffic::new(&self.crowd);
+            workers
+                .iter()
+                .for_each(|worker| worker.foresee(&mut traffic, scheduler, cache, context));
+            traffic
+        })
+    }
+
     /// Gives up to `limit` commands.
     fn steer(&mut self, limit: u32, commands: &mut Vec<Command>) {
+        let traffic = self.traffic();
         let Self { context, workers, scheduler, cache, approaches, .. } = self;
         let (count, mut room) = (workers.len(), limit);
         for worker in workers.iter_mut() {
@@ -177,7 +207,7 @@ impl Planner {
             let surcharge = self.commands.surcharge(count);
             if room > 0
                 && let Some(command) =
-                    worker.steer(surcharge, scheduler, cache, approaches, context)
+                    worker.steer(surcharge, traffic.as_ref(), scheduler, cache, approaches, context)
             {
                 commands.push(Command::new(worker.estimate().id(), context.scene.action(command)));
                 self.commands.note_command();

@@ -95,10 +95,46 @@ parameters! {
     /// What the upset costs when a worker leaves for another patch.
     straying_cost = 2.0, step 1.5, in 0.0..=12.0;
 
+    /// What a plan is taken to lose, until it is due, by needing a command before the pick-up is seen.
+    early_command_penalty = 1.0, step 0.5, in 0.0..=6.0;
+    /// The same for needing room for a move command.
+    move_penalty = 1.0, step 0.7, in 0.0..=8.0;
+    /// What a move command must save for the risk of bumping into a worker.
+    move_cost = 0.5, step 0.5, in 0.0..=6.0;
+    /// The pixels by which it must miss a walking worker, for each frame ahead.
+    move_margin = 0.3, step 0.15, in 0.0..=2.0;
+    /// Move commands are searched for up to this many workers a patch.
+    move_crowding = 1.9, step 0.2, in 0.0..=3.0;
+    /// What a command costs that lands before the pick-up, and so wastes the load.
+    lost_load_cost = 90.0, step 25.0, in 40.0..=300.0;
+
+    // Searching one leg. A prefix's rank is about its frames beyond the best plan's.
+
+    /// By how many frames a plan home may be slower than the best and still be kept.
+    home_slack = 4.0, step 1.0, in 0.0..=10.0;
+    /// The same for a plan out.
+    out_slack = 0.0, step 1.0, in 0.0..=4.0;
+    /// Added for each command of a prefix.
+    rank_of_command = 2.0, step 1.0, in 0.0..=8.0;
+    /// The rank of the first detour on the way out.
+    detour_rank = -3.0, step 1.5, in -10.0..=10.0;
+    /// Added for each earlier frame on which it could have begun.
+    rank_of_delay = 3.0, step 1.0, in -2.0..=8.0;
+    /// The rank of the first right-click on the way home.
+    home_click_rank = -3.0, step 1.5, in -10.0..=10.0;
+    /// The rank of the first move command.
+    move_rank = -4.0, step 1.5, in -10.0..=10.0;
+    /// Added to either if it waits until the pick-up is seen.
+    rank_of_home_delay = 1.0, step 1.0, in -4.0..=8.0;
+
     // Which leg to search next. A rank counts expansions, and the lowest goes first.
 
     /// Requests of this rank are not served.
     max_rank = 16.0, step 3.0, in 4.0..=60.0;
+    /// What an expansion counts on the coming leg home.
+    home_expansion = 0.5, step 0.15, in 0.1..=2.0;
+    /// What it counts on a leg home that is a whole trip off.
+    next_trip_expansion = 1.5, step 0.4, in 0.1..=4.0;
     /// Added for a way out that may not be taken.
     rank_of_alternative = 2.0, step 1.0, in 0.0..=10.0;
     /// Added for each frame by which it seems worse than the best.

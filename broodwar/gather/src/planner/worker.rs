@@ -1,12 +1,14 @@
 //! One worker's share of each part of the planner, and how news passes between them.
 
-use tempi_sim::{Command, SolidId};
+use tempi_sim::Command;
 
 use super::assign::{Assignee, Assignment, Scheduler};
 use super::context::Context;
 use super::estimate::{Fit, Update, WorkerEstimate};
-use super::model::PatchIndex;
-use super::trip::{ApproachTable, PlanCache, RankedRequest, Situation, Steering, next_request};
+use super::model::{PatchIndex, SceneChange};
+use super::trip::{
+    ApproachTable, PlanCache, RankedRequest, Situation, Steering, Traffic, next_request,
+};
 
 pub struct WorkerState {
     estimate: WorkerEstimate,
@@ -48,10 +50,19 @@ impl WorkerState {
         self.steering.abandon_leg(self.estimate.seen(), &mut self.assignment);
     }
 
-    /// Solids have come or gone, and these are the ones that have gone.
-    pub fn note_changed_solids(&mut self, gone: &[SolidId]) {
-        self.abandon_leg();
-        self.estimate.note_changed_solids(gone);
+    /// Call it after the cache has been told.
+    pub fn note_change(&mut self, change: &SceneChange, cache: &PlanCache) {
+        self.estimate.note_change(change);
+        if self.steering.is_stale(cache) {
+            self.abandon_leg();
+        }
+    }
+
+    /// Puts it on a refinery, or on minerals.
+    pub fn set_refinery(&mut self, refinery: Option<PatchIndex>) {
+        if self.assignment.set_refinery(refinery) {
+            self.steering.end_leg();
+        }
     }
 
     /// The last command that was sent will never land.
@@ -98,7 +109,7 @@ impl WorkerState {
         }
         assignment.observe(estimate, update, context, scheduler.travel_mut());
         if seen.is_at_patch() {
-            steering.end_leg();
+            steering.note_at_patch(context.now());
         }
         if seen.carrying != update.before.carrying {
             steering.begin_leg(&update.before, estimate, assignment, cache, context);
@@ -116,15 +127,42 @@ impl WorkerState {
         cache: &PlanCache,
         context: &Context,
     ) -> Option<RankedRequest> {
-        let Self { estimate, assignment, steering } = self;
-        next_request(steering, &Situation { context, scheduler, cache, estimate, assignment })
+        next_request(&self.steering, &self.situation(scheduler, cache, context))
+    }
+
+    /// Whether it must decide on a move command on this frame.
+    pub fn may_move(&self, scheduler: &Scheduler, cache: &PlanCache, context: &Context) -> bool {
+        self.steering.may_move(&self.situation(scheduler, cache, context))
+    }
+
+    pub fn foresee(
+        &self,
+        traffic: &mut Traffic,
+        scheduler: &Scheduler,
+        cache: &PlanCache,
+        context: &Context,
+    ) {
+        self.steering.foresee(traffic, &self.situation(scheduler, cache, context));
+    }
+
+    fn situation<'a>(
+        &'a self,
+        scheduler: &'a Scheduler,
+        cache: &'a PlanCache,
+        context: &'a Context,
+    ) -> Situation<'a> {
+        Situation {
+            context,
+            scheduler,
+            cache,
+            estimate: &self.estimate,
+            assignment: &self.assignment,
+        }
     }
 
     /// Tells the scheduler how long its trip would take, on the frame on which that is known.
     pub fn report_trip(&self, scheduler: &mut Scheduler, cache: &PlanCache, context: &Context) {
-        let Self { estimate, assignment, steering } = self;
-        let trip =
-            steering.planned_trip(&Situation { context, scheduler, cache, estimate, assignment });
+        let trip = self.steering.planned_trip(&self.situation(scheduler, cache, context));
         if let Some((from, to, frames)) =
             trip.filter(|&(from, ..)| scheduler.travel().is_trusted(from))
         {
@@ -137,6 +175,7 @@ impl WorkerState {
     pub fn steer(
         &mut self,
         surcharge: f32,
+        traffic: Option<&Traffic>,
         scheduler: &Scheduler,
         cache: &PlanCache,
         approaches: &ApproachTable,
@@ -144,7 +183,7 @@ impl WorkerState {
     ) -> Option<Command> {
         let Self { estimate, assignment, steering } = self;
         let situation = Situation { context, scheduler, cache, estimate, assignment };
-        let command = if let Some(planned) = steering.review_plan(surcharge, &situation) {
+        let command = if let Some(planned) = steering.review_plan(surcharge, traffic, &situation) {
             steering.note_sent(planned);
             planned.command()
         } else {

@@ -51,6 +51,7 @@ pub fn nine_patch_bases() -> (Vec<Base>, Vec<Base>) {
 /// The bases that the planner was not tuned on or, after the word `tuning`, those that it was.
 pub fn bases_asked() -> Vec<Base> {
     let (tuning, held_out) = nine_patch_bases();
+
     if arguments().any(|word| word == "tuning") { tuning } else { held_out }
 }
 
@@ -74,6 +75,7 @@ pub struct Trial {
 #[derive(Clone, Copy, Default)]
 pub struct Score {
     pub minerals: f64,
+    pub gas: f64,
     pub statistics: Statistics,
 }
 
@@ -92,7 +94,11 @@ impl Trial {
         while game.frame() < self.setup.frames {
             game.advance(gatherer.step(game.observation()));
         }
-        Ok(Score { minerals: game.delivered().into(), statistics: gatherer.statistics() })
+        Ok(Score {
+            minerals: game.delivered().into(),
+            gas: game.gas().into(),
+            statistics: gatherer.statistics(),
+        })
     }
 
     /// One game on each base. Game `i` has seed `i`.
@@ -106,6 +112,7 @@ impl Trial {
 pub fn mean(scores: &[Score]) -> Score {
     scores.iter().fold(Score::default(), |mut mean, score| {
         mean.minerals += score.minerals / scores.len() as f64;
+        mean.gas += score.gas / scores.len() as f64;
         mean.statistics += score.statistics;
         mean
     })

@@ -27,10 +27,12 @@ type Change = (&'static str, fn(&mut Setup));
 const MANY: [u32; 7] = [9, 12, 16, 18, 21, 24, 27];
 
 fn main() {
-    let sections: [(&str, fn()); 8] = [
+    let sections: [(&str, fn()); 10] = [
         ("cost", cost::cost),
         ("grow", grow),
         ("gains", gains),
+        ("turns", turns),
+        ("gas", gas),
         ("rivals", rivals),
         ("conditions", conditions),
         ("disturbances", disturbances),
@@ -55,7 +57,7 @@ fn row(label: &str, bases: &[Base], setup: Setup, workers: u32) {
     let [lock, tempi] =
         [Lock, Tempi].map(|technique| Trial::new(technique, setup, workers).play_each(bases));
     let gains = tempi.iter().zip(&lock).map(|(tempi, lock)| percent(tempi.minerals, lock.minerals));
-    let Score { minerals, statistics } = mean(&tempi);
+    let Score { minerals, statistics, .. } = mean(&tempi);
     println!(
         "{label:18} {workers:2} workers: {minerals:4.0} minerals, {:+5.1}% over lock, worst base {:+5.1}%, {:.2} commands a trip, {:.1}% predicted, {} work a frame",
         percent(minerals, mean(&lock).minerals),
@@ -84,6 +86,57 @@ fn gains() {
         for workers in workers_asked(&[4, 9, 12, 16, 18, 21]) {
             row(race.name(), &bases, shifting(|setup| setup.race = race), workers);
         }
+    }
+}
+
+/// Compare it with the Terran rows of `gains`.
+fn turns() {
+    let (bases, setup) =
+        (bases_asked(), shifting(|setup| (setup.turn_size, setup.latency) = (2, 6)));
+    workers_asked(&[4, 9, 16, 18])
+        .into_iter()
+        .for_each(|workers| row("turn 2, latency 6", &bases, setup, workers));
+}
+
+/// Gas against `builtin`, and the minerals of those beside it against `lock`. The races take turns.
+fn gas() {
+    let bases = Vec::from_iter(bases_asked().into_iter().filter(|base| !base.geysers.is_empty()));
+    for (workers, on_gas) in workers_asked(&[0, 16])
+        .into_iter()
+        .flat_map(|workers| (0..=4).map(move |on_gas| (workers, on_gas)))
+    {
+        if workers + on_gas == 0 {
+            continue;
+        }
+        let [builtin, lock, tempi] = [Technique::Builtin, Lock, Tempi].map(|technique| {
+            let game = |(index, base): (usize, &Base)| {
+                let setup = shifting(|setup| {
+                    (setup.race, setup.gas_workers) = (Race::ALL[index % 3], on_gas)
+                });
+                Trial::new(technique, setup, workers).play(base, index as u32 + 1).unwrap()
+            };
+            bases.par_iter().enumerate().map(game).collect::<Vec<_>>()
+        });
+        print!("{on_gas} on gas, {workers:2} on minerals:");
+        if on_gas > 0 {
+            let gains =
+                tempi.iter().zip(&builtin).map(|(tempi, builtin)| percent(tempi.gas, builtin.gas));
+            let (gas, worst) = (mean(&tempi).gas, gains.fold(f64::MAX, f64::min));
+            print!(
+                " {gas:4.0} gas, {:+5.1}% over builtin, worst base {worst:+5.1}%;",
+                percent(gas, mean(&builtin).gas)
+            );
+        }
+        if workers > 0 {
+            print!(
+                " minerals {:+5.1}% over lock;",
+                percent(mean(&tempi).minerals, mean(&lock).minerals)
+            );
+        }
+        println!(
+            " {:.1}% predicted",
+            100.0 * mean(&tempi).statistics.prediction_rate().unwrap_or(0.0)
+        );
     }
 }
 
@@ -155,7 +208,8 @@ fn disturbances() {
 
 fn ingredients() {
     type Switch = fn(&mut Ingredients) -> &mut bool;
-    let switches: [(&str, Switch); 6] = [
+    let switches: [(&str, Switch); 7] = [
+        ("no moves", |all| &mut all.moves),
         ("no returns", |all| &mut all.returns),
         ("no timed clicks", |all| &mut all.timed_clicks),
         ("no detours", |all| &mut all.detours),

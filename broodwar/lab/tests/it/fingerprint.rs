@@ -46,6 +46,9 @@ fn the_planner_gives_the_same_commands_as_before() {
             (setup.latency, setup.disturbances.reported_latency) = (5, Some(2));
             setup.disturbances.dropped_commands = 0.05;
         }),
+        fingerprint("python_start1", Race::Zerg, 5, |setup| {
+            (setup.gas_workers, setup.turn_size, setup.latency) = (3, 2, 6)
+        }),
         fingerprint("circuit_breaker_start1", Race::Terran, 6, |setup| {
             setup.disturbances.wrong_terrain = true
         }),
@@ -53,11 +56,12 @@ fn the_planner_gives_the_same_commands_as_before() {
     assert_eq!(
         fingerprints,
         [
-            "01979da61dbc97a3",
-            "b417b8df60251b6d",
-            "3d747675f638f302",
-            "b58217a09b74b07e",
-            "6c1f967704cc11e3"
+            "dd01eccd1a7e0a15",
+            "6a28359630f55fd4",
+            "0d0caa1e7d138c72",
+            "12824036b6785b06",
+            "f621988e1beacfcc",
+            "a3094f8a8a78b49c"
         ]
     );
 }

@@ -1,6 +1,7 @@
 //! The lab, and through it the published techniques.
 
 mod disturbances;
+mod economy;
 mod experiments;
 mod fingerprint;
 mod fuzz;

@@ -89,7 +89,9 @@ fn it_corrects_wrong_terrain() {
 
 #[test]
 fn its_model_holds_in_an_engine_that_shows_no_velocity() {
-    let mut game = Game::new(&python(), &short(|_| ()), 6, 1).unwrap();
+    // A worker under a move command may bump into another, which no model foresees every time.
+    let setup = short(|setup| setup.budget.ingredients.moves = false);
+    let mut game = Game::new(&python(), &setup, 6, 1).unwrap();
     let mut gatherer = game.gatherer(Tempi);
     for _ in 0..1000 {
         let mut seen = game.observation().clone();

@@ -36,6 +36,8 @@ pub struct Turn {
 
 #[derive(Default)]
 pub struct Assignment {
+    /// The refinery that the bot has put it on. It then has no choice of patch.
+    refinery: Option<PatchIndex>,
     patch: Option<PatchIndex>,
     turn: Turn,
     next_patch: Option<PatchIndex>,
@@ -70,6 +72,19 @@ impl Assignment {
     /// The patch at the far end of the leg that it walks, to the depot or from it.
     pub fn patch_of_leg(&self) -> Option<PatchIndex> {
         self.patch.or(self.trip.map(|trip| trip.from))
+    }
+
+    pub fn refinery(&self) -> Option<PatchIndex> {
+        self.refinery
+    }
+
+    /// Puts the worker on a refinery or on minerals, and says whether that is a change.
+    pub fn set_refinery(&mut self, refinery: Option<PatchIndex>) -> bool {
+        let is_change = refinery != self.refinery;
+        if is_change {
+            *self = Self { refinery, ..Self::default() };
+        }
+        is_change
     }
 
     /// Settles on the patch of the next trip.
@@ -128,8 +143,13 @@ impl Assignment {
             {
                 travel.note_prediction(patch, false);
             }
-            // A worker that has got to work elsewhere is better left there.
-            let own = seen.target.and_then(|target| context.scene.patch_index(target));
+            // A worker that has got to work elsewhere is better left there, if only to finish its load.
+            let may_stay = |&own: &PatchIndex| {
+                seen.is_working()
+                    || (self.refinery.is_none() && !context.scene.patch(own).is_refinery)
+            };
+            let own =
+                seen.target.and_then(|target| context.scene.patch_index(target)).filter(may_stay);
             (self.patch, self.trip) = (own.or(self.patch), None);
         }
         if seen.carrying && !before.carrying {

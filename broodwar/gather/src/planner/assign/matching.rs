@@ -41,7 +41,7 @@ pub struct PatchTerms {
 pub struct Matching {
     workers: Vec<WorkerTerms>,
     patches: Vec<PatchTerms>,
-    /// The patches that may be chosen.
+    /// The patches that may be chosen. A worker that is placed on any other stays there.
     open: Vec<PatchIndex>,
     /// What a frame of a patch is worth, in frames of a worker.
     patch_weight: f32,
@@ -113,7 +113,7 @@ impl Matching {
 
     /// Calls `visit` with each placed worker, its patch, and when that will be free for it.
     pub fn for_each_turn(&self, mut visit: impl FnMut(usize, PatchIndex, f32)) {
-        for &patch in &self.open {
+        for patch in 0..self.patches.len() {
             self.serve(patch, None, None, |worker, free| visit(worker, patch, free));
         }
     }
@@ -172,6 +172,7 @@ impl Matching {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::planner::model::Patch;
 
     /// The patches of two workers that could start at these times, by worker and then by patch.
     fn solve(ready: [[f32; 2]; 2], loads: u32) -> [PatchIndex; 2] {
@@ -180,7 +181,11 @@ mod tests {
             mining_times: MiningTimes::default(),
             choices: ready.map(|ready| Choice { ready, other_costs: 0.0 }).into(),
         };
-        let patch = |_| PatchTerms { availability: Availability::new(loads), early_cost: 0.0 };
+        let like = *crate::planner::fixture::context().scene.patch(0);
+        let patch = |_| PatchTerms {
+            availability: Availability::new(&Patch { loads, ..like }),
+            early_cost: 0.0,
+        };
         let workers = (0..).zip(ready).map(worker).collect();
         let mut matching = Matching::new(workers, (0..2).map(patch).collect(), vec![0, 1], 0.0);
         (0..2).for_each(|worker| matching.place_greedily(worker));

@@ -1,6 +1,6 @@
 //! Forecasts when each patch will be free. All times here are frames from now.
 
-use tempi_sim::{MINING_TIMER, Order, worker_box};
+use tempi_sim::worker_box;
 
 use super::assignment::{Assignee, Turn};
 use super::distance;
@@ -54,7 +54,7 @@ impl Occupancy {
     ) {
         self.patches.clear();
         self.patches.extend(context.scene.patches().iter().map(|patch| PatchForecast {
-            availability: Availability::new(patch.loads),
+            availability: Availability::new(patch),
             miner: None,
             release: Release { mean: 0.0, certainty: 1.0, by_frame: [1.0; HORIZON] },
             next_miner: None,
@@ -72,7 +72,7 @@ impl Occupancy {
             let free = patch.availability.time();
             patch.availability =
                 patch.availability.serve(estimate.id(), ready, &mining_times[index]).1;
-            if estimate.seen().order == Some(Order::MiningMinerals) {
+            if estimate.seen().is_working() {
                 (patch.miner, patch.release) =
                     (Some(estimate.id()), release(estimate, &context.timing));
                 patch.availability =
@@ -134,10 +134,10 @@ fn ready(worker: &Assignee, patch: PatchIndex, context: &Context) -> f32 {
     let seen = worker.estimate.seen();
     let gap = worker_box(seen.position).gap(context.scene.patch(patch).bounds);
     let soonest = 2.0 + gap as f32 / PIXELS_A_FRAME as f32;
-    match (seen.order, worker.planned_start) {
-        (Some(Order::MiningMinerals), _) => -1e6,
-        (Some(Order::WaitForMinerals), _) => worker.assignment.turn().ready.min(0.0) - 1.0,
-        (_, Some(planned)) => soonest.max((planned - context.now()) as f32),
+    match worker.planned_start {
+        _ if seen.is_working() => -1e6,
+        _ if seen.is_at_patch() => worker.assignment.turn().ready.min(0.0) - 1.0,
+        Some(planned) => soonest.max((planned - context.now()) as f32),
         _ if seen.velocity == Default::default() && soonest > 4.0 => {
             distance::straight_to(context, seen.position, patch)
         }
@@ -146,27 +146,13 @@ fn ready(worker: &Assignee, patch: PatchIndex, context: &Context) -> f32 {
 }
 
 fn release(miner: &WorkerEstimate, timing: &Timing) -> Release {
-    let (now, reset) = (timing.now(), miner.next_reset(timing, timing.now()));
     let (mut mean, mut square, mut by_frame) = (0.0, 0.0, [0.0; HORIZON]);
-    let mut add = |chance: f32, time: Frame| {
+    miner.pick_up_frames(timing, |chance, frame| {
+        let time = frame - timing.now();
         mean += chance * time as f32;
         square += chance * (time * time) as f32;
         by_frame.iter_mut().skip(time as usize).for_each(|released| *released += chance);
-    };
-    if miner.is_lost() {
-        add(1.0, Frame::from(miner.seen().mining_timer) + 5);
-    }
-    for (weight, worker) in miner.hypotheses(timing) {
-        let tick = now + 1 + Frame::from(worker.order_timer());
-        let run_out = if worker.is_mining() {
-            now + Frame::from(worker.mining_timer())
-        } else {
-            tick + Frame::from(MINING_TIMER)
-        };
-        for (chance, ticks) in reset.ticks(now, tick, run_out) {
-            add(weight * chance, ticks.first(run_out) - now);
-        }
-    }
+    });
     let variance = (square - mean * mean).max(0.0);
     Release { mean, certainty: 1.0 / (1.0 + variance / 3.0), by_frame }
 }

@@ -27,7 +27,9 @@ struct Choice {
 /// If all workers stand idle as at the start of a game, gives each a patch of its own.
 pub fn split(workers: &mut [Assignee], bank: u32, travel: &TravelTimes, context: &Context) {
     let is_idle = |Assignee { estimate, assignment, .. }: &Assignee| {
-        assignment.patch().is_none() && !estimate.seen().is_gathering() && !estimate.is_lost()
+        assignment.patch().or(assignment.refinery()).is_none()
+            && !estimate.seen().is_gathering()
+            && !estimate.is_lost()
     };
     if workers.len() > OPENING_WORKERS || !workers.iter().all(is_idle) {
         return;

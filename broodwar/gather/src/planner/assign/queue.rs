@@ -1,8 +1,11 @@
 //! A patch as a queue that serves one worker at a time. All times here are frames from now.
 
+use tempi_sim::GAS_TIMER;
+
 use crate::UnitId;
 use crate::planner::estimate::MiningTimes;
 use crate::planner::frames::{Frame, MEAN_MINING};
+use crate::planner::model::Patch;
 
 /// How far off, in frames, a forecast of a worker or a patch may well be.
 const FORECAST_ERROR: f32 = 10.0;
@@ -12,6 +15,7 @@ const SURE_LEAD: f32 = 3.0;
 /// A patch, after some workers have had their turns.
 #[derive(Clone, Copy)]
 pub struct Availability {
+    is_refinery: bool,
     /// When it is free, and how certain that is, from 0 to 1.
     time: f32,
     certainty: f32,
@@ -21,8 +25,9 @@ pub struct Availability {
 
 impl Availability {
     /// A patch that is free now.
-    pub fn new(loads: u32) -> Self {
-        Self { time: 0.0, certainty: 1.0, loads_left: loads.into(), last_worker: None }
+    pub fn new(patch: &Patch) -> Self {
+        let Patch { is_refinery, loads, .. } = *patch;
+        Self { is_refinery, time: 0.0, certainty: 1.0, loads_left: loads.into(), last_worker: None }
     }
 
     pub fn time(&self) -> f32 {
@@ -40,6 +45,10 @@ impl Availability {
 
     /// Gives a turn to a worker that can start at `ready`. Returns its start and what it leaves.
     pub fn serve(self, worker: UnitId, ready: f32, times: &MiningTimes) -> (f32, Self) {
+        if self.is_refinery {
+            let start = self.time + idle_frames(ready - self.time);
+            return (start, Self { time: start + f32::from(GAS_TIMER), ..self });
+        }
         // Newer workers act first on a frame, so they see a patch that an older one frees a frame late.
         let free = self.time + f32::from(self.last_worker.is_some_and(|last| worker > last));
         let start = free + idle_frames(ready - free);
@@ -50,6 +59,7 @@ impl Availability {
             certainty: certainty * its_certainty,
             loads_left: self.loads_left - 1,
             last_worker: Some(worker),
+            ..self
         };
         (start, after)
     }

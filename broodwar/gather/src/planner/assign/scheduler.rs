@@ -23,6 +23,7 @@ const UNTRACKED_EARLY_COST: f32 = 12.0;
 pub struct Scheduler {
     travel: TravelTimes,
     occupancy: Occupancy,
+    crowding: f32,
 }
 
 impl Scheduler {
@@ -38,9 +39,16 @@ impl Scheduler {
         &self.occupancy
     }
 
+    /// The miners for each patch.
+    pub fn crowding(&self) -> f32 {
+        self.crowding
+    }
+
     /// Updates every worker's assignment for this frame. `bank` matters to the opening alone.
     pub fn schedule(&mut self, workers: &mut [Assignee], bank: u32, context: &Context) {
         opening::split(workers, bank, &self.travel, context);
+        let miners = workers.iter().filter(|worker| worker.assignment.refinery().is_none());
+        self.crowding = miners.count() as f32 / context.scene.live_patches().count().max(1) as f32;
         let now = context.now();
         let mining_times: Vec<MiningTimes> = (workers.iter())
             .map(|worker| worker.estimate.next_reset(&context.timing, now).mining_times(now))
@@ -60,7 +68,7 @@ impl Scheduler {
         let mut matching = self.matching(workers, &mining_times, context);
         let mut undecided = Vec::new();
         for (index, worker) in workers.iter().enumerate() {
-            match worker.assignment.next_patch() {
+            match worker.assignment.refinery().or(worker.assignment.next_patch()) {
                 Some(patch) => matching.place(index, patch),
                 None => undecided.push(index),
             }
@@ -88,11 +96,11 @@ impl Scheduler {
     ) -> Matching {
         let Context { scene, tuning, .. } = context;
         let open: Vec<_> = scene.live_patches().collect();
-        let crowding = workers.len() as f32 / open.len().max(1) as f32;
+        let crowding = self.crowding;
         let worker = |(worker, &mining_times): (&Assignee, &MiningTimes)| WorkerTerms {
             id: worker.estimate.id(),
             mining_times,
-            choices: self.choices(worker, crowding, context),
+            choices: self.choices(worker, context),
         };
         let patch = |patch| PatchTerms {
             availability: self.occupancy.availability(patch),
@@ -108,9 +116,9 @@ impl Scheduler {
         )
     }
 
-    /// A worker's next trip to each patch, at a base with `crowding` workers a patch.
-    fn choices(&self, worker: &Assignee, crowding: f32, context: &Context) -> Vec<Choice> {
-        let (Self { travel, .. }, Context { tuning, .. }) = (self, context);
+    /// A worker's next trip to each patch.
+    fn choices(&self, worker: &Assignee, context: &Context) -> Vec<Choice> {
+        let (Self { travel, crowding, .. }, Context { tuning, .. }) = (self, context);
         let (seen, assignment) = (worker.estimate.seen(), &worker.assignment);
         let way_back_weight = tuning.way_back_weight
             * (1.0 - tuning.crowding_discount * (crowding - 1.0).max(0.0)).max(0.0)

@@ -3,7 +3,9 @@
 //! There is one copy, a *hypothesis*, for each hidden state that fits all that has been seen. A reset makes eight
 //! of each, and the worker's next visible tick leaves one.
 
-use tempi_sim::{Command, Field, MINING_TIMER, Order, Patches, SolidId, TICK, Worker};
+use tempi_sim::{
+    Command, Field, GAS_TIMER, MINING_TIMER, Order, OtherWorker, Patches, SolidId, TICK, Worker,
+};
 
 use super::phases::Phases;
 use super::resets::{Resets, TimerEstimate};
@@ -49,6 +51,8 @@ pub struct Evidence<'a> {
     pub frame: Frame,
     pub seen: &'a Sighting,
     pub landed: Option<Command>,
+    /// The workers that it may have met.
+    pub others: &'a [OtherWorker],
 }
 
 /// Which patches were taken in a worker's turn depends on the hidden order of turns. But the
@@ -71,16 +75,16 @@ impl Evidence<'_> {
     /// Plays the frame on `worker`, and returns it if it then looks like the real one.
     fn test(&self, mut worker: Worker) -> Option<Worker> {
         let seen = self.seen;
-        worker.walk(self.field, self.frame as u32);
+        worker.walk_near(self.field, self.frame as u32, self.others);
         // A patch is handed over in the miner's turn, which comes before or after this worker's.
-        let has_patch = seen.order == Some(Order::MiningMinerals);
+        let has_patch = seen.is_working();
         if has_patch && seen.mining_timer == MINING_TIMER {
             worker.take_over();
         }
-        if worker.order() == Order::WaitForMinerals && !has_patch {
+        if matches!(worker.order(), Order::WaitForMinerals | Order::WaitForGas) && !has_patch {
             worker.think(self.field, &AllTaken);
         } else {
-            worker.think(self.field, self);
+            worker.think_near(self.field, self, self.others);
         }
         if has_patch {
             worker.take_over();
@@ -89,10 +93,11 @@ impl Evidence<'_> {
             worker.obey(self.field, command);
         }
         // The velocity would tell no more, and is the value on which engines are likeliest to differ.
-        let moves_alike = worker.position() == seen.position && worker.heading() == seen.heading;
+        let moves_alike = seen.is_inside()
+            || (worker.position() == seen.position && worker.heading() == seen.heading);
         let acts_alike = Some(worker.order()) == seen.order
             && worker.target() == seen.target
-            && worker.is_carrying() == seen.carrying;
+            && worker.has_cargo() == seen.carrying;
         // At other times the mining timer may hold a random leftover from idling.
         let mines_alike = if worker.is_mining() {
             worker.mining_timer() == seen.mining_timer
@@ -112,13 +117,19 @@ impl Belief {
         self.hypotheses.clear();
     }
 
-    /// Starts to track a lost worker if it is in a state with little to hide: mining, or idle at rest.
+    /// Starts to track a lost worker if it is in a state with little to hide: at work, or idle at rest.
     pub fn start(&mut self, field: &Field, seen: &Sighting, phases: Phases) {
         let mut add = |worker| self.hypotheses.push(Hypothesis { worker, phases, timers: u8::MAX });
         let is_at_rest = seen.velocity == Default::default()
             || (seen.is_at_patch() && seen.mining_timer < MINING_TIMER / 2);
         if seen.order == Some(Order::PlayerGuard) && is_at_rest && !seen.carrying {
             add(Worker::new(seen.position, seen.heading));
+        } else if let Some(refinery) = seen.target.filter(|_| seen.is_inside()) {
+            let is_in = (1..GAS_TIMER).contains(&seen.mining_timer);
+            Worker::inside(field, refinery, seen.position, seen.mining_timer)
+                .filter(|_| is_in)
+                .into_iter()
+                .for_each(add);
         } else if seen.order == Some(Order::MiningMinerals)
             && is_at_rest
             && (1..=MINING_TIMER).contains(&seen.mining_timer)
@@ -132,6 +143,27 @@ impl Belief {
                 add(miner);
             }
         }
+    }
+
+    /// Starts to track a lost worker that stands still, and whose order `command` has just replaced.
+    /// All that is left of its past is then where it stands and faces.
+    pub fn start_from_rest(
+        &mut self,
+        field: &Field,
+        seen: &Sighting,
+        command: Command,
+        phases: Phases,
+    ) {
+        let mut worker = Worker::new(seen.position, seen.heading);
+        worker.obey(field, command);
+        if Some(worker.order()) == seen.order && !seen.carrying {
+            self.hypotheses.push(Hypothesis { worker, phases, timers: u8::MAX });
+        }
+    }
+
+    /// Gives every hypothesis a command, after the frame that it last played.
+    pub fn obey(&mut self, field: &Field, command: Command) {
+        self.hypotheses.iter_mut().for_each(|hypothesis| hypothesis.worker.obey(field, command));
     }
 
     /// Plays one frame, and keeps the hypotheses that fit.

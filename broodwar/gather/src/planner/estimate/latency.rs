@@ -1,5 +1,6 @@
 //! How long commands really take to land.
 
+use crate::Latency;
 use crate::planner::frames::Frame;
 
 /// The longest latency believed.
@@ -8,6 +9,7 @@ pub const MAX_LATENCY: Frame = 32;
 /// The latency as reported, corrected by what is seen.
 #[derive(Default)]
 pub struct LatencyEstimate {
+    turns: Latency,
     reported: Frame,
     /// `None` until a command has been seen to land.
     error: Option<Frame>,
@@ -15,8 +17,26 @@ pub struct LatencyEstimate {
 }
 
 impl LatencyEstimate {
-    pub fn report(&mut self, frames: u32) {
-        self.reported = frames.min(MAX_LATENCY as u32) as Frame;
+    pub fn report(&mut self, now: Frame, remaining: u32) {
+        let remaining = remaining.min(MAX_LATENCY as u32);
+        self.turns.observe(now as u32, remaining);
+        self.reported = remaining as Frame;
+    }
+
+    pub fn turn_size(&self) -> Frame {
+        (self.turns.turn_size() as Frame).min(MAX_LATENCY)
+    }
+
+    /// The frames left in this turn after frame `now`. Commands sent on them land with this frame's.
+    pub fn rest_of_turn(&self, now: Frame) -> Frame {
+        let landing = |frame| self.turns.landing(frame as u32);
+        (1..self.turn_size()).take_while(|later| landing(now + later) == landing(now)).count()
+            as Frame
+    }
+
+    /// Whether the last command landed when it was expected to.
+    pub fn is_steady(&self) -> bool {
+        self.error == Some(self.last_sample)
     }
 
     pub fn reported(&self) -> Frame {
@@ -47,7 +67,7 @@ mod tests {
     #[test]
     fn the_first_landing_corrects_the_report_and_one_odd_landing_does_not() {
         let mut latency = LatencyEstimate::default();
-        latency.report(2);
+        latency.report(0, 2);
         let frames = [3, 0, 3, 1, 1].map(|error| {
             latency.learn(error);
             latency.frames()

@@ -24,7 +24,7 @@ impl Timing {
         timers: impl Iterator<Item = &'a mut TimerEstimate>,
     ) {
         self.now = now;
-        self.latency.report(reported_latency);
+        self.latency.report(now, reported_latency);
         self.resets.begin_frame(now, timers);
     }
 
@@ -44,6 +44,21 @@ impl Timing {
     /// The frames until a command lands if it is sent now.
     pub fn latency(&self) -> Frame {
         self.latency.frames()
+    }
+
+    /// The frames from one landing to the next.
+    pub fn turn_size(&self) -> Frame {
+        self.latency.turn_size()
+    }
+
+    /// The latency of a command that is sent on the last frame of a turn.
+    pub fn least_latency(&self) -> Frame {
+        (self.latency() - self.latency.rest_of_turn(self.now)).max(1)
+    }
+
+    /// The frames from `frame` to the first landing that is not before it.
+    pub fn frames_to_landing(&self, frame: Frame) -> Frame {
+        (self.now + self.latency() - frame).rem_euclid(self.turn_size())
     }
 
     /// Whether a command has been seen to land.

@@ -1,6 +1,6 @@
 //! All that is known of one worker's true state, and of the commands on their way to it.
 
-use tempi_sim::{Command, Event, Field, Order, SolidId, Worker};
+use tempi_sim::{Command, Event, Field, GAS_TIMER, MINING_TIMER, Order, OtherWorker, Worker};
 
 use super::belief::{Belief, Evidence, Fit};
 use super::latency::MAX_LATENCY;
@@ -9,7 +9,7 @@ use super::ticks::NextReset;
 use super::timing::Timing;
 use crate::in_flight::{InFlightCommands, shows_landing};
 use crate::planner::frames::{COMMAND_SPACING, Frame};
-use crate::planner::model::{AllFree, RecordedLeg, Scene, Sighting};
+use crate::planner::model::{AllFree, Crowd, RecordedLeg, Scene, SceneChange, Sighting};
 use crate::{Statistics, UnitId};
 
 /// Until a command has been seen to land, one is given this many frames more before it is repeated.
@@ -22,6 +22,10 @@ pub struct WorkerEstimate {
     timer: TimerEstimate,
     /// Each with the frame on which it lands by the reported latency.
     in_flight: InFlightCommands<(Command, Frame)>,
+    /// A command was due with its pick-up on the last frame, and was taken to have landed unseen.
+    presumes_landing: bool,
+    /// How it would walk alone, since it first had others in its way on this leg.
+    alone: Option<Worker>,
     /// The leg that it is on, if the model knew how that began.
     recording: Option<RecordedLeg>,
     /// Whether the model has been right since it last picked up or delivered.
@@ -33,7 +37,8 @@ pub struct Update {
     pub before: Sighting,
     /// How the prediction fared, if there was one.
     pub fit: Option<Fit>,
-    /// A command came early or late or not at all, or the worker has left for another patch.
+    /// A command came early or late or not at all, or the worker has left for another patch, or has
+    /// had to go round another worker.
     pub is_off_plan: bool,
     /// The phase of the resets has proved wrong. Call [`WorkerEstimate::reopen_phases`] on all.
     pub refutes_phase: bool,
@@ -49,6 +54,8 @@ impl WorkerEstimate {
             belief: Belief::default(),
             timer: TimerEstimate::default(),
             in_flight: InFlightCommands::default(),
+            presumes_landing: false,
+            alone: None,
             recording: None,
             is_as_predicted: true,
         }
@@ -59,36 +66,91 @@ impl WorkerEstimate {
         &mut self,
         worker: &crate::Worker,
         scene: &Scene,
+        crowd: &Crowd,
         timing: &mut Timing,
         statistics: &mut Statistics,
     ) -> Update {
         let (field, seen) = (scene.field(), scene.sight(worker));
         let before = std::mem::replace(&mut self.seen, seen);
+        let was_dropped = std::mem::take(&mut self.presumes_landing) && seen.is_returning();
+        if was_dropped {
+            self.belief.obey(field, Command::Return);
+        }
         let (landed, is_off_schedule) = self.find_landing(worker, timing);
         let has_strayed = before.order == Some(Order::MoveToMinerals)
             && seen.order == before.order
             && seen.target != before.target;
 
-        let evidence = Evidence { field, frame: timing.now(), seen: &seen, landed };
+        let others = crowd.met_by(worker.id, &before);
+        let is_diverted = self.is_diverted(&others, landed, field, timing);
+        let evidence =
+            Evidence { field, frame: timing.now(), seen: &seen, landed, others: &others };
         let fit = (!self.is_lost()).then(|| self.belief.follow(&evidence, timing.resets.phases()));
         let refutes_phase = fit.is_some_and(|fit| self.learn_from(fit, timing, statistics));
 
+        // What other workers do to a walk says nothing of the terrain.
+        self.recording.take_if(|_| !others.is_empty() || was_dropped);
         let is_over = |leg: &mut RecordedLeg| {
             has_strayed || !seen.is_gathering() || !leg.extend(field, &seen, landed)
         };
         let finished_leg = self.recording.take_if(is_over).map(|leg| (leg, self.is_lost()));
 
+        if seen.is_inside() {
+            // It comes out at the head of the list of units, so its past timers say nothing.
+            self.timer = TimerEstimate::default();
+        }
         // With nothing to mine, idle workers only jostle, which is no test of the model.
-        if self.is_lost() && !self.awaits_command(timing) && scene.live_patches().next().is_some() {
-            self.belief.start(field, &seen, timing.resets.phases());
-            // A miner is taken up at the end of its leg, which was no prediction.
-            self.is_as_predicted = !seen.is_at_patch();
+        if self.is_lost() && !self.awaits_command(timing) && scene.has_resources() {
+            self.start_tracking(&before, landed, field, timing);
         }
         if seen.carrying != before.carrying {
             self.begin_leg(timing, statistics);
         }
-        let is_off_plan = is_off_schedule || has_strayed;
+        let is_off_plan = is_off_schedule || was_dropped || has_strayed || is_diverted;
         Update { before, fit, is_off_plan, refutes_phase, finished_leg }
+    }
+
+    /// Whether `others` have put the worker off the way that it would have walked alone.
+    fn is_diverted(
+        &mut self,
+        others: &[OtherWorker],
+        landed: Option<Command>,
+        field: &Field,
+        timing: &Timing,
+    ) -> bool {
+        if self.alone.is_none() && !others.is_empty() {
+            self.alone = self.likeliest(timing).cloned();
+        }
+        let Some(alone) = &mut self.alone else { return false };
+        alone.walk(field, timing.now() as u32);
+        alone.think(field, &AllFree);
+        landed.into_iter().for_each(|command| alone.obey(field, command));
+        let is_diverted = alone.position() != self.seen.position;
+        if is_diverted || alone.has_arrived() {
+            self.alone = None;
+        }
+        is_diverted && !self.seen.is_at_patch()
+    }
+
+    fn start_tracking(
+        &mut self,
+        before: &Sighting,
+        landed: Option<Command>,
+        field: &Field,
+        timing: &Timing,
+    ) {
+        let (seen, phases) = (&self.seen, timing.resets.phases());
+        // A delivery sends a worker on just as a right-click on its patch would.
+        let onwards =
+            seen.target.filter(|_| before.carrying && !seen.carrying).map(Command::RightClick);
+        match onwards.or(landed) {
+            Some(command) if seen.position == before.position => {
+                self.belief.start_from_rest(field, seen, command, phases)
+            }
+            _ => self.belief.start(field, seen, phases),
+        }
+        // A worker at a patch is taken up at the end of its leg, which was no prediction. So is a delivery.
+        self.is_as_predicted = !seen.is_at_patch() && onwards.is_none();
     }
 
     /// The command that has landed on this frame, and whether any is off its schedule.
@@ -106,6 +168,13 @@ impl WorkerEstimate {
             let (command, promised) = sent.command;
             timing.latency.learn(now - promised);
             (Some(command), sent.due != now)
+        } else if worker.has_cargo()
+            && !before.has_cargo()
+            && self.in_flight.iter().any(|sent| sent.due == now)
+        {
+            let command = self.in_flight.take_landed(Some(now)).map(|sent| sent.command.0);
+            self.presumes_landing = command != Some(Command::Return);
+            (command, false)
         } else {
             (None, self.in_flight.iter().any(|sent| sent.due == now))
         }
@@ -151,13 +220,12 @@ impl WorkerEstimate {
     /// Frames have gone by unseen, so nothing that is timed still holds.
     pub fn skip_frames(&mut self) {
         self.belief.lose();
-        (self.in_flight, self.recording) = Default::default();
+        (self.in_flight, self.recording, self.alone, self.presumes_landing) = Default::default();
     }
 
-    /// Solids have come or gone, and these are the ones that have gone.
-    pub fn note_changed_solids(&mut self, gone: &[SolidId]) {
-        gone.iter().for_each(|&dead| self.belief.forget(dead));
-        self.recording = None;
+    pub fn note_change(&mut self, change: &SceneChange) {
+        change.gone().iter().for_each(|&dead| self.belief.forget(dead));
+        (self.recording, self.alone) = (None, None);
     }
 
     pub fn note_sent(&mut self, command: Command, timing: &Timing) {
@@ -201,6 +269,25 @@ impl WorkerEstimate {
         timing.resets.next(&self.timer, since)
     }
 
+    /// Each frame on which a worker that holds a patch may pick up, with its chance.
+    pub fn pick_up_frames(&self, timing: &Timing, mut visit: impl FnMut(f32, Frame)) {
+        let (now, left) = (timing.now(), Frame::from(self.seen.mining_timer));
+        if self.seen.is_inside() {
+            return visit(1.0, now + if left > 0 { left } else { GAS_TIMER.into() });
+        } else if self.is_lost() {
+            return visit(1.0, now + left + 5);
+        }
+        let reset = self.next_reset(timing, now);
+        for (weight, worker) in self.hypotheses(timing) {
+            let tick = now + 1 + Frame::from(worker.order_timer());
+            let run_out =
+                if worker.is_mining() { now + left } else { tick + Frame::from(MINING_TIMER) };
+            for (chance, ticks) in reset.ticks(now, tick, run_out) {
+                visit(weight * chance, ticks.first(run_out));
+            }
+        }
+    }
+
     /// Whether a command may still land.
     pub fn awaits_command(&self, timing: &Timing) -> bool {
         let patience = if timing.is_latency_confirmed() { 0 } else { FIRST_PATIENCE };
@@ -219,8 +306,10 @@ impl WorkerEstimate {
 
     /// The first frame on which a new command can land.
     pub fn earliest_landing(&self, timing: &Timing) -> Frame {
-        let soonest = timing.now() + timing.latency() + Frame::from(self.seen.is_busy());
-        self.last_landing().map_or(soonest, |due| soonest.max(due + COMMAND_SPACING))
+        let soonest = timing.now()
+            + timing.latency().max(timing.least_latency() + Frame::from(self.seen.is_busy()));
+        let spaced = self.last_landing().map_or(soonest, |due| soonest.max(due + COMMAND_SPACING));
+        spaced + timing.frames_to_landing(spaced)
     }
 
     /// Plays a hypothesis on to the end of frame `until`, with the commands in flight and the
@@ -233,19 +322,28 @@ impl WorkerEstimate {
         timing: &Timing,
     ) -> Frame {
         let reset = self.next_reset(timing, timing.now());
-        for frame in timing.now() + 1..=until {
-            if frame == reset.frame() {
-                worker.reset_timer(reset.likeliest_timer());
-            }
-            worker.walk(field, frame as u32);
-            if let Some(Event::Delivered(_)) = worker.think(field, &AllFree) {
-                return frame;
-            }
-            for sent in self.in_flight.iter().filter(|sent| sent.due == frame) {
-                worker.obey(field, sent.command.0);
-            }
+        let delivery =
+            (timing.now() + 1..=until).find(|&frame| self.play_frame(worker, frame, &reset, field));
+        delivery.unwrap_or(until)
+    }
+
+    /// Plays one coming frame of a hypothesis, and says whether it delivers on it.
+    pub fn play_frame(
+        &self,
+        worker: &mut Worker,
+        frame: Frame,
+        reset: &NextReset,
+        field: &Field,
+    ) -> bool {
+        if frame == reset.frame() {
+            worker.reset_timer(reset.likeliest_timer());
         }
-        until
+        worker.walk(field, frame as u32);
+        let event = worker.think(field, &AllFree);
+        for sent in self.in_flight.iter().filter(|sent| sent.due == frame) {
+            worker.obey(field, sent.command.0);
+        }
+        matches!(event, Some(Event::Delivered(_) | Event::DeliveredGas(_)))
     }
 }
 

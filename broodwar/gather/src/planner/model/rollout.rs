@@ -1,8 +1,8 @@
 //! Plays a lone worker to the end of a leg of its trip.
 
 use tempi_sim::{
-    ACCELERATION, Event, Field, NEAR_PATCH, Order, Patches, Rect, SolidId, TOP_SPEED, Worker,
-    worker_box,
+    ACCELERATION, Command, Event, Field, NEAR_PATCH, Order, Patches, Rect, SolidId, TOP_SPEED,
+    Worker, worker_box,
 };
 
 use super::scene::{PatchIndex, Scene};
@@ -16,6 +16,15 @@ pub const NODE_WORK: u64 = 8;
 pub enum Goal {
     Depot,
     Patch(PatchIndex),
+}
+
+impl Goal {
+    pub fn bounds(self, scene: &Scene) -> Rect {
+        match self {
+            Self::Depot => scene.depot(),
+            Self::Patch(patch) => scene.patch(patch).bounds,
+        }
+    }
 }
 
 /// A base at which nobody else mines.
@@ -34,7 +43,7 @@ pub struct LegEnd {
     /// The tick on which it does.
     pub check: Frame,
     pub arrival: Frame,
-    /// The frame of the delivery, or on which mining starts if the patch is free.
+    /// The frame of the delivery, or on which work starts if the patch is free.
     pub done: Frame,
     pub worker: Worker,
 }
@@ -49,16 +58,21 @@ pub struct Rollout<'a> {
 
 impl<'a> Rollout<'a> {
     pub fn new(scene: &'a Scene, goal: Goal) -> Self {
-        let (patch, bounds) = match goal {
-            Goal::Depot => (None, scene.depot()),
-            Goal::Patch(patch) => (Some(scene.patch(patch).solid), scene.patch(patch).bounds),
+        let patch = match goal {
+            Goal::Depot => None,
+            Goal::Patch(patch) => Some(scene.patch(patch).solid),
         };
-        Self { field: scene.field(), patch, bounds }
+        Self { field: scene.field(), patch, bounds: goal.bounds(scene) }
     }
 
-    /// The patch to mine, or none for the depot.
-    pub fn patch(&self) -> Option<SolidId> {
-        self.patch
+    /// The command that sends a worker to the goal.
+    pub fn command(&self) -> Command {
+        self.patch.map_or(Command::Return, Command::RightClick)
+    }
+
+    /// Whether a worker goes to the goal without one.
+    pub fn is_bound_for_goal(&self, worker: &Worker) -> bool {
+        self.patch.is_none_or(|patch| worker.target() == Some(patch))
     }
 
     /// Plays on from the end of `frame`, and gives up if the worker has not arrived by `limit`.
@@ -77,9 +91,10 @@ impl<'a> Rollout<'a> {
             worker.walk(self.field, frame as u32);
             let event = worker.think(self.field, &AllFree);
             if arrival.is_none() {
-                if worker.has_arrived() && self.gap(&worker) == 0 {
+                let gap = self.gap(&worker);
+                if gap == 0 && worker.has_arrived() {
                     arrival = Some(frame);
-                } else if frame >= limit {
+                } else if frame + (gap / PIXELS_A_FRAME).max(1) > limit {
                     break false;
                 }
             }
@@ -89,10 +104,14 @@ impl<'a> Rollout<'a> {
                 near = Some(frame);
             }
             if near.is_some() && check.is_none() {
-                let has_ticked = worker.is_committed() || worker.order() != self.walking_order();
+                let has_ticked = match worker.order() {
+                    _ if self.patch.is_none() => !worker.has_cargo(),
+                    Order::MoveToMinerals => worker.is_committed(),
+                    order => order != Order::MoveToGas,
+                };
                 check = has_ticked.then_some(frame);
             }
-            if matches!(event, Some(Event::Delivered(_)))
+            if matches!(event, Some(Event::Delivered(_) | Event::DeliveredGas(_)))
                 || worker.is_mining()
                 || frame > limit + MAX_LEG
             {
@@ -109,10 +128,6 @@ impl<'a> Rollout<'a> {
         })
     }
 
-    fn walking_order(&self) -> Order {
-        if self.patch.is_some() { Order::MoveToMinerals } else { Order::ReturnMinerals }
-    }
-
     fn gap(&self, worker: &Worker) -> i32 {
         worker_box(worker.position()).gap(self.bounds)
     }
@@ -123,10 +138,13 @@ impl<'a> Rollout<'a> {
         self.gap(worker) / PIXELS_A_FRAME + shortfall * shortfall / (2 * ACCELERATION * TOP_SPEED)
     }
 
-    /// Whether a tick could now make the worker do something that depends on the others.
+    /// Whether a tick could now make the worker do something that depends on the others, or has
+    /// left it idle.
     pub fn is_near_target(&self, worker: &Worker) -> bool {
         let target = worker.target().and_then(|target| self.field.solid(target));
-        let reach = if self.patch.is_some() { NEAR_PATCH } else { 0 };
-        target.is_some_and(|target| worker_box(worker.position()).gap(target.bounds) <= reach)
+        let reach = if worker.order() == Order::MoveToMinerals { NEAR_PATCH } else { 0 };
+        worker.order().is_idle()
+            || target
+                .is_some_and(|target| worker_box(worker.position()).gap(target.bounds) <= reach)
     }
 }

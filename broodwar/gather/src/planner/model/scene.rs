@@ -2,13 +2,18 @@
 
 use std::sync::Arc;
 
-use tempi_sim::{Command, Field, LOAD, Order, Point, Rect, Solid, SolidId, Terrain};
+use tempi_sim::{
+    Command, Field, LOAD, Order, Point, Rect, Solid, SolidId, SolidKind, Terrain, worker_box,
+};
 
 use super::sighting::Sighting;
 use crate::{Action, Map, Observation, UnitId, Worker};
 
-/// Paths to remember. The ways that are tried on one base need about this many.
-const PATH_MEMORY: usize = 1 << 16;
+/// Paths to remember, at about 200 bytes each.
+const PATH_MEMORY: usize = 1 << 13;
+/// A solid that is further than this from the box round the two ends of a leg is too far off to
+/// change the paths of any plan for it.
+const REACH: i32 = 160;
 /// Solids that appear after this many are ignored. The game has room for 1700 units at a time.
 const MAX_SOLIDS_EVER: usize = 1 << 15;
 /// Patches and obstacles of one base past these numbers are ignored. Real bases have a dozen.
@@ -18,13 +23,48 @@ const MAX_OBSTACLES: usize = 2048;
 /// A patch's place in [`Scene::patches`].
 pub type PatchIndex = usize;
 
+/// A mineral patch. As in the simulator, a refinery counts as one too.
 #[derive(Clone, Copy)]
 pub struct Patch {
     pub solid: SolidId,
     pub bounds: Rect,
     pub position: Point,
-    /// Loads left in it; 0 once it is gone.
+    pub is_refinery: bool,
+    /// Loads left in it; 0 once it is gone. A refinery never runs out.
     pub loads: u32,
+}
+
+/// The walls that have come or gone on one frame.
+#[derive(Default)]
+pub struct SceneChange {
+    gone: Vec<SolidId>,
+    areas: Vec<Rect>,
+    /// Any plan may have a detour that is aimed at it.
+    has_lost_patch: bool,
+}
+
+impl SceneChange {
+    pub fn gone(&self) -> &[SolidId] {
+        &self.gone
+    }
+
+    /// Whether it may change any way from `start` to `goal`.
+    pub fn touches_way(&self, start: Point, goal: Rect) -> bool {
+        let (left, right) = (goal.left.min(start.x), goal.right.max(start.x));
+        let way =
+            Rect::new(left, goal.top.min(start.y), right, goal.bottom.max(start.y)).grown(REACH);
+        self.has_lost_patch || self.areas.iter().any(|area| area.overlaps(way))
+    }
+
+    /// Whether it may change any way between the depot and a patch.
+    pub fn touches_trips(&self, scene: &Scene) -> bool {
+        scene.patches.iter().any(|patch| self.touches_way(patch.position, scene.depot))
+    }
+
+    fn note(&mut self, solid: &Solid) {
+        // Gathering workers pass through eggs.
+        self.areas.extend((solid.kind != SolidKind::Egg).then_some(solid.bounds));
+    }
 }
 
 /// The terrain and the solids of one base.
@@ -42,9 +82,8 @@ pub struct Scene {
 
 impl Scene {
     pub fn new(map: &Map) -> Self {
-        let field = Field::new(Arc::clone(map.terrain())).with_path_memory(PATH_MEMORY);
         Self {
-            field,
+            field: Field::new(Arc::clone(map.terrain())).with_path_memory(0),
             patches: Vec::new(),
             depot: Rect::default(),
             units: Vec::new(),
@@ -74,33 +113,59 @@ impl Scene {
         self.field.set_terrain(terrain.into());
     }
 
-    /// Takes in this frame's solids. If any has come or gone, returns those that have gone.
-    pub fn update(&mut self, seen: &Observation) -> Option<Vec<SolidId>> {
-        let solids = solids(seen, self.field.terrain().area());
-        let gone = (!solids.clone().eq(self.seen.iter().copied()))
-            .then(|| self.replace(solids.collect()))
-            .flatten();
-        self.patches.iter_mut().for_each(|patch| patch.loads = 0);
-        for observed in &seen.patches {
-            if let Some(patch) = self.solid(observed.id).and_then(|solid| self.patch_index(solid)) {
-                self.patches[patch].loads = observed.amount.div_ceil(LOAD).max(1);
-            }
-        }
-        gone
+    /// Whether a worker could stand at `spot`.
+    pub fn has_room(&self, spot: Point) -> bool {
+        let own = worker_box(spot);
+        self.field.terrain().fits(own)
+            && !self.field.solids().any(|(_, solid)| solid.bounds.overlaps(own))
     }
 
-    fn replace(&mut self, solids: Vec<(UnitId, Solid, bool)>) -> Option<Vec<SolidId>> {
+    /// Whether anything is left to gather.
+    pub fn has_resources(&self) -> bool {
+        self.patches.iter().any(|patch| patch.loads > 0)
+    }
+
+    /// Takes in this frame's solids, and returns what has changed for gathering workers.
+    pub fn update(&mut self, seen: &Observation) -> Option<SceneChange> {
+        let (solids, had_resources) =
+            (solids(seen, self.field.terrain().area()), self.has_resources());
+        let is_same = solids.clone().eq(self.seen.iter().copied());
+        let change = (!is_same).then(|| self.replace(solids.collect()));
+        self.patches.iter_mut().for_each(|patch| patch.loads = 0);
+        let minerals =
+            seen.patches.iter().map(|patch| (patch.id, patch.amount.div_ceil(LOAD).max(1)));
+        for (unit, loads) in
+            minerals.chain(seen.refineries.iter().map(|refinery| (refinery.id, u32::MAX)))
+        {
+            if let Some(patch) = self.patch_of(unit) {
+                self.patches[patch].loads = loads;
+            }
+        }
+        if self.has_resources() != had_resources {
+            self.field =
+                self.field.clone().with_path_memory(if had_resources { 0 } else { PATH_MEMORY });
+        }
+        change.filter(|change| !change.areas.is_empty())
+    }
+
+    fn replace(&mut self, solids: Vec<(UnitId, Solid, bool)>) -> SceneChange {
         let before: Vec<_> = self.seen.drain(..).zip(self.ids.drain(..)).collect();
-        let gone: Vec<SolidId> =
-            before.iter().filter(|(old, _)| !solids.contains(old)).map(|&(_, id)| id).collect();
-        gone.iter().for_each(|&id| _ = self.field.remove(id));
-        let known = self.units.len();
+        let mut change = SceneChange::default();
+        for ((_, solid, is_own_patch), id) in before.iter().filter(|(old, _)| !solids.contains(old))
+        {
+            self.field.remove(*id);
+            change.note(solid);
+            change.gone.push(*id);
+            change.has_lost_patch |= is_own_patch;
+        }
+
         for entry @ (unit, solid, is_own_patch) in solids {
             let id = match before.iter().find(|(old, _)| *old == entry) {
                 Some(&(_, id)) => id,
                 None if self.units.len() == MAX_SOLIDS_EVER => continue,
                 None => {
                     self.units.push(unit);
+                    change.note(&solid);
                     self.field.add(solid)
                 }
             };
@@ -109,15 +174,16 @@ impl Scene {
                     solid: id,
                     bounds: solid.bounds,
                     position: solid.position,
+                    is_refinery: solid.kind == SolidKind::Refinery,
                     loads: 0,
                 });
-            } else if solid.kind == tempi_sim::SolidKind::Depot {
+            } else if solid.kind == SolidKind::Depot {
                 self.depot = solid.bounds;
             }
             self.seen.push(entry);
             self.ids.push(id);
         }
-        (!gone.is_empty() || self.units.len() > known).then_some(gone)
+        change
     }
 
     /// A patch that comes back, as when a host drops it for a while, gets its old place.
@@ -143,9 +209,14 @@ impl Scene {
         self.patches.iter().position(|patch| patch.solid == solid)
     }
 
+    pub fn patch_of(&self, unit: UnitId) -> Option<PatchIndex> {
+        self.patch_index(self.solid(unit)?)
+    }
+
     /// The patches that still have minerals.
     pub fn live_patches(&self) -> impl Iterator<Item = PatchIndex> + Clone {
-        (0..self.patches.len()).filter(|&patch| self.patches[patch].loads > 0)
+        (0..self.patches.len())
+            .filter(|&patch| self.patches[patch].loads > 0 && !self.patches[patch].is_refinery)
     }
 
     pub fn sight(&self, worker: &Worker) -> Sighting {
@@ -160,13 +231,14 @@ impl Scene {
             order: u8::try_from(worker.order.0).ok().and_then(Order::from_id),
             target: worker.order_target.and_then(|unit| self.solid(unit)),
             mining_timer: worker.mining_timer,
-            carrying: worker.carrying,
+            carrying: worker.has_cargo(),
         }
     }
 
     pub fn action(&self, command: Command) -> Action {
         match command {
             Command::RightClick(patch) => Action::RightClick(self.unit(patch)),
+            Command::Move(spot) => Action::Move(spot),
             _ => Action::ReturnCargo,
         }
     }
@@ -189,8 +261,7 @@ fn solids(seen: &Observation, area: Rect) -> impl Iterator<Item = (UnitId, Solid
         .filter(move |obstacle| is_sane(obstacle.bounds))
         .take(MAX_OBSTACLES)
         .map(|obstacle| {
-            let Rect { left, top, right, bottom } = obstacle.bounds;
-            let center = Point::new((left + right + 1) / 2, (top + bottom + 1) / 2);
+            let center = center(obstacle.bounds);
             (
                 obstacle.id,
                 if obstacle.is_mineral {
@@ -204,10 +275,20 @@ fn solids(seen: &Observation, area: Rect) -> impl Iterator<Item = (UnitId, Solid
     let depot = area
         .contains(seen.depot.position)
         .then(|| (seen.depot.id, Solid::depot(seen.depot.race, seen.depot.position), false));
-    patches
-        .map(|patch| (patch.id, Solid::patch(patch.position, 0), true))
-        .chain(obstacles)
-        .chain(depot)
+    let refineries = (seen
+        .refineries
+        .iter()
+        .filter(move |refinery| area.contains(refinery.position))
+        .take(MAX_PATCHES))
+    .map(|refinery| (refinery.id, Solid::refinery(refinery.race, refinery.position, 0), true));
+    let eggs = (seen.eggs.iter().filter(move |egg| is_sane(egg.bounds)).take(MAX_OBSTACLES))
+        .map(|egg| (egg.id, Solid::egg(center(egg.bounds)), false));
+    let patches = patches.map(|patch| (patch.id, Solid::patch(patch.position, 0), true));
+    patches.chain(refineries).chain(obstacles).chain(depot).chain(eggs)
+}
+
+fn center(Rect { left, top, right, bottom }: Rect) -> Point {
+    Point::new((left + right + 1) / 2, (top + bottom + 1) / 2)
 }
 
 #[cfg(test)]
@@ -217,9 +298,9 @@ mod tests {
     #[test]
     fn a_patch_keeps_its_index_when_others_go_and_when_it_comes_back() {
         let (mut scene, mut seen) = (fixture::context().scene, fixture::observation());
-        assert_eq!(scene.update(&seen), None);
+        assert!(scene.update(&seen).is_none());
         let (first, solid) = (seen.patches.remove(0), scene.patch(0).solid);
-        assert_eq!(scene.update(&seen), Some(vec![solid]));
+        assert_eq!(scene.update(&seen).unwrap().gone(), [solid]);
         assert_eq!(Vec::from_iter(scene.live_patches()), [1, 2]);
         seen.patches.push(first);
         scene.update(&seen);

@@ -1,8 +1,10 @@
 //! The leg that a worker is walking.
 
+use tempi_sim::Command;
+
 use super::leg::{Plan, StateId};
 use super::script::{Progress, Script};
-use crate::planner::estimate::{Timing, WorkerEstimate};
+use crate::planner::estimate::{PickUp, Timing, WorkerEstimate};
 use crate::planner::frames::Frame;
 use crate::planner::model::Goal;
 
@@ -17,16 +19,32 @@ pub struct ActiveLeg {
     pub plan: Option<Plan>,
     /// For a leg home: the state and frame of the delivery, if no more commands will change them.
     pub delivery: Option<(StateId, Frame)>,
+    /// For a leg home that has yet to begin: how sure its start is.
+    pub pick_up: Option<PickUp>,
 }
 
 impl ActiveLeg {
     pub fn new(from: StateId, goal: Goal, start: Frame) -> Self {
-        Self { from, goal, start, sent: Script::default(), plan: None, delivery: None }
+        Self {
+            from,
+            goal,
+            start,
+            sent: Script::default(),
+            plan: None,
+            delivery: None,
+            pick_up: None,
+        }
     }
 
     /// Whether the chosen plan has commands left to send.
     pub fn has_commands_left(&self) -> bool {
         self.plan.is_some_and(|plan| plan.script != self.sent)
+    }
+
+    /// The command of its plan that is to land on `frame`, unless that has been sent.
+    pub fn unsent_command_on(&self, frame: Frame) -> Option<Command> {
+        let at = frame - self.start;
+        self.plan?.script.landing_on(at).filter(|_| self.sent.landing_on(at).is_none())
     }
 
     pub fn progress(&self, estimate: &WorkerEstimate, timing: &Timing) -> Progress {

@@ -6,106 +6,237 @@
 
 use std::collections::HashMap;
 
-use tempi_sim::{Field, Fine, SolidId, Worker};
+use tempi_sim::{Field, Fine, Order, SolidId, SolidKind, Worker};
 
 use super::leg::{Leg, StateId};
-use crate::planner::model::{AllFree, Goal};
+use crate::planner::frames::Frame;
+use crate::planner::model::{AllFree, Goal, Scene, SceneChange};
 
-/// The cache starts afresh with this many states, of about a kilobyte each.
-const MAX_STATES: usize = 40_000;
-const FREED_A_FRAME: usize = 200;
+/// Past this size the cache drops what has gone unused for longest, down to three quarters of it.
+const MAX_BYTES: usize = 2_400_000;
+const STATE_BYTES: usize = size_of::<State>() + 2 * size_of::<(Key, StateId)>();
 
 struct State {
     worker: Worker,
+    /// The first frame of its legs on which a command can land. It is 0 unless the game has turns
+    /// of several frames.
+    first_landing: Frame,
     legs: Vec<Leg>,
+    /// The [`PlanCache::clock`] when a worker last had a use for it.
+    last_use: u32,
 }
 
 /// What decides a worker's future at either end of a leg.
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
     PickUp(SolidId, Fine),
-    Delivery { home: Option<SolidId>, position: Fine, speed: i32, course: u8, heading: u8 },
+    Delivery {
+        order: Order,
+        home: Option<SolidId>,
+        position: Fine,
+        speed: i16,
+        course: u8,
+        heading: u8,
+    },
 }
 
 #[derive(Default)]
 pub struct PlanCache {
     states: Vec<State>,
-    /// Never iterated, so its random order cannot show.
-    index: HashMap<Key, StateId>,
-    /// States that are no longer valid. Freeing them all at once would make a slow frame.
-    discarded: Vec<State>,
+    /// Places in `states` that may be filled anew.
+    vacant: Vec<StateId>,
+    /// By key and first landing. Its random order never shows.
+    index: HashMap<(Key, u8), StateId>,
+    leg_bytes: usize,
+    /// Counts frames.
+    clock: u32,
 }
 
 impl PlanCache {
-    pub fn is_full(&self) -> bool {
-        self.states.len() >= MAX_STATES
-    }
-
-    /// Forgets everything.
-    pub fn clear(&mut self) {
-        self.discarded.append(&mut self.states);
-        self.index.clear();
-    }
-
-    /// Frees some of what was forgotten; call it on every frame.
-    pub fn tidy_up(&mut self) {
-        self.discarded.truncate(self.discarded.len().saturating_sub(FREED_A_FRAME));
-    }
-
     pub fn worker(&self, state: StateId) -> &Worker {
-        &self.states[state.0 as usize].worker
+        &self.states[state.index()].worker
+    }
+
+    pub fn first_landing(&self, state: StateId) -> Frame {
+        self.states[state.index()].first_landing
     }
 
     pub fn leg(&self, from: StateId, goal: Goal) -> Option<&Leg> {
-        self.states[from.0 as usize].legs.iter().find(|leg| leg.goal() == goal)
+        self.states[from.index()].legs.iter().find(|leg| leg.goal() == goal)
     }
 
     /// Takes a leg out, so that the search can add to it and to the states at once.
     pub fn take_leg(&mut self, from: StateId, goal: Goal) -> Option<Leg> {
-        let legs = &mut self.states[from.0 as usize].legs;
-        legs.iter().position(|leg| leg.goal() == goal).map(|place| legs.swap_remove(place))
+        let legs = &mut self.states[from.index()].legs;
+        let leg = legs.swap_remove(legs.iter().position(|leg| leg.goal() == goal)?);
+        self.leg_bytes -= leg.bytes();
+        Some(leg)
     }
 
     pub fn put_leg(&mut self, from: StateId, leg: Leg) {
-        self.states[from.0 as usize].legs.push(leg);
+        self.leg_bytes += leg.bytes();
+        let legs = &mut self.states[from.index()].legs;
+        legs.reserve_exact(1);
+        legs.push(leg);
+        self.keep(from);
+    }
+
+    /// Marks a state as in use. A [`StateId`] that is held outside the cache stays good only if
+    /// this is called on every frame.
+    pub fn keep(&mut self, state: StateId) {
+        self.states[state.index()].last_use = self.clock;
     }
 
     /// A state in the middle of a leg, which no other worker will come to.
-    pub fn midway(&mut self, worker: Worker) -> StateId {
-        self.states.push(State { worker, legs: Vec::new() });
-        StateId(self.states.len() as u32 - 1)
+    pub fn midway(&mut self, worker: Worker, first_landing: Frame) -> StateId {
+        let state = State { worker, first_landing, legs: Vec::new(), last_use: 0 };
+        if let Some(id) = self.vacant.pop() {
+            self.states[id.index()] = state;
+            return id;
+        }
+        self.states.push(state);
+        StateId::new(self.states.len() - 1)
     }
 
-    /// The state of a worker that mines `patch` from `position`, on the frame on which it picks up.
-    pub fn pick_up(&mut self, field: &Field, patch: SolidId, position: Fine) -> Option<StateId> {
-        let key = Key::PickUp(patch, position);
+    /// The state in which a worker that works `patch` from `position` picks up. One in a refinery
+    /// is taken to come out at the door.
+    pub fn pick_up(
+        &mut self,
+        field: &Field,
+        patch: SolidId,
+        position: Fine,
+        first_landing: Frame,
+    ) -> Option<StateId> {
+        if field.solid(patch)?.kind == SolidKind::Refinery {
+            let mut worker = Worker::inside(field, patch, position.pixel(), 1)?;
+            worker.think(field, &AllFree);
+            return worker.has_cargo().then(|| self.exit(patch, &worker, first_landing));
+        }
+        let key = (Key::PickUp(patch, position), first_landing as u8);
         if let Some(&known) = self.index.get(&key) {
             return Some(known);
         }
         let mut worker = Worker::mining(field, patch, position, 0)?;
         worker.think(field, &AllFree);
-        Some(self.insert(key, worker))
+        Some(self.find_or_add(key.0, &worker, first_landing))
+    }
+
+    /// The state of a worker that has come out of `refinery` on this frame.
+    pub fn exit(&mut self, refinery: SolidId, worker: &Worker, first_landing: Frame) -> StateId {
+        self.find_or_add(Key::PickUp(refinery, worker.fine_position()), worker, first_landing)
     }
 
     /// The state of a worker that has delivered on this frame.
-    pub fn delivery(&mut self, field: &Field, worker: &Worker) -> StateId {
+    pub fn delivery(&mut self, field: &Field, worker: &Worker, first_landing: Frame) -> StateId {
         // On the next frame it only settles, after which many more states are alike.
         let mut settled = worker.clone();
         settled.walk(field, 0);
-        let (course, heading) = (settled.course().0, settled.heading().0);
         let key = Key::Delivery {
+            order: worker.order(),
             home: worker.target(),
             position: settled.fine_position(),
-            speed: settled.speed(),
-            course,
-            heading,
+            speed: settled.speed() as i16,
+            course: settled.course().0,
+            heading: settled.heading().0,
         };
-        self.index.get(&key).copied().unwrap_or_else(|| self.insert(key, worker.clone()))
+        self.find_or_add(key, worker, first_landing)
     }
 
-    fn insert(&mut self, key: Key, worker: Worker) -> StateId {
-        let id = self.midway(worker);
-        self.index.insert(key, id);
-        id
+    fn find_or_add(&mut self, key: Key, worker: &Worker, first_landing: Frame) -> StateId {
+        let key = (key, first_landing as u8);
+        self.index.get(&key).copied().unwrap_or_else(|| {
+            let id = self.midway(worker.clone(), first_landing);
+            self.index.insert(key, id);
+            id
+        })
+    }
+
+    /// Marks the legs that a change may touch as stale. The search plays their plans again before
+    /// it does anything else with them, and keeps those that still hold.
+    pub fn note_change(&mut self, change: &SceneChange, scene: &Scene) {
+        for State { worker, legs, .. } in &mut self.states {
+            change.gone().iter().for_each(|&dead| worker.forget(dead));
+            for leg in legs {
+                if change.touches_way(worker.position(), leg.goal().bounds(scene)) {
+                    leg.mark_stale();
+                }
+            }
+        }
+    }
+
+    /// Call it on every frame, before any state is looked up. It keeps the cache within its size.
+    pub fn begin_frame(&mut self) {
+        if self.bytes() > MAX_BYTES {
+            self.evict();
+        }
+        self.clock += 1;
+    }
+
+    fn bytes(&self) -> usize {
+        self.leg_bytes + STATE_BYTES * (self.states.len() - self.vacant.len())
+    }
+
+    fn evict(&mut self) {
+        // The states that a state leads to are looked up with it, so they count as used with it.
+        let mut last_use: Vec<u32> = self.states.iter().map(|state| state.last_use).collect();
+        for (state, to) in self.successors() {
+            last_use[to.index()] = last_use[to.index()].max(state.last_use.saturating_sub(1));
+        }
+        let mut with_legs: Vec<usize> = (0..self.states.len()).collect();
+        with_legs.retain(|&place| !self.states[place].legs.is_empty());
+        with_legs.sort_by_key(|&place| last_use[place]);
+        self.free_unreached();
+        for batch in with_legs.chunks(with_legs.len() / 8 + 1) {
+            if self.bytes() <= MAX_BYTES * 3 / 4 {
+                break;
+            }
+            for &place in batch {
+                let legs = std::mem::take(&mut self.states[place].legs);
+                self.leg_bytes -= legs.iter().map(Leg::bytes).sum::<usize>();
+            }
+            self.free_unreached();
+        }
+    }
+
+    /// Frees the states that have no legs, that no plan leads to, and that no worker is using.
+    fn free_unreached(&mut self) {
+        let is_in_use = |state: &State| !state.legs.is_empty() || state.last_use == self.clock;
+        let mut is_kept: Vec<bool> = self.states.iter().map(is_in_use).collect();
+        self.successors().for_each(|(_, to)| is_kept[to.index()] = true);
+        self.index.retain(|_, id| is_kept[id.index()]);
+        self.vacant =
+            (0..self.states.len()).filter(|&place| !is_kept[place]).map(StateId::new).collect();
+    }
+
+    fn successors(&self) -> impl Iterator<Item = (&State, StateId)> {
+        self.states.iter().flat_map(|state| {
+            state.legs.iter().flat_map(Leg::plans).map(move |plan| (state, plan.to))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tempi_sim::Point;
+
+    use super::*;
+    use crate::planner::fixture;
+
+    #[test]
+    fn it_stays_within_its_size_and_keeps_the_state_in_use() {
+        let (scene, mut cache) = (fixture::context().scene, PlanCache::default());
+        let pick_up = |cache: &mut PlanCache, n| {
+            let position = Fine::from(Point::new(363, 480)) + Fine::new(n % 256, n / 256);
+            cache.pick_up(scene.field(), scene.patch(0).solid, position, 0).unwrap()
+        };
+        let used = pick_up(&mut cache, 0);
+        for n in 0..20_000 {
+            cache.begin_frame();
+            let state = pick_up(&mut cache, n);
+            cache.put_leg(state, Leg::new(Goal::Depot));
+            cache.keep(used);
+        }
+        assert!(cache.states.len() * STATE_BYTES <= MAX_BYTES);
+        assert!(pick_up(&mut cache, 0) == used && cache.leg(used, Goal::Depot).is_some());
     }
 }

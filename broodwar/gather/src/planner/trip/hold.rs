@@ -26,11 +26,15 @@ const LATE_CLICK: f32 = 3.0;
 pub fn should_hold(patch: PatchIndex, situation: &Situation) -> bool {
     let Situation { context, estimate, .. } = situation;
     let (scene, timing, free) = (&context.scene, &context.timing, situation.assignment.turn().free);
-    let (now, latency) = (timing.now(), timing.latency());
+    let (now, latency, turn) = (timing.now(), timing.latency(), timing.turn_size());
     let landing = now + latency;
     let gap = worker_box(estimate.seen().position).gap(scene.patch(patch).bounds);
     let is_about_to_check = gap <= NEAR_PATCH + PIXELS_A_FRAME * (latency + TICK_FRAMES);
-    if free <= latency as f32 || !is_about_to_check || estimate.earliest_landing(timing) > landing {
+    if scene.patch(patch).is_refinery
+        || free <= latency as f32
+        || !is_about_to_check
+        || estimate.earliest_landing(timing) > landing
+    {
         return false;
     }
     let mut worker = estimate.likeliest(timing).cloned();
@@ -53,7 +57,10 @@ pub fn should_hold(patch: PatchIndex, situation: &Situation) -> bool {
     };
     let held = unchanged.costs_after_clicks(landing);
     let otherwise = (1..LOOK_AHEAD)
-        .filter(|&delay| estimate.last_landing() != Some(now + delay as Frame))
+        .filter(|&delay| {
+            delay as Frame % turn == 0
+                && (turn > 1 || estimate.last_landing() != Some(now + delay as Frame))
+        })
         .map(|delay| cost_of_click(landing + delay as Frame, held[delay]))
         .fold(unheld, f32::min);
     if cost_of_click(landing, held[0]) >= otherwise {
@@ -132,6 +139,7 @@ impl<'a> Arrival<'a> {
     fn costs_after_clicks(&self, landing: Frame) -> [f32; LOOK_AHEAD] {
         let Situation { context, assignment, .. } = self.situation;
         let (free, command_cost) = (assignment.turn().free, context.tuning.command_cost);
+        let turn = context.timing.turn_size();
         let mut costs = [f32::MAX; LOOK_AHEAD];
         for delay in (0..LOOK_AHEAD).rev() {
             let click = landing + delay as Frame;
@@ -141,7 +149,9 @@ impl<'a> Arrival<'a> {
             let last: f32 =
                 cases.map(|(chance, ticks)| chance * self.cost_of(ticks, click + 2)).sum();
             let again = (COMMAND_SPACING..=TICK_FRAMES)
-                .filter(|&later| later != context.timing.latency())
+                .filter(|&later| {
+                    later % turn == 0 && (turn > 1 || later != context.timing.latency())
+                })
                 .filter_map(|later| costs.get(delay + later as usize).copied())
                 .fold(f32::MAX, f32::min);
             let is_at_horizon = delay + TICK_FRAMES as usize >= LOOK_AHEAD && wait > 0.0;

@@ -5,17 +5,43 @@ use crate::planner::estimate::NextReset;
 use crate::planner::frames::{Frame, first_tick};
 use crate::planner::model::Goal;
 
-/// Plans kept for a leg home and for a leg out, and prefixes kept for either.
-const HOME_PLANS: usize = 24;
-const OUT_PLANS: usize = 16;
-const PREFIXES: usize = 40;
+/// Plans kept for each kind of [`Needs`], and prefixes kept, for a leg home and for a leg out.
+const HOME_PLANS: usize = 12;
+const OUT_PLANS: usize = 12;
+const HOME_PREFIXES: usize = 56;
+const OUT_PREFIXES: usize = 20;
 
 /// Names an exact state of a worker in the [`PlanCache`](super::PlanCache).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct StateId(pub(super) u32);
+pub struct StateId(u32);
+
+impl StateId {
+    pub(super) fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// What a plan home needs that a worker does not have on every trip.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Needs {
+    /// A command must be sent before the pick-up is seen.
+    pub sure_pick_up: bool,
+    /// It has a move command, so no other worker may be in the way.
+    pub room: bool,
+}
+
+impl Needs {
+    fn is_within(self, other: Self) -> bool {
+        self.sure_pick_up <= other.sure_pick_up && self.room <= other.room
+    }
+}
 
 /// One way to walk a leg. Its frames count from the start of the leg, and assume no reset.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plan {
     pub script: Script,
     /// The tick on which the worker looks whether its patch is taken.
@@ -24,9 +50,10 @@ pub struct Plan {
     /// The frame of the delivery, or on which mining starts if the patch is free.
     pub done: Frame,
     pub to: StateId,
-    /// For a leg out: a guess at the frames by which it lengthens the next leg home, by ending
-    /// further off.
-    pub detour_home: f32,
+    pub needs: Needs,
+    /// For a leg out, a guess at the frames by which it lengthens the next leg home by ending further
+    /// off. For a leg home, what its needs are taken to cost.
+    pub penalty: f32,
 }
 
 impl Plan {
@@ -34,7 +61,7 @@ impl Plan {
     pub fn cost(&self, goal: Goal, command_cost: f32) -> f32 {
         let usual = if goal == Goal::Depot { 1.0 } else { 2.0 };
         let commands = self.script.commands().len() as f32;
-        self.done as f32 + self.detour_home + command_cost * (commands - usual)
+        self.done as f32 + self.penalty + command_cost * (commands - usual)
     }
 
     /// The mean of [`done`](Self::done) over the timers of a reset, if it starts on frame `start`.
@@ -57,6 +84,8 @@ pub struct Leg {
     plans: Vec<Plan>,
     cost: f32,
     expansions: u32,
+    /// The solids near it have changed since its plans were found.
+    is_stale: bool,
     /// The scripts that have yet to be extended, each with its rank. The lowest goes first.
     prefixes: Vec<(f32, Script)>,
     /// Digests of where and when the prefixes so far end. Two that end alike walk alike.
@@ -66,7 +95,7 @@ pub struct Leg {
 impl Leg {
     pub fn new(goal: Goal) -> Self {
         let (plans, prefixes, endings) = Default::default();
-        Self { goal, plans, cost: f32::MAX, expansions: 0, prefixes, endings }
+        Self { goal, plans, cost: f32::MAX, expansions: 0, is_stale: false, prefixes, endings }
     }
 
     pub fn goal(&self) -> Goal {
@@ -82,14 +111,34 @@ impl Leg {
         self.cost
     }
 
-    /// The earliest that any plan is done.
-    pub fn soonest(&self) -> Option<Frame> {
-        self.plans.iter().map(|plan| plan.done).min()
+    /// The earliest that any plan is done which needs no more than `needs`.
+    pub fn soonest(&self, needs: Needs) -> Option<Frame> {
+        self.plans.iter().filter(|plan| plan.needs.is_within(needs)).map(|plan| plan.done).min()
     }
 
-    /// How much search has gone into it.
+    /// How much search has gone into it. That of a stale leg does not count.
     pub fn expansions(&self) -> u32 {
-        self.expansions
+        if self.is_stale { 0 } else { self.expansions }
+    }
+
+    pub fn is_stale(&self) -> bool {
+        self.is_stale
+    }
+
+    pub fn mark_stale(&mut self) {
+        self.is_stale = true;
+    }
+
+    pub fn mark_checked(&mut self) {
+        self.is_stale = false;
+    }
+
+    /// The memory that it holds.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + size_of_val(&*self.plans)
+            + size_of_val(&*self.prefixes)
+            + size_of_val(&*self.endings)
     }
 
     pub fn add_plan(&mut self, plan: Plan) {
@@ -107,12 +156,12 @@ impl Leg {
         is_new
     }
 
-    /// Whether there is a prefix left that a worker could still follow.
-    pub fn has_prefix(&self, progress: &Progress) -> bool {
-        self.prefixes.iter().any(|(_, script)| progress.rest_of(script).is_some())
+    /// Whether an expansion could still find something for a worker.
+    pub fn is_open(&self, progress: &Progress) -> bool {
+        self.is_stale || self.prefixes.iter().any(|(_, script)| progress.rest_of(script).is_some())
     }
 
-    /// Takes out the best of those.
+    /// Takes out the best prefix that a worker could still follow.
     pub fn take_prefix(&mut self, progress: &Progress) -> Option<Script> {
         let open = (self.prefixes.iter().enumerate())
             .filter(|(_, (_, script))| progress.rest_of(script).is_some());
@@ -125,18 +174,24 @@ impl Leg {
         let commands = |plan: &Plan| plan.script.commands().len();
         self.plans.sort_by_key(|plan| 2 * plan.done + plan.arrival + 2 * commands(plan) as Frame);
         let (mut kept, mut fewest, mut latest_start) = (Vec::<Plan>::new(), usize::MAX, 0);
-        let room = if self.goal == Goal::Depot { HOME_PLANS } else { OUT_PLANS };
+        let (room, prefixes) = if self.goal == Goal::Depot {
+            (HOME_PLANS, HOME_PREFIXES)
+        } else {
+            (OUT_PLANS, OUT_PREFIXES)
+        };
         for plan in &self.plans {
             let start = plan.script.commands().first().map_or(Frame::MAX, |first| first.at());
             let is_better = |other: &Plan| {
                 other.to == plan.to
+                    && other.needs.is_within(plan.needs)
                     && other.done <= plan.done
                     && commands(other) <= commands(plan)
                     && other.script.end() >= plan.script.end()
             };
+            let alike = kept.iter().filter(|other| other.needs == plan.needs).count();
             if commands(plan) < fewest
                 || start > latest_start
-                || (kept.len() < room && !kept.iter().any(is_better))
+                || (alike < room && !kept.iter().any(is_better))
             {
                 kept.push(*plan);
                 (fewest, latest_start) = (fewest.min(commands(plan)), latest_start.max(start));
@@ -146,7 +201,10 @@ impl Leg {
             kept.iter().map(|plan| plan.cost(self.goal, command_cost)).fold(f32::MAX, f32::min);
         self.plans = kept;
         self.prefixes.sort_by(|a, b| a.0.total_cmp(&b.0));
-        self.prefixes.truncate(PREFIXES);
+        self.prefixes.truncate(prefixes);
+        self.plans.shrink_to_fit();
+        self.prefixes.shrink_to_fit();
+        self.endings.shrink_to_fit();
         self.expansions += 1;
     }
 }

@@ -12,12 +12,14 @@
 //! [`search`] finds plans and keeps them in the [`cache`], and [`priority`] says which leg to
 //! search next. [`price`] chooses among the plans of a leg, and [`steering`] sends their commands.
 //! It also [`hold`]s a worker whose patch is still taken, and times the [`approach`] of one that
-//! the model has lost.
+//! the model has lost. A plan with a move command is used only if the [`traffic`] leaves room.
 
 mod active;
 mod approach;
 mod cache;
+mod detours;
 mod hold;
+mod landings;
 mod leg;
 mod price;
 mod priority;
@@ -25,6 +27,7 @@ mod script;
 mod search;
 mod situation;
 mod steering;
+mod traffic;
 
 pub use approach::ApproachTable;
 pub use cache::PlanCache;
@@ -32,3 +35,4 @@ pub use priority::{RankedRequest, next_request};
 pub use search::expand;
 pub use situation::Situation;
 pub use steering::Steering;
+pub use traffic::Traffic;

@@ -3,6 +3,7 @@
 use super::active::ActiveLeg;
 use super::leg::Plan;
 use super::situation::Situation;
+use super::traffic::Traffic;
 use crate::planner::assign::idle_frames;
 use crate::planner::context::Context;
 use crate::planner::frames::{Frame, TICK_FRAMES};
@@ -10,29 +11,66 @@ use crate::planner::model::{Goal, PatchIndex};
 
 /// The frames that a command costs if the model turns out to be wrong.
 const WASTED_COMMAND: f32 = 2.0;
+/// The same for a move command, after which a worker may be stuck among others.
+const WASTED_MOVE: f32 = 15.0;
+/// The frames lost if the pick-up comes sooner than a command that has been sent counted on.
+const MISTIMED_COMMAND: f32 = 6.0;
+/// At most this many plans are tried among the other workers on one frame.
+const MAX_TRAFFIC_CHECKS: usize = 10;
 /// One trip says no more than this many frames about its pick-up state. The rest is put down to the
 /// search.
 const MAX_SURPRISE: f32 = 8.0;
 
-/// The cheapest plan for `leg`, if each command costs `surcharge` frames more than usual.
-pub fn choose(leg: &ActiveLeg, surcharge: f32, situation: &Situation) -> Option<Plan> {
+/// The cheapest plan for `leg`, if each command costs `surcharge` frames more than usual. A
+/// move command that is yet to be sent must have room in the `traffic`, if that has been foreseen.
+pub fn choose(
+    leg: &ActiveLeg,
+    surcharge: f32,
+    traffic: Option<&Traffic>,
+    situation: &Situation,
+) -> Option<Plan> {
     let Situation { context, estimate, .. } = situation;
     let progress = leg.progress(estimate, &context.timing);
     let reset = estimate.next_reset(&context.timing, leg.start);
     let patch = situation.assignment.patch_of_leg();
-    let risk =
-        WASTED_COMMAND * patch.map_or(0.0, |patch| situation.scheduler.travel().error_rate(patch));
-    let command_price = context.tuning.command_cost + surcharge + risk;
+    let error_rate = patch.map_or(0.0, |patch| situation.scheduler.travel().error_rate(patch));
+    let command_price = context.tuning.command_cost + surcharge + WASTED_COMMAND * error_rate;
+    let move_price = context.tuning.move_cost + WASTED_MOVE * error_rate;
+    let early_price = leg.pick_up.map_or(0.0, |pick_up| {
+        context.tuning.lost_load_cost * pick_up.later + MISTIMED_COMMAND * pick_up.sooner
+    });
+    // The room for a move was checked only as far as the return of the plan that began it.
+    let is_moving = leg.sent.commands().last().is_some_and(|last| last.is_move());
+    let next_at =
+        |plan: &Plan| plan.script.commands().get(leg.sent.commands().len()).map(|next| next.at());
+    let is_unchecked = |plan: &Plan| {
+        is_moving && leg.plan.is_some_and(|checked| next_at(plan) > next_at(&checked))
+    };
     let priced = situation.cache.leg(leg.from, leg.goal)?.plans().iter().filter_map(|plan| {
-        let rest = progress.rest_of(&plan.script)?;
+        let rest = progress.rest_of(&plan.script).filter(|_| !is_unchecked(plan))?;
         let done = (leg.start - context.now()) as f32 + plan.expected_done(leg.start, &reset);
         let cost = match leg.goal {
             Goal::Depot => price_home(plan, done, situation),
             Goal::Patch(patch) => price_out(plan, patch, leg.start, done, situation),
         };
-        Some((cost + command_price * rest.len() as f32, plan))
+        let is_unsent = leg.sent.commands().is_empty();
+        let risks = f32::from(is_unsent && plan.needs.room) * move_price
+            + f32::from(is_unsent && plan.needs.sure_pick_up) * early_price;
+        Some((cost + risks + command_price * rest.len() as f32, plan))
     });
-    priced.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, plan)| *plan)
+    let Some(traffic) =
+        traffic.filter(|_| leg.goal == Goal::Depot && leg.sent.commands().is_empty())
+    else {
+        return priced.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, plan)| *plan);
+    };
+    let mut priced: Vec<_> = priced.collect();
+    priced.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut checks = 0..MAX_TRAFFIC_CHECKS;
+    let is_possible = |plan: &Plan| {
+        !plan.needs.room
+            || (checks.next().is_some() && traffic.has_room(&plan.script, leg, situation))
+    };
+    priced.into_iter().map(|(_, plan)| *plan).find(is_possible)
 }
 
 /// A plan home is as good as the leg out that it leads to.
@@ -66,12 +104,12 @@ fn price_out(
 /// better paths than from their neighbours, so this looks the trip up if it has been searched.
 fn next_trip_penalty(out: &Plan, patch: PatchIndex, situation: &Situation) -> f32 {
     let tuning = &situation.context.tuning;
-    let Some(home) = situation.cache.leg(out.to, Goal::Depot) else { return out.detour_home };
+    let Some(home) = situation.cache.leg(out.to, Goal::Depot) else { return out.penalty };
     let trip = |plan: &Plan| {
         plan.cost(Goal::Depot, tuning.command_cost)
             + situation.cost_out(plan.to, patch, tuning.unsearched_cost)
     };
     let best = home.plans().iter().map(trip).fold(f32::MAX, f32::min);
     (best + tuning.usual_trip_loss - situation.scheduler.travel().between(patch, patch))
-        .clamp(out.detour_home - MAX_SURPRISE, out.detour_home + MAX_SURPRISE)
+        .clamp(out.penalty - MAX_SURPRISE, out.penalty + MAX_SURPRISE)
 }

@@ -12,11 +12,10 @@ use crate::planner::model::{Goal, PatchIndex};
 
 /// Added for each frame until a miner picks up.
 const RANK_OF_TIME_LEFT: f32 = 0.03;
-/// What an expansion counts on a leg out that is being walked, on one that is sure to be, and on a
-/// leg home that is a whole trip off. On any other it counts 1.
+/// What an expansion counts on a leg out that is being walked, and on one that is sure to be.
 const WALKED_LEG: f32 = 0.6;
 const COMING_LEG: f32 = 0.7;
-const DISTANT_LEG: f32 = 2.0;
+
 /// A worker is worth hurrying until it is this many frames early for its patch.
 const SAFE_MARGIN: f32 = 4.0;
 /// This many frames into a leg out, most choices have passed.
@@ -34,7 +33,8 @@ pub fn next_request(steering: &Steering, situation: &Situation) -> Option<Ranked
     let ranking = Ranking { situation: *situation };
     let request = if situation.estimate.seen().is_at_patch() {
         let pick_up = situation.assignment.turn().pick_up;
-        let trip = ranking.trip(steering.coming_pick_up()?, pick_up, Progress::default())?;
+        let (from, progress) = steering.coming_pick_up()?;
+        let trip = ranking.trip(from, pick_up, progress)?;
         RankedRequest { rank: trip.rank + RANK_OF_TIME_LEFT * pick_up, ..trip }
     } else {
         match steering.planned_leg()? {
@@ -69,7 +69,7 @@ impl Ranking<'_> {
             }
             None => 0.0,
         };
-        self.leg(Request { from: leg.from, goal: leg.goal, progress }, WALKED_LEG, rank)
+        self.leg(self.request(leg.from, leg.goal, progress), WALKED_LEG, rank)
     }
 
     fn walking_home(&self, leg: &ActiveLeg) -> Option<RankedRequest> {
@@ -78,7 +78,7 @@ impl Ranking<'_> {
             let slack = assignment.next_free()
                 - (frame - context.now()) as f32
                 - self.situation.cost_out(from, patch, 0.0);
-            self.leg(whole(from, Goal::Patch(patch)), COMING_LEG, self.rank_of_slack(slack))
+            self.leg(self.whole(from, Goal::Patch(patch)), COMING_LEG, self.rank_of_slack(slack))
         });
         if leg.delivery.is_some() && cache.leg(leg.from, Goal::Depot).is_some() {
             return out;
@@ -90,14 +90,19 @@ impl Ranking<'_> {
     /// The leg home from a state that the worker leaves at time `start`, or a leg after it.
     fn trip(&self, from: StateId, start: f32, progress: Progress) -> Option<RankedRequest> {
         let Situation { context, cache, assignment, .. } = self.situation;
-        let home = Request { from, goal: Goal::Depot, progress };
+        let home = self.request(from, Goal::Depot, progress);
         let (Some(leg), Some(patch)) = (cache.leg(from, Goal::Depot), assignment.next_patch())
         else {
-            return self.leg(home, 1.0, 0.0);
+            return self.leg(home, context.tuning.home_expansion, 0.0);
         };
         let plans = leg.plans().iter().filter(|plan| progress.rest_of(&plan.script).is_some());
         let trips: Vec<(StateId, f32)> = plans
-            .map(|plan| (plan.to, plan.done as f32 + self.situation.cost_out(plan.to, patch, 0.0)))
+            .map(|plan| {
+                (
+                    plan.to,
+                    plan.done as f32 + plan.penalty + self.situation.cost_out(plan.to, patch, 0.0),
+                )
+            })
             .collect();
         let best = trips.iter().map(|trip| trip.1).fold(f32::MAX, f32::min);
         let slack = self.rank_of_slack(assignment.next_free() - start - best);
@@ -105,11 +110,11 @@ impl Ranking<'_> {
             let rank = slack
                 + context.tuning.rank_of_alternative
                 + context.tuning.rank_of_regret * (frames - best);
-            self.leg(whole(delivery, Goal::Patch(patch)), 1.0, rank)
+            self.leg(self.whole(delivery, Goal::Patch(patch)), 1.0, rank)
         });
         let likeliest = trips.iter().find(|trip| trip.1 == best);
         let next_trip = likeliest.and_then(|&(delivery, _)| self.next_trip(delivery, patch));
-        most_pressing(outs.chain([self.leg(home, 1.0, slack), next_trip]))
+        most_pressing(outs.chain([self.leg(home, context.tuning.home_expansion, slack), next_trip]))
     }
 
     /// The leg home from a pick-up state in which a leg out may end.
@@ -118,7 +123,7 @@ impl Ranking<'_> {
         let leg = self.situation.cache.leg(from, goal)?;
         most_pressing(leg.plans().iter().map(|plan| {
             let rank = tuning.rank_of_next_trip + plan.cost(goal, tuning.command_cost) - leg.cost();
-            self.leg(whole(plan.to, Goal::Depot), DISTANT_LEG, rank)
+            self.leg(self.whole(plan.to, Goal::Depot), tuning.next_trip_expansion, rank)
         }))
     }
 
@@ -127,7 +132,7 @@ impl Ranking<'_> {
         let leg = self.situation.cache.leg(request.from, request.goal);
         let rank = leg.map_or(rank, |leg| rank + weight * leg.expansions() as f32);
         (rank < self.situation.context.tuning.max_rank
-            && leg.is_none_or(|leg| leg.has_prefix(&request.progress)))
+            && leg.is_none_or(|leg| leg.is_open(&request.progress)))
         .then_some(RankedRequest { request, rank })
     }
 
@@ -135,9 +140,16 @@ impl Ranking<'_> {
     fn rank_of_slack(&self, slack: f32) -> f32 {
         self.situation.context.tuning.rank_of_slack * (slack - SAFE_MARGIN).max(0.0)
     }
-}
 
-/// A request for a leg that has not begun.
-fn whole(from: StateId, goal: Goal) -> Request {
-    Request { from, goal, progress: Progress::default() }
+    fn request(&self, from: StateId, goal: Goal, progress: Progress) -> Request {
+        let Situation { context, scheduler, assignment, .. } = self.situation;
+        let tries_moves =
+            assignment.refinery().is_some() || scheduler.crowding() <= context.tuning.move_crowding;
+        Request { from, goal, progress, tries_moves }
+    }
+
+    /// A request for a leg that has not begun.
+    fn whole(&self, from: StateId, goal: Goal) -> Request {
+        self.request(from, goal, Progress::default())
+    }
 }

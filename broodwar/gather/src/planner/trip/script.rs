@@ -1,6 +1,6 @@
 //! The commands of one leg of a trip.
 
-use tempi_sim::{Command, SolidId};
+use tempi_sim::{Command, Point, SolidId};
 
 use crate::planner::frames::Frame;
 
@@ -10,13 +10,26 @@ const MAX_COMMANDS: usize = 3;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct TimedCommand {
     at: i16,
-    /// The patch to right-click, or none for a return.
-    patch: Option<SolidId>,
+    order: CompactCommand,
+}
+
+/// The commands that plans use, in half the room of a [`Command`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum CompactCommand {
+    #[default]
+    Return,
+    RightClick(SolidId),
+    Move(i16, i16),
 }
 
 impl TimedCommand {
-    pub fn new(at: Frame, patch: Option<SolidId>) -> Self {
-        Self { at: at as i16, patch }
+    pub fn new(at: Frame, command: Command) -> Self {
+        let order = match command {
+            Command::RightClick(patch) => CompactCommand::RightClick(patch),
+            Command::Move(to) => CompactCommand::Move(to.x as i16, to.y as i16),
+            _ => CompactCommand::Return,
+        };
+        Self { at: at as i16, order }
     }
 
     pub fn at(self) -> Frame {
@@ -24,7 +37,15 @@ impl TimedCommand {
     }
 
     pub fn command(self) -> Command {
-        self.patch.map_or(Command::Return, Command::RightClick)
+        match self.order {
+            CompactCommand::Return => Command::Return,
+            CompactCommand::RightClick(patch) => Command::RightClick(patch),
+            CompactCommand::Move(x, y) => Command::Move(Point::new(x.into(), y.into())),
+        }
+    }
+
+    pub fn is_move(self) -> bool {
+        matches!(self.order, CompactCommand::Move(..))
     }
 }
 
@@ -85,7 +106,7 @@ mod tests {
 
     #[test]
     fn a_script_can_be_followed_if_it_begins_as_sent_and_its_next_command_can_still_land() {
-        let [first, second] = [5, 12].map(|at| TimedCommand::new(at, None));
+        let [first, second] = [5, 12].map(|at| TimedCommand::new(at, Command::Return));
         let sent = Script::default().then(first);
         let script = sent.then(second);
         assert_eq!(Progress { sent, earliest: 12 }.rest_of(&script), Some(&[second][..]));

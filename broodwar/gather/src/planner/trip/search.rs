@@ -3,32 +3,24 @@
 //! An expansion takes one script as its *prefix*, and tries one more command on every frame along
 //! it: a return on the way home, a right-click on the goal on the way out. Either makes the game
 //! plan a new path from there, and restarts the worker's ticks. The first prefixes are the empty
-//! script and detours aimed at other patches. The scripts that arrive soonest become prefixes in
+//! script and the [`detours`](super::detours). The scripts that arrive soonest become prefixes in
 //! turn.
 
-use tempi_sim::{Worker, worker_box};
+use tempi_sim::{Command, GAS_TIMER, MINING_FRAMES, Worker, worker_box};
 
 use super::cache::PlanCache;
-use super::leg::{Leg, Plan, StateId};
+use super::detours;
+use super::landings::Landings;
+use super::leg::{Leg, Needs, Plan, StateId};
 use super::script::{Progress, Script, TimedCommand};
 use crate::planner::context::Context;
-use crate::planner::frames::{COMMAND_SPACING, COMMAND_TO_TICK, Frame, MAX_LEG, PIXELS_A_FRAME};
-use crate::planner::model::{AllFree, Goal, LegEnd, NODE_WORK, PatchIndex, Rollout};
+use crate::planner::frames::{
+    COMMAND_SPACING, COMMAND_TO_TICK, Frame, MAX_LEG, PIXELS_A_FRAME, first_tick,
+};
+use crate::planner::model::{AllFree, Goal, LegEnd, NODE_WORK, Rollout};
 
-/// The goal and its nearest patches are aimed at first; this many in all.
-const DETOUR_AIMS: usize = 6;
-/// A prefix's rank is about the frames by which it arrives later than the best plan is done. These
-/// stand in for that before a detour has been tried: its rank, and what is added for each nearer
-/// patch and for each earlier frame on which it could have begun.
-const DETOUR_RANK: f32 = -3.0;
-const RANK_OF_REMOTENESS: f32 = 0.7;
-const RANK_OF_DELAY: f32 = 3.0;
-/// Added to the rank for each command of a prefix, and each frame that it leaves less to branch on.
-const RANK_OF_COMMAND: f32 = 2.0;
+/// Added to a prefix's rank for each frame that it leaves less to branch on.
 const RANK_OF_FRAME: f32 = 0.15;
-/// How much later than the best a plan home may arrive and still be kept: it may end in a better
-/// state, or suffer less from a reset.
-const HOME_SLACK: Frame = 4;
 
 /// A leg to search, for a worker that has got this far with it.
 #[derive(Clone, Copy)]
@@ -36,21 +28,31 @@ pub struct Request {
     pub from: StateId,
     pub goal: Goal,
     pub progress: Progress,
+    /// Whether the base has room enough for move commands to be worth trying.
+    pub tries_moves: bool,
 }
 
 /// Does one expansion that the worker could use, and returns its work.
 pub fn expand(request: &Request, cache: &mut PlanCache, context: &Context) -> u64 {
-    let (Request { from, goal, progress }, field) = (*request, context.scene.field());
-    let (start, known) = (cache.worker(from).clone(), cache.take_leg(from, goal));
-    let (is_new, nodes_before) = (known.is_none(), field.search_nodes());
-    let (leg, rollout) =
-        (known.unwrap_or_else(|| Leg::new(goal)), Rollout::new(&context.scene, goal));
-    let mut search = Search { context, cache, rollout, leg, work: 1 };
-    if is_new {
-        search.open(&start);
+    let (Request { from, goal, .. }, field) = (*request, context.scene.field());
+    let (known, nodes_before) = (cache.take_leg(from, goal), field.search_nodes());
+    let start = cache.worker(from).clone();
+    let mut search = Search {
+        landings: Landings::new(&start, cache.first_landing(from), &context.timing),
+        rollout: Rollout::new(&context.scene, goal),
+        leg: Leg::new(goal),
+        work: 1,
+        start,
+        context,
+        cache,
+    };
+    match known {
+        Some(leg) if leg.is_stale() => search.replay(leg, request.tries_moves),
+        Some(leg) => search.leg = leg,
+        None => search.open(request.tries_moves),
     }
-    if let Some(prefix) = search.leg.take_prefix(&progress) {
-        search.extend(start, prefix);
+    if let Some(prefix) = search.leg.take_prefix(&request.progress) {
+        search.extend(prefix);
     }
     let Search { mut leg, work, .. } = search;
     leg.finish_expansion(context.tuning.command_cost);
@@ -61,6 +63,8 @@ pub fn expand(request: &Request, cache: &mut PlanCache, context: &Context) -> u6
 struct Search<'a> {
     context: &'a Context,
     cache: &'a mut PlanCache,
+    start: Worker,
+    landings: Landings,
     rollout: Rollout<'a>,
     leg: Leg,
     work: u64,
@@ -68,48 +72,71 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// Gives a new leg its plan without commands, and its first prefixes.
-    fn open(&mut self, start: &Worker) {
-        let goes_there = self.rollout.patch().is_none_or(|patch| start.target() == Some(patch));
-        if goes_there
-            && let Some(end) = self.rollout.finish(start.clone(), 0, MAX_LEG, &mut self.work)
-        {
-            self.add_plan(Script::default(), &end);
+    fn open(&mut self, tries_moves: bool) {
+        if self.rollout.is_bound_for_goal(&self.start) {
+            self.try_script(Script::default());
         }
         self.leg.add_prefix(f32::MIN, Script::default());
-        if let Goal::Patch(goal) = self.leg.goal() {
-            self.add_detours(start, goal);
+        let detours = match self.leg.goal() {
+            Goal::Depot => detours::home(&self.start, &self.landings, tries_moves, self.context),
+            Goal::Patch(goal) => detours::out(&self.start, goal, &self.landings, self.context),
+        };
+        for (rank, first) in detours {
+            self.leg.add_prefix(rank, Script::default().then(first));
         }
     }
 
-    fn add_detours(&mut self, start: &Worker, goal: PatchIndex) {
-        let Context { scene, timing, ingredients, .. } = self.context;
-        let mut aims: Vec<_> =
-            scene.live_patches().filter(|&aim| aim == goal || ingredients.detours).collect();
-        aims.sort_by_key(|&aim| scene.patch(aim).position.distance(scene.patch(goal).position));
-        // A click that lands with the delivery is the best, but it must be sent before the
-        // delivery is seen, and a reset may make that unsafe.
-        for (delay, at) in [0, timing.latency() + 1, timing.latency() + 8].into_iter().enumerate() {
-            for (remoteness, &aim) in aims.iter().take(DETOUR_AIMS).enumerate() {
-                let aim = Some(scene.patch(aim).solid);
-                if aim != start.target() {
-                    let rank = DETOUR_RANK
-                        + RANK_OF_REMOTENESS * remoteness as f32
-                        + RANK_OF_DELAY * delay as f32;
-                    self.leg.add_prefix(rank, Script::default().then(TimedCommand::new(at, aim)));
-                }
+    /// Plays the plans of a stale leg again. If all hold it goes on as it was, and otherwise its
+    /// search starts anew from what they now do.
+    fn replay(&mut self, mut stale: Leg, tries_moves: bool) {
+        stale.plans().iter().for_each(|plan| self.try_script(plan.script));
+        if self.leg.plans() == stale.plans() {
+            stale.mark_checked();
+            self.leg = stale;
+        } else {
+            self.open(tries_moves);
+        }
+    }
+
+    fn try_script(&mut self, script: Script) {
+        let (field, last) = (self.context.scene.field(), script.end().unwrap_or(0));
+        let mut worker = self.start.clone();
+        for frame in 0..=last {
+            if frame > 0 && !self.step(&mut worker, frame) {
+                return;
+            }
+            match script.landing_on(frame) {
+                Some(Command::RightClick(aim)) if field.solid(aim).is_none() => return,
+                Some(command) => worker.obey(field, command),
+                None => {}
             }
         }
+        if let Some(end) = self.rollout.finish(worker, last, MAX_LEG, &mut self.work) {
+            self.add_plan(script, &end);
+        }
+    }
+
+    /// Plays `frame`, and says whether a further command is still safe.
+    fn step(&mut self, worker: &mut Worker, frame: Frame) -> bool {
+        let field = self.context.scene.field();
+        worker.walk(field, frame as u32);
+        worker.think(field, &AllFree);
+        self.work += 1;
+        frame <= 1 || !self.rollout.is_near_target(worker)
     }
 
     /// Tries one more command on every frame after `prefix`.
-    fn extend(&mut self, mut worker: Worker, prefix: Script) {
-        let Context { scene, timing, ingredients, .. } = self.context;
-        let (rollout, field, latency) = (self.rollout, scene.field(), timing.latency());
+    fn extend(&mut self, prefix: Script) {
+        let Context { scene, ingredients, tuning, .. } = self.context;
+        let (rollout, field, mut worker) = (self.rollout, scene.field(), self.start.clone());
         let is_home = self.leg.goal() == Goal::Depot;
-        let (slack, may_branch) =
-            if is_home { (HOME_SLACK, ingredients.returns) } else { (0, ingredients.timed_clicks) };
+        // A plan home that is a little slower may end in a better state.
+        let (slack, may_branch) = match is_home {
+            true => (tuning.home_slack.round() as Frame, ingredients.returns),
+            false => (tuning.out_slack.round() as Frame, ingredients.timed_clicks),
+        };
         let first_branch = prefix.end().map_or(0, |end| end + COMMAND_SPACING);
-        let mut limit = self.leg.soonest().map_or(MAX_LEG, |best| best + slack);
+        let mut limit = self.leg.soonest(self.needs(&prefix)).map_or(MAX_LEG, |best| best + slack);
         let mut found = Vec::new();
         for frame in 0..MAX_LEG {
             if let Some(command) = prefix.landing_on(frame) {
@@ -117,67 +144,103 @@ impl Search<'_> {
             }
             // A worker that is bound elsewhere needs a plain way to its goal, however slow.
             let is_plain = prefix.commands().is_empty()
-                && frame <= latency + 1
-                && !is_home
-                && worker.target() != rollout.patch();
-            // BWAPI refuses a command on the frame of a landing or a pick-up.
-            let is_refused =
-                prefix.landing_on(frame - latency).is_some() || (is_home && frame == latency);
-            if frame >= first_branch && !is_refused && (may_branch || is_plain) {
-                let soonest = frame + rollout.least_frames(&worker).max(COMMAND_TO_TICK);
-                if soonest > limit && !is_plain {
+                && frame <= self.landings.on_sight() + 1
+                && !rollout.is_bound_for_goal(&self.start);
+            if frame >= first_branch
+                && self.landings.allows(frame, &prefix)
+                && (may_branch || is_plain)
+            {
+                let arrival = frame + rollout.least_frames(&worker);
+                if arrival.max(frame + COMMAND_TO_TICK) > limit && !is_plain {
                     break;
                 }
-                let (last, mut branch) =
-                    (TimedCommand::new(frame, rollout.patch()), worker.clone());
-                branch.obey(field, last.command());
-                let latest = if is_plain { MAX_LEG } else { limit };
-                if let Some(end) = rollout.finish(branch, frame, latest, &mut self.work) {
-                    limit = limit.min(end.done + slack);
-                    found.push((prefix.then(last), end));
+                // One that is late only for its tick may be worth another command, if it has few.
+                let is_in_time = first_tick(frame + COMMAND_TO_TICK, arrival) <= limit
+                    || prefix.commands().is_empty();
+                let last = TimedCommand::new(frame, rollout.command());
+                if is_in_time {
+                    let mut branch = worker.clone();
+                    branch.obey(field, last.command());
+                    let latest = if is_plain { MAX_LEG } else { limit };
+                    if let Some(end) = rollout.finish(branch, frame, latest, &mut self.work) {
+                        if !is_home || frame >= self.landings.on_sight() {
+                            limit = limit.min(end.done + slack);
+                        }
+                        found.push((prefix.then(last), end, is_plain));
+                    }
                 }
             }
-            worker.walk(field, frame as u32 + 1);
-            worker.think(field, &AllFree);
-            self.work += 1;
-            if frame > 0 && rollout.is_near_target(&worker) {
+            if !self.step(&mut worker, frame + 1) {
                 break;
             }
         }
-        for (script, end) in found {
-            if end.arrival <= limit || (script.commands().len() == 1 && !is_home) {
+        for (script, end, is_plain) in found {
+            if end.done <= limit + 2 || is_plain {
                 self.add_plan(script, &end);
+            }
+            if end.arrival <= limit || is_plain {
                 self.add_prefix(script, &end, limit - slack);
             }
         }
     }
 
+    /// Its rank is about the frames by which it arrives later than the best plan is done.
     fn add_prefix(&mut self, script: Script, end: &LegEnd, best: Frame) {
         let position = end.worker.fine_position();
         let digest = position.x.wrapping_mul(40_503) ^ position.y.wrapping_mul(257) ^ end.arrival;
         if !script.is_full() && self.leg.is_new_ending(digest) {
             let rank = (end.arrival - best) as f32
-                + RANK_OF_COMMAND * script.commands().len() as f32
+                + self.context.tuning.rank_of_command * script.commands().len() as f32
                 + RANK_OF_FRAME * script.end().unwrap_or(0) as f32;
             self.leg.add_prefix(rank, script);
         }
     }
 
+    fn needs(&self, script: &Script) -> Needs {
+        let is_early = |first: &TimedCommand| first.at() < self.landings.on_sight();
+        Needs {
+            sure_pick_up: self.leg.goal() == Goal::Depot
+                && script.commands().first().is_some_and(is_early),
+            room: script.commands().iter().any(|command| command.is_move()),
+        }
+    }
+
     fn add_plan(&mut self, script: Script, end: &LegEnd) {
         let &LegEnd { check, arrival, done, ref worker, .. } = end;
-        let scene = &self.context.scene;
-        let (to, extra_pixels) = match self.leg.goal() {
-            Goal::Depot => (Some(self.cache.delivery(scene.field(), worker)), 0),
+        let (Context { scene, tuning, .. }, needs) = (self.context, self.needs(&script));
+        let (to, penalty) = match self.leg.goal() {
+            Goal::Depot => {
+                let to =
+                    self.cache.delivery(scene.field(), worker, self.landings.frames_to_next(done));
+                let penalty = f32::from(needs.sure_pick_up) * tuning.early_command_penalty
+                    + f32::from(needs.room) * tuning.move_penalty;
+                (Some(to), penalty)
+            }
             Goal::Patch(patch) => {
                 let patch = scene.patch(patch);
+                let stay = if patch.is_refinery {
+                    Frame::from(GAS_TIMER) - 1
+                } else {
+                    MINING_FRAMES as Frame
+                };
+                let first_landing = self.landings.frames_to_next(done + stay);
+                let to = self.cache.pick_up(
+                    scene.field(),
+                    patch.solid,
+                    worker.fine_position(),
+                    first_landing,
+                );
                 let least = patch.bounds.ring().ring().gap(scene.depot());
-                let to = self.cache.pick_up(scene.field(), patch.solid, worker.fine_position());
-                (to, worker_box(worker.position()).gap(scene.depot()) - least)
+                let extra = if patch.is_refinery {
+                    0
+                } else {
+                    worker_box(worker.position()).gap(scene.depot()) - least
+                };
+                (to, extra as f32 / PIXELS_A_FRAME as f32)
             }
         };
-        let detour_home = extra_pixels as f32 / PIXELS_A_FRAME as f32;
         if let Some(to) = to {
-            self.leg.add_plan(Plan { script, check, arrival, done, to, detour_home });
+            self.leg.add_plan(Plan { script, check, arrival, done, to, needs, penalty });
         }
     }
 }
@@ -188,35 +251,48 @@ mod tests {
 
     use super::*;
     use crate::planner::fixture;
+    use crate::{Obstacle, Rect, UnitId};
+
+    fn searched_leg_home(context: &Context, tries_moves: bool) -> (PlanCache, Request) {
+        let mut cache = PlanCache::default();
+        let (field, patch) = (context.scene.field(), context.scene.patch(0).solid);
+        let from = cache.pick_up(field, patch, Point::new(363, 496).into(), 0).unwrap();
+        let request =
+            Request { from, goal: Goal::Depot, progress: Progress::default(), tries_moves };
+        (0..40).for_each(|_| _ = expand(&request, &mut cache, context));
+        (cache, request)
+    }
 
     #[test]
-    fn it_finds_quicker_plans_than_none_and_each_plays_out_as_recorded() {
-        let (context, mut cache) = (fixture::context(), PlanCache::default());
-        let (field, patch) = (context.scene.field(), context.scene.patch(1).solid);
-        let mut from = cache.pick_up(field, patch, Point::new(331, 440).into()).unwrap();
-        for goal in [Goal::Depot, Goal::Patch(1)] {
-            let request = Request { from, goal, progress: Progress::default() };
-            (0..20).for_each(|_| _ = expand(&request, &mut cache, &context));
-            let plans = cache.leg(from, goal).unwrap().plans();
-            let plain = plans.iter().find(|plan| plan.script.commands().is_empty()).unwrap();
-            assert!(plans[0].done < plain.done);
-            for plan in plans {
-                let (mut worker, last) =
-                    (cache.worker(from).clone(), plan.script.end().unwrap_or(0));
-                for frame in 0..=last {
-                    if frame > 0 {
-                        worker.walk(field, frame as u32);
-                        worker.think(field, &AllFree);
-                    }
-                    plan.script
-                        .landing_on(frame)
-                        .into_iter()
-                        .for_each(|command| worker.obey(field, command));
-                }
-                let end = Rollout::new(&context.scene, goal).finish(worker, last, MAX_LEG, &mut 0);
-                assert_eq!(end.map(|end| end.done), Some(plan.done));
-            }
-            from = plans[0].to;
-        }
+    fn returns_and_moves_both_shorten_a_leg_home() {
+        let context = fixture::context();
+        let (cache, request) = searched_leg_home(&context, true);
+        let plans = cache.leg(request.from, Goal::Depot).unwrap().plans();
+        let soonest = |is_allowed: fn(&&Plan) -> bool| {
+            plans.iter().filter(is_allowed).map(|plan| plan.done).min().unwrap()
+        };
+        let plain = soonest(|plan| plan.script.commands().is_empty());
+        assert!(
+            soonest(|plan| !plan.needs.room) < plain && soonest(|plan| plan.needs.room) < plain
+        );
+    }
+
+    /// The leg's expansions after a building has gone up and the leg has been looked at again.
+    fn expansions_after_building(bounds: Rect) -> (bool, u32) {
+        let (mut context, mut seen) = (fixture::context(), fixture::observation());
+        let (mut cache, request) = searched_leg_home(&context, false);
+        seen.obstacles.push(Obstacle::new(UnitId(9), bounds));
+        let change = context.scene.update(&seen).unwrap();
+        cache.note_change(&change, &context.scene);
+        let was_stale = cache.leg(request.from, Goal::Depot).unwrap().is_stale();
+        expand(&request, &mut cache, &context);
+        (was_stale, cache.leg(request.from, Goal::Depot).unwrap().expansions())
+    }
+
+    #[test]
+    fn a_building_drops_only_the_plans_that_it_changes() {
+        assert_eq!(expansions_after_building(Rect::new(800, 480, 860, 520)), (false, 41));
+        assert_eq!(expansions_after_building(Rect::new(580, 480, 640, 520)), (true, 41));
+        assert_eq!(expansions_after_building(Rect::new(400, 480, 420, 520)), (true, 1));
     }
 }

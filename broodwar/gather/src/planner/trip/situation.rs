@@ -37,6 +37,9 @@ impl Situation<'_> {
 
     /// The chance that the worker leaves for another patch if it checks its own on `frame`.
     pub(super) fn chance_of_straying(&self, patch: PatchIndex, frame: Frame) -> f32 {
+        if self.context.scene.patch(patch).is_refinery {
+            return 0.0;
+        }
         let (free, time) = (self.assignment.turn().free, frame - self.context.now());
         self.scheduler.occupancy().chance_of_straying(self.estimate.id(), patch, free, time)
     }

@@ -6,12 +6,13 @@ use super::active::ActiveLeg;
 use super::approach::{Approach, ApproachTable};
 use super::cache::PlanCache;
 use super::leg::{Plan, StateId};
-use super::script::TimedCommand;
+use super::script::{Progress, TimedCommand};
 use super::situation::Situation;
+use super::traffic::Traffic;
 use super::{hold, price};
 use crate::planner::assign::Assignment;
 use crate::planner::context::Context;
-use crate::planner::estimate::WorkerEstimate;
+use crate::planner::estimate::{PickUp, WorkerEstimate};
 use crate::planner::frames::{COMMAND_TO_TICK, Frame, MAX_LEG};
 use crate::planner::model::{Goal, PatchIndex, Sighting};
 
@@ -23,8 +24,8 @@ const SAFE_RISK: f32 = 0.03;
 #[derive(Default)]
 pub struct Steering {
     leg: Option<ActiveLeg>,
-    /// The state in which a miner will pick up.
-    pick_up: Option<StateId>,
+    /// The state in which a miner will pick up, and the first landing that it is likely to allow.
+    pick_up: Option<(StateId, Progress)>,
     /// It has been held at its patch, and so has left the plans of its leg.
     is_held: bool,
     approach: Approach,
@@ -36,7 +37,7 @@ impl Steering {
         self.leg.filter(|_| !self.is_held)
     }
 
-    pub(super) fn coming_pick_up(&self) -> Option<StateId> {
+    pub(super) fn coming_pick_up(&self) -> Option<(StateId, Progress)> {
         self.pick_up
     }
 
@@ -57,6 +58,17 @@ impl Steering {
     /// Its leg is over, or can no longer be followed.
     pub fn end_leg(&mut self) {
         (self.leg, self.is_held) = (None, false);
+    }
+
+    /// It is at a patch, so its leg out is over. Only a leg home that has yet to begin is kept.
+    pub fn note_at_patch(&mut self, now: Frame) {
+        self.is_held = false;
+        self.leg.take_if(|leg| leg.goal != Goal::Depot || leg.start <= now);
+    }
+
+    /// Whether the plans of its leg may no longer hold.
+    pub fn is_stale(&self, cache: &PlanCache) -> bool {
+        self.leg.is_some_and(|leg| cache.leg(leg.from, leg.goal).is_none_or(|leg| leg.is_stale()))
     }
 
     /// Learns from the approach of a worker that the model has lost.
@@ -81,19 +93,30 @@ impl Steering {
         cache: &mut PlanCache,
         context: &Context,
     ) {
-        let (field, now) = (context.scene.field(), context.now());
-        let worker = estimate.likeliest(&context.timing);
-        if estimate.seen().carrying {
-            let from = (worker.zip(before.target))
-                .and_then(|(worker, patch)| cache.pick_up(field, patch, worker.fine_position()));
-            self.leg = from.map(|from| ActiveLeg::new(from, Goal::Depot, now));
-        } else if self.leg.is_none_or(|leg| leg.goal == Goal::Depot || leg.start != now) {
-            let from = (worker.filter(|_| !estimate.awaits_command(&context.timing)))
-                .map(|worker| cache.delivery(field, worker));
-            assignment.commit();
-            self.leg = (from.zip(assignment.patch()))
-                .map(|(from, patch)| ActiveLeg::new(from, Goal::Patch(patch), now));
+        let (field, timing, now) = (context.scene.field(), &context.timing, context.now());
+        let (is_home, first_landing) = (estimate.seen().carrying, timing.frames_to_landing(now));
+        if let Some(leg) = &mut self.leg
+            && leg.start == now
+            && (leg.goal == Goal::Depot) == is_home
+        {
+            leg.pick_up = None;
+            return;
         }
+        // A command that was sent for a leg that has not come about makes this no known state.
+        let worker = estimate.likeliest(timing).filter(|_| estimate.last_landing() < Some(now));
+        self.leg = if is_home {
+            let from =
+                worker.zip(before.target).and_then(|(worker, patch)| match before.is_inside() {
+                    true => Some(cache.exit(patch, worker, first_landing)),
+                    false => cache.pick_up(field, patch, worker.fine_position(), first_landing),
+                });
+            from.map(|from| ActiveLeg::new(from, Goal::Depot, now))
+        } else {
+            let from = worker.map(|worker| cache.delivery(field, worker, first_landing));
+            assignment.commit();
+            (from.zip(assignment.patch()))
+                .map(|(from, patch)| ActiveLeg::new(from, Goal::Patch(patch), now))
+        };
     }
 
     /// Works out the state in which the worker's next leg will begin, so that it can be searched.
@@ -105,23 +128,17 @@ impl Steering {
         context: &Context,
     ) {
         self.pick_up = None;
-        if estimate.seen().is_at_patch() {
-            self.pick_up = estimate.likeliest(&context.timing).and_then(|miner| {
-                cache.pick_up(context.scene.field(), miner.target()?, miner.fine_position())
-            });
-            return;
-        }
         match &mut self.leg {
             _ if self.is_held => {}
+            _ if estimate.seen().is_at_patch() => {
+                self.look_ahead_to_pick_up(estimate, cache, context)
+            }
             Some(leg)
                 if leg.goal == Goal::Depot && leg.plan.is_some() && !leg.has_commands_left() =>
             {
-                let Some((from, frame)) = predict_delivery(estimate, cache, context) else {
-                    return;
-                };
-                leg.delivery = Some((from, frame));
+                leg.delivery = predict_delivery(estimate, cache, context);
                 // It starts on its leg out already, so that a click can land with the delivery.
-                if let Some(patch) = assignment.next_patch()
+                if let Some(((from, frame), patch)) = leg.delivery.zip(assignment.next_patch())
                     && is_about_to_deliver(estimate, frame, context)
                 {
                     assignment.commit();
@@ -130,6 +147,42 @@ impl Steering {
             }
             Some(leg) => leg.delivery = None,
             None => self.leg = leg_from_midway(estimate, assignment.patch(), cache, context),
+        }
+        let leg =
+            self.leg.iter().flat_map(|leg| [Some(leg.from), leg.delivery.map(|(state, _)| state)]);
+        leg.flatten()
+            .chain(self.pick_up.map(|(state, _)| state))
+            .for_each(|state| cache.keep(state));
+    }
+
+    /// Once the pick-up is only a latency away, a miner starts on its leg home already, so that a
+    /// command can land with the pick-up.
+    fn look_ahead_to_pick_up(
+        &mut self,
+        estimate: &WorkerEstimate,
+        cache: &mut PlanCache,
+        context: &Context,
+    ) {
+        let (timing, seen) = (&context.timing, estimate.seen());
+        let Some((miner, patch)) = estimate.likeliest(timing).zip(seen.target) else { return };
+        let pick_up = PickUp::of(estimate, timing);
+        let first_landing = timing.frames_to_landing(pick_up.frame);
+        let Some(from) =
+            cache.pick_up(context.scene.field(), patch, miner.fine_position(), first_landing)
+        else {
+            return;
+        };
+        let earliest = if pick_up.later > SAFE_RISK { timing.least_latency() + 1 } else { 0 };
+        self.pick_up = Some((from, Progress { earliest, ..Progress::default() }));
+        if self.leg.is_none_or(|leg| leg.sent.commands().is_empty()) {
+            let is_near = miner.is_mining()
+                && !seen.is_inside()
+                && pick_up.frame <= timing.now() + timing.latency();
+            let leg = ActiveLeg {
+                pick_up: Some(pick_up),
+                ..ActiveLeg::new(from, Goal::Depot, pick_up.frame)
+            };
+            self.leg = is_near.then_some(leg);
         }
     }
 
@@ -143,31 +196,49 @@ impl Steering {
         {
             return None;
         }
+        let progress = leg.progress(situation.estimate, &context.timing);
         let frames = |plan: &Plan| {
             plan.done as f32 + situation.cost_out(plan.to, to, context.tuning.unsearched_cost)
         };
-        let least =
-            cache.leg(leg.from, Goal::Depot)?.plans().iter().map(frames).fold(f32::MAX, f32::min);
+        let plans = cache.leg(leg.from, Goal::Depot)?.plans().iter();
+        let open = plans.filter(|plan| {
+            !plan.needs.room && !plan.needs.sure_pick_up || progress.rest_of(&plan.script).is_some()
+        });
+        let least = open.map(frames).fold(f32::MAX, f32::min);
         (least < 2.0 * MAX_LEG as f32).then_some((trip.from, to, least + context.tuning.reset_loss))
     }
 
+    /// Whether a plan has a move command that would have to be sent now.
+    pub fn may_move(&self, situation: &Situation) -> bool {
+        self.planned_leg()
+            .is_some_and(|leg| due_commands(&leg, situation).any(TimedCommand::is_move))
+    }
+
+    /// Adds where this worker is going to `traffic`.
+    pub fn foresee(&self, traffic: &mut Traffic, situation: &Situation) {
+        traffic.foresee(self.planned_leg().as_ref(), situation);
+    }
+
     /// Chooses the best plan anew, and returns its next command if that must be sent now.
-    pub fn review_plan(&mut self, surcharge: f32, situation: &Situation) -> Option<TimedCommand> {
-        let Situation { context, cache, estimate, .. } = situation;
+    pub fn review_plan(
+        &mut self,
+        surcharge: f32,
+        traffic: Option<&Traffic>,
+        situation: &Situation,
+    ) -> Option<TimedCommand> {
+        let Situation { context, estimate, .. } = situation;
         let leg = self.leg.as_mut().filter(|_| !self.is_held)?;
-        let progress = leg.progress(estimate, &context.timing);
-        let is_due = |plan: &Plan| {
-            let next = progress.rest_of(&plan.script).and_then(<[_]>::first);
-            next.is_some_and(|next| next.at() == progress.earliest)
-        };
-        let has_choice =
-            || cache.leg(leg.from, leg.goal).is_some_and(|leg| leg.plans().iter().any(is_due));
-        if leg.plan.is_some() && context.now() % REVIEW_PERIOD != 0 && !has_choice() {
+        if leg.plan.is_some()
+            && context.now() % REVIEW_PERIOD != 0
+            && due_commands(leg, situation).next().is_none()
+        {
             return None;
         }
-        leg.plan = price::choose(leg, surcharge, situation);
+        leg.plan = price::choose(leg, surcharge, traffic, situation);
+
         let next = *leg.plan?.script.commands().get(leg.sent.commands().len())?;
-        (leg.start + next.at() == context.now() + context.timing.latency()).then_some(next)
+        let is_due = leg.start + next.at() == context.now() + context.timing.latency();
+        (is_due && !estimate.seen().is_busy()).then_some(next)
     }
 
     /// A command of its plan has been sent.
@@ -188,12 +259,18 @@ impl Steering {
         let Situation { context, estimate, assignment, .. } = situation;
         let Context { scene, timing, ingredients, .. } = context;
         let (seen, is_waiting) = (estimate.seen(), estimate.awaits_command(timing));
-        let is_between_orders = seen.is_busy() || seen.order == Some(Order::Harvest1);
+        // A gather command shows this order for one frame on a patch, but all the way to a refinery.
+        let is_starting = seen.order == Some(Order::Harvest1)
+            && assignment.refinery().is_none()
+            && seen
+                .target
+                .and_then(|target| scene.patch_index(target))
+                .is_none_or(|target| !scene.patch(target).is_refinery);
+        let is_between_orders = seen.is_busy() || is_starting;
         if is_between_orders || self.leg.is_some_and(|leg| leg.has_commands_left()) {
             return None;
         } else if seen.carrying {
-            return (!is_waiting && seen.order != Some(Order::ReturnMinerals))
-                .then_some(Command::Return);
+            return (!is_waiting && !seen.is_returning()).then_some(Command::Return);
         }
         let patch = assignment.patch()?;
         let solid = scene.patch(patch).solid;
@@ -225,6 +302,20 @@ impl Steering {
     }
 }
 
+/// The next commands of the plans that would have to be sent on this frame.
+fn due_commands<'a>(
+    leg: &ActiveLeg,
+    situation: &Situation<'a>,
+) -> impl Iterator<Item = TimedCommand> + 'a {
+    let timing = &situation.context.timing;
+    let (progress, due) =
+        (leg.progress(situation.estimate, timing), timing.now() + timing.latency() - leg.start);
+    let plans = situation.cache.leg(leg.from, leg.goal).map_or(&[][..], |leg| leg.plans());
+    let next =
+        plans.iter().filter_map(move |plan| progress.rest_of(&plan.script)?.first().copied());
+    next.filter(move |next| next.at() == due)
+}
+
 /// A leg from where the worker will be when a command can next land.
 fn leg_from_midway(
     estimate: &WorkerEstimate,
@@ -237,9 +328,9 @@ fn leg_from_midway(
     let start = estimate.earliest_landing(timing) + 1;
     let has_delivered = estimate.predict(&mut worker, start, scene.field(), timing) < start;
     let (goal, bounds) = match (worker.order(), patch) {
-        (Order::ReturnMinerals, _) => (Goal::Depot, scene.depot()),
-        (Order::MoveToMinerals, Some(patch))
-            if worker.target() == Some(scene.patch(patch).solid) && !worker.is_carrying() =>
+        (Order::ReturnMinerals | Order::ReturnGas, _) => (Goal::Depot, scene.depot()),
+        (Order::MoveToMinerals | Order::MoveToGas, Some(patch))
+            if worker.target() == Some(scene.patch(patch).solid) && !worker.has_cargo() =>
         {
             (Goal::Patch(patch), scene.patch(patch).bounds)
         }
@@ -249,7 +340,7 @@ fn leg_from_midway(
     let is_in_range =
         (NEAR_PATCH + 1..3 * MAX_LEG).contains(&worker_box(worker.position()).gap(bounds));
     (!has_delivered && timing.is_latency_confirmed() && is_in_range)
-        .then(|| ActiveLeg::new(cache.midway(worker), goal, start))
+        .then(|| ActiveLeg::new(cache.midway(worker, timing.frames_to_landing(start)), goal, start))
 }
 
 /// The state and frame in which a carrier delivers if it gets no more commands.
@@ -261,7 +352,8 @@ fn predict_delivery(
     let (field, timing) = (context.scene.field(), &context.timing);
     let mut worker = estimate.likeliest(timing)?.clone();
     let frame = estimate.predict(&mut worker, timing.now() + MAX_LEG, field, timing);
-    (!worker.is_carrying()).then(|| (cache.delivery(field, &worker), frame))
+    (!worker.has_cargo())
+        .then(|| (cache.delivery(field, &worker, timing.frames_to_landing(frame)), frame))
 }
 
 /// Whether a delivery on `frame` is all but certain, and only a latency away.

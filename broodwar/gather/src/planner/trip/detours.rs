@@ -1,0 +1,102 @@
+//! The first commands of plans that set off for somewhere else than their goal.
+//!
+//! A worker brakes over the last 48 pixels before its destination, and takes the path that the game
+//! gives it, which is often poor. One that is bound elsewhere until the last moment keeps its speed,
+//! and can come in from a side from which it leaves again without stopping.
+//!
+//! Each detour comes with a rank for the search. The lowest is tried first.
+
+use tempi_sim::{Command, Direction, Fine, Point, Worker};
+
+use super::landings::Landings;
+use super::script::{Script, TimedCommand};
+use crate::planner::context::Context;
+use crate::planner::model::{Patch, PatchIndex};
+
+/// Only so many of the nearest patches are aimed at.
+const AIMS: usize = 6;
+/// Added to the rank for each nearer patch.
+const RANK_OF_REMOTENESS: f32 = 0.7;
+/// Move commands fan out to either side of the way to the depot, this many 256ths of a turn apart.
+const MOVE_ANGLE: i32 = 10;
+/// Their lengths in pixels, and how many go to each side. The game walks a short one in a straight
+/// line. A long one leads past the depot, so the worker does not brake at all.
+const MOVE_FANS: [(i32, i32); 2] = [(64, 6), (230, 3)];
+/// Added to the rank for each step away from the middle of a fan.
+const RANK_OF_ANGLE: f32 = 0.3;
+
+/// Right-clicks on other patches on the way to `goal`.
+pub fn out(
+    start: &Worker,
+    goal: PatchIndex,
+    landings: &Landings,
+    context: &Context,
+) -> Vec<(f32, TimedCommand)> {
+    let Context { scene, tuning, .. } = context;
+    let mut aims = patches_near(scene.patch(goal).position, context);
+    aims.retain(|&(_, aim)| start.target().map(Command::RightClick) != Some(aim));
+    // A click that lands with the delivery is the best, but it must be sent before the delivery is
+    // seen, and a reset may make that unsafe.
+    let frames =
+        [0, landings.on_sight(), landings.on_sight() + 7].map(|frame| landings.not_before(frame));
+    let on = |(delay, frame): (usize, _)| {
+        let rank = tuning.detour_rank + tuning.rank_of_delay * delay as f32;
+        aims.iter()
+            .map(move |&(remoteness, aim)| (rank + remoteness, TimedCommand::new(frame, aim)))
+    };
+    frames.into_iter().enumerate().flat_map(on).collect()
+}
+
+/// Right-clicks on other patches, and move commands, after a pick-up.
+pub fn home(
+    start: &Worker,
+    landings: &Landings,
+    tries_moves: bool,
+    context: &Context,
+) -> Vec<(f32, TimedCommand)> {
+    let Context { scene, tuning, ingredients, .. } = context;
+    // Only a leg that begins with a pick-up has its whole length to gain on.
+    if start.order().is_interruptible() || !ingredients.returns {
+        return Vec::new();
+    }
+    // The nearest is the worker's own.
+    let clicks = patches_near(start.position(), context).into_iter().skip(1);
+    let mut aims: Vec<_> = clicks.map(|(rank, aim)| (rank + tuning.home_click_rank, aim)).collect();
+    if tries_moves && ingredients.moves {
+        let (here, depot) = (start.position(), scene.depot().ring());
+        let nearest = Point::new(
+            here.x.clamp(depot.left, depot.right),
+            here.y.clamp(depot.top, depot.bottom),
+        );
+        let aim = |(length, step): (i32, i32)| {
+            let direction =
+                Direction(here.bearing_to(nearest).0.wrapping_add((step * MOVE_ANGLE) as u8));
+            let to = (Fine::from(here) + direction.step(length * 256)).pixel();
+            let rank = tuning.move_rank + RANK_OF_ANGLE * step.abs() as f32;
+            // The game moves a target that is on unwalkable ground, in a way that is not modelled.
+            scene.has_room(to).then_some((rank, Command::Move(to)))
+        };
+        let fan = |(length, steps): (i32, i32)| (-steps..=steps).map(move |step| (length, step));
+        aims.extend(MOVE_FANS.into_iter().flat_map(fan).filter_map(aim));
+    }
+    // On the frame of the pick-up a command costs nothing, since the worker stands for two anyway.
+    let frames = [landings.not_before(0), landings.on_sight()];
+    let on = |(delay, frame): (usize, _)| {
+        let rank = tuning.rank_of_home_delay * delay as f32;
+        aims.iter().map(move |&(own, aim)| (rank + own, TimedCommand::new(frame, aim)))
+    };
+    let possible = frames.into_iter().filter(|&frame| landings.allows(frame, &Script::default()));
+    possible.enumerate().flat_map(on).collect()
+}
+
+/// Right-clicks on the patches nearest to `spot`, each with its share of the rank.
+fn patches_near(spot: Point, context: &Context) -> Vec<(f32, Command)> {
+    let scene = &context.scene;
+    let mut patches: Vec<_> = scene.live_patches().map(|patch| scene.patch(patch)).collect();
+    patches.sort_by_key(|patch| patch.position.distance(spot));
+    patches.truncate(if context.ingredients.detours { AIMS } else { 0 });
+    let click = |(nearer, patch): (usize, &Patch)| {
+        (RANK_OF_REMOTENESS * nearer as f32, Command::RightClick(patch.solid))
+    };
+    patches.into_iter().enumerate().map(click).collect()
+}
