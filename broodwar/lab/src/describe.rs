@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use tempi_sim::Base;
 
+use crate::compare::distinct;
 use crate::run::FRAMES_PER_MINUTE;
 use crate::{Experiment, Setup, Survey};
 
@@ -18,6 +19,19 @@ pub(crate) fn place(bases: &[Base]) -> String {
     match bases {
         [base] => base.name.clone(),
         _ => format!("{} bases", bases.len()),
+    }
+}
+
+/// A heading for a page about `bases`: their maps if they are few, or else how many there are.
+pub(crate) fn title(bases: &[Base]) -> String {
+    let maps = distinct(
+        bases.iter().map(|base| if base.map.is_empty() { &*base.name } else { &*base.map }),
+    );
+    match &maps[..] {
+        [map] => (*map).to_owned(),
+        [first, second] => format!("{first} and {second}"),
+        _ if bases.iter().any(|base| base.map.is_empty()) => place(bases),
+        _ => format!("{} on {} maps", place(bases), maps.len()),
     }
 }
 

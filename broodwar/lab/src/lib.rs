@@ -30,7 +30,7 @@ mod setup;
 mod tally;
 mod trace;
 
-pub use crate::balance::{Balance, BaseIncome, Gap, PatchTrip, Survey};
+pub use crate::balance::{Balance, BaseIncome, Gap, PatchTrip, ResourceKind, Shift, Survey};
 pub use crate::bundled::{bundled_base, bundled_bases};
 pub use crate::compare::{Comparison, Experiment, Row};
 pub use crate::game::Game;

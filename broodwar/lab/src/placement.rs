@@ -3,7 +3,7 @@
 //! It walks round the depot in widening rings: along the bottom to the right, up the right side,
 //! along the top to the left, and down the left side. The first free spot is taken.
 
-use tempi_sim::{Base, Point, Race, Rect, worker_box};
+use tempi_sim::{Base, Point, Race, Rect, geyser_box, patch_box, worker_box};
 
 use crate::map::extents;
 
@@ -73,4 +73,11 @@ fn free_spot(ring: Rect, base: &Base, blockers: &[Rect]) -> Option<Point> {
         }
     }
     None
+}
+
+/// The box round a base's depot and patches, and its geysers if they are wanted.
+pub(crate) fn mined_area(base: &Base, with_geysers: bool) -> Rect {
+    let patches = base.patches.iter().map(|patch| patch_box(patch.position));
+    let geysers = base.geysers.iter().filter(|_| with_geysers).map(|it| geyser_box(it.position));
+    patches.chain(geysers).fold(Race::Terran.depot_box(base.depot), Rect::union)
 }

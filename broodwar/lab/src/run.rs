@@ -49,6 +49,16 @@ pub struct Outcome {
     pub(crate) activity: [u64; Activity::COUNT],
 }
 
+impl Outcome {
+    /// One that holds nothing but a total of gas.
+    pub(crate) fn with_gas(gas: u32) -> Self {
+        let mut income = vec![[0; 2]; SAMPLES as usize];
+        income.push([0, gas]);
+        let (statistics, activity) = Default::default();
+        Self { minerals: 0, gas, statistics, income, activity }
+    }
+}
+
 /// Plays one game.
 ///
 /// # Errors

@@ -12,6 +12,15 @@ pub(crate) enum Cargo {
     Gas,
 }
 
+impl Cargo {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Minerals => "minerals",
+            Self::Gas => "gas",
+        }
+    }
+}
+
 /// The sums of some games. They are whole numbers, so the order of adding does not matter.
 #[derive(Clone, Debug)]
 pub(crate) struct Tally {

@@ -386,7 +386,7 @@ impl Rect {
     }
 
     /// The smallest box that holds both.
-    pub(crate) fn union(self, other: Self) -> Self {
+    pub fn union(self, other: Self) -> Self {
         Self::new(
             self.left.min(other.left),
             self.top.min(other.top),

@@ -49,6 +49,7 @@ fn entry(base: &Base, number: u32) -> Value {
         "depot": base.depot,
         "patches": list(&base.patches),
         "geysers": list(&base.geysers),
+        "unknown_tiles": base.unknown_tiles,
     })
 }
 

@@ -7,7 +7,7 @@ use tempi_lab::MapFile;
 use tempi_sim::Base;
 use walkdir::WalkDir;
 
-use crate::output::WrongCall;
+use crate::output::{self, WrongCall};
 
 /// Which of a map's bases are wanted.
 type Pick<'a> = &'a dyn Fn(Vec<Base>, &Path) -> Result<Vec<Base>>;
@@ -58,15 +58,35 @@ pub fn bytes(path: &Path, limit: usize) -> Result<Vec<u8>> {
 /// The bases of a map.
 pub fn map(path: &Path) -> Result<Vec<Base>> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    MapFile::parse(&name, &bytes(path, MapFile::MAX_BYTES)?)
-        .and_then(|map| map.bases())
-        .with_context(|| path.display().to_string())
+    let place = || path.display().to_string();
+    let map = MapFile::parse(&name, &bytes(path, MapFile::MAX_BYTES)?).with_context(place)?;
+    let bases = map.bases().with_context(place)?;
+    if map.unknown_tiles() > 0 {
+        warn_of_unknown_tiles(path, map.unknown_tiles(), &bases);
+    }
+    Ok(bases)
+}
+
+fn warn_of_unknown_tiles(path: &Path, tiles: u32, bases: &[Base]) {
+    let touched = bases.iter().filter(|base| base.unknown_tiles > 0);
+    let effect = match touched.map(|base| &*base.name).collect::<Vec<_>>().join(", ") {
+        names if names.is_empty() => "No base is near one.".into(),
+        names => format!("They could change the figures of {names}."),
+    };
+    output::note(format_args!(
+        "warning: {}: StarCraft: Remastered added {tiles} of its tiles, which count as walls here. {effect}",
+        path.display()
+    ));
 }
 
 pub fn layout(path: &Path) -> Result<Base> {
     let bytes = bytes(path, Base::MAX_FILE_BYTES)?;
     let read = || anyhow::Ok(Base::from_json(&tempi_files::text::decode(&bytes)?)?);
-    read().with_context(|| path.display().to_string())
+    let base = read().with_context(|| path.display().to_string())?;
+    if base.unknown_tiles > 0 {
+        warn_of_unknown_tiles(path, base.unknown_tiles, std::slice::from_ref(&base));
+    }
+    Ok(base)
 }
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {

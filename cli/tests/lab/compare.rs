@@ -29,7 +29,7 @@ fn the_result_does_not_depend_on_threads_and_every_option_changes_it() {
     let plain = minerals("--threads 1");
     assert_eq!(plain, minerals("--threads 3"));
     let options = "--race ZERG,--latency 6,--seed 7,--grow,--disturb,--reported-latency 1,--drop 20%,\
-                   --building,--borrow,--deplete,--wrong-terrain";
+                   --gas 3,--turn-size 3,--building,--borrow,--deplete,--wrong-terrain";
     for option in options.split(',') {
         assert_ne!(plain, minerals(option), "{option}");
     }
@@ -84,4 +84,15 @@ fn wrong_calls_say_what_is_right() {
         let (output, errors) = run(here(), &format!("compare {words}"), code);
         assert!(output.is_empty() && errors.to_lowercase().contains(hint), "{words}: {errors}");
     }
+}
+
+#[test]
+fn gas_is_in_every_kind_of_output() {
+    let words = "compare --gas 3 --workers 0 --techniques builtin --seeds 1";
+    let rows = json(here(), words);
+    assert_eq!((rows[0]["gas"].as_f64(), rows[0]["minerals"].as_f64()), (Some(1512.0), Some(0.0)));
+    assert!(run(here(), words, 0).0.contains(" 1512 "));
+    assert!(run(here(), &format!("{words} --csv"), 0).0.contains(",3,1512.0,"));
+    assert!(run(here(), "compare --workers 0", 2).1.contains("needs --gas"));
+    assert!(run(here(), "compare --turn-size 4", 2).1.contains("--latency of at least 4"));
 }

@@ -11,7 +11,8 @@ fn folder() -> TempDir {
         let data: Vec<u8> = halves.iter().flat_map(|half| half.to_le_bytes()).collect();
         [name.as_bytes(), &(data.len() as u32).to_le_bytes(), &data].concat()
     };
-    let unit = |kind, x, y, owner| [0, 0, x, y, kind, 0, 0, 0, owner, 0, 1500, 0, 0, 0, 0, 0, 0, 0];
+    let unit =
+        |kind, x, y, owner| [0, 0, x, y, kind, 0, 0, 16, owner, 0, 1500, 0, 0, 0, 0, 0, 0, 0];
     let mut units = [unit(214, 384, 304, 0), unit(214, 384, 1296, 1)].concat();
     for row in 0..5 {
         units.extend(
@@ -51,7 +52,7 @@ fn exported_layouts_mine_as_the_map_does() {
 #[test]
 fn balance_names_the_worse_start() {
     let folder = folder();
-    let words = "balance two.chk --seeds 1 --frames 1500";
+    let words = "balance two.chk --seeds 1 --frames 1500 --shifts 1";
     let rows = json(folder.path(), words);
     run(folder.path(), "bases two.chk --export layouts", 0);
     assert_eq!(json(folder.path(), &words.replace("two.chk", "layouts")), rows);
@@ -62,10 +63,25 @@ fn balance_names_the_worse_start() {
     assert!(rows[4]["minerals"].as_f64() < rows[1]["minerals"].as_f64());
     let (text, _) = run(folder.path(), &format!("{words} --report page.html"), 0);
     assert_eq!(text.matches("from two_start1 down to two_start2").count(), 3);
+    assert_eq!(text.matches("move the patch at").count(), 1, "{text}");
     assert_eq!(
         std::fs::read_to_string(folder.path().join("page.html")).unwrap().matches("<svg").count(),
         6
     );
+}
+
+#[test]
+fn a_remastered_tile_is_warned_of_with_the_base_that_it_could_touch() {
+    let folder = folder();
+    let mut map = std::fs::read(folder.path().join("two.chk")).unwrap();
+    let first_tile = map.windows(4).position(|name| name == b"MTXM").unwrap() + 8;
+    let mut warning = |x: usize, y: usize| {
+        map[first_tile + 2 * (64 * y + x) + 1] = 0x7F;
+        std::fs::write(folder.path().join("new.chk"), &map).unwrap();
+        run(folder.path(), "bases new.chk", 0).1
+    };
+    assert!(warning(50, 20).contains("1 of its tiles, which count as walls here. No base is near"));
+    assert!(warning(8, 10).contains("could change the figures of new_start1."));
 }
 
 #[test]

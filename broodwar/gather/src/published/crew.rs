@@ -4,6 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use super::timing::Approach;
 use super::travel::Leg;
+use crate::roster::Roster;
 use crate::{Observation, Order, UnitId, Worker};
 
 /// What is remembered of one worker.
@@ -60,20 +61,18 @@ impl Member {
 /// One member for each observed worker, in the same order.
 #[derive(Default)]
 pub(super) struct Crew {
-    members: Vec<Member>,
+    members: Roster<Member>,
     /// The patches of the last frame.
     patches: Vec<UnitId>,
 }
 
 impl Crew {
     pub fn observe(&mut self, seen: &Observation) {
-        if !self.iter().map(|member| member.id).eq(seen.workers.iter().map(|worker| worker.id)) {
-            self.call_the_roll(seen);
-        }
+        self.members.update(seen.workers.iter(), |worker| Member::new(worker, seen.frame));
         let patches = seen.patches.iter().map(|patch| patch.id);
         if !patches.clone().eq(self.patches.iter().copied()) {
             self.patches = patches.collect();
-            for member in &mut self.members {
+            for member in self.members.iter_mut() {
                 member.patch.take_if(|patch| !self.patches.contains(patch));
             }
         }
@@ -87,16 +86,6 @@ impl Crew {
                 member.detour_since = Some(seen.frame);
                 member.approach.clear();
             }
-        }
-    }
-
-    fn call_the_roll(&mut self, seen: &Observation) {
-        let mut before = std::mem::take(&mut self.members);
-        for worker in &seen.workers {
-            self.members.push(match before.iter().position(|member| member.id == worker.id) {
-                Some(place) => before.swap_remove(place),
-                None => Member::new(worker, seen.frame),
-            });
         }
     }
 

@@ -6,10 +6,13 @@ use tempi_sim::{Base, BaseKind, Obstacle, Race, Rect, Resource, patch_box};
 
 use super::sites::{self, FOOTPRINT, Site};
 use super::{MapError, MapFile, TILE, extents};
-use crate::placement::worker_positions;
+use crate::placement::{mined_area, worker_positions};
 
 /// A layout keeps the terrain this far round its depot, which is further than any worker strays.
 const WINDOW: i32 = 14 * TILE;
+
+/// Tiles this far outside a base's depot and resources can still change a worker's path.
+const SIGHT: i32 = 3 * TILE;
 
 /// How many worker positions a layout lists for each race.
 const SPOTS: usize = 30;
@@ -58,17 +61,22 @@ impl MapFile {
         }
         // Newest first, as the game lists them.
         base.obstacles.reverse();
-        // Nearest first, so that the layout does not depend on the order in which units were placed.
-        let footprint = extents(site.depot, FOOTPRINT);
-        base.patches.sort_by_key(|patch| {
-            (patch_box(patch.position).gap(footprint), patch.position.y, patch.position.x)
-        });
+        sort_patches(&mut base);
+        base.unknown_tiles = self.ground.unknown_tiles(mined_area(&base, true).grown(SIGHT));
         base.validate().map_err(|problem| MapError::Base(base.name.clone(), problem))?;
         for race in Race::ALL {
             base.set_worker_positions(race, worker_positions(&base, race, Vec::new(), SPOTS));
         }
         Ok(base)
     }
+}
+
+/// Puts the nearest first, so that a layout does not depend on the order in which units were placed.
+pub(crate) fn sort_patches(base: &mut Base) {
+    let footprint = extents(base.depot, FOOTPRINT);
+    base.patches.sort_by_key(|patch| {
+        (patch_box(patch.position).gap(footprint), patch.position.y, patch.position.x)
+    });
 }
 
 /// `(4)Fighting Spirit.scx` gives `fighting_spirit`, which is safe in the name of a file.

@@ -3,6 +3,8 @@
 use tempi_sim::Point;
 
 use super::MapError;
+use super::players::Players;
+use super::units::default_resources;
 
 /// The game's largest map has this many tiles a side.
 const MAX_SIDE: usize = 256;
@@ -12,6 +14,10 @@ const UNIT_BYTES: usize = 36;
 const SPRITE_BYTES: usize = 10;
 /// A sprite with this flag is only a picture. One without it becomes a unit.
 const PURE_SPRITE: u16 = 0x1000;
+/// This bit of a unit's flags, and of those that say which of them count, makes it a hallucination.
+const HALLUCINATED: u16 = 0x08;
+/// Without this bit among the properties that are set, a unit holds the usual amount.
+const RESOURCES_SET: u16 = 0x10;
 
 /// A unit that the map maker placed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,16 +36,19 @@ pub(super) struct Scenario {
     /// Tile ids, row by row.
     pub tiles: Vec<u16>,
     pub units: Vec<Unit>,
+    /// For each of the eight slots, whether somebody plays in it.
+    pub is_player: [bool; 8],
 }
 
 /// The sections that are read, as the game combines those that are repeated.
 #[derive(Default)]
-struct Sections {
+struct Sections<'a> {
     size: Option<(usize, usize)>,
     tileset: Option<usize>,
     tiles: Option<Vec<u8>>,
     units: Option<Vec<Unit>>,
     sprites: Vec<Unit>,
+    players: Players<'a>,
 }
 
 fn half(bytes: &[u8], at: usize) -> u16 {
@@ -50,9 +59,9 @@ fn point(bytes: &[u8], at: usize) -> Point {
     Point::new(half(bytes, at).into(), half(bytes, at + 2).into())
 }
 
-impl Sections {
-    /// Takes in one section, and says whether it is of a kind that is read.
-    fn add(&mut self, name: &[u8], data: &[u8]) -> Result<bool, MapError> {
+impl<'a> Sections<'a> {
+    /// Takes in one section, and says whether it is one that no map can do without.
+    fn add(&mut self, name: &[u8], data: &'a [u8]) -> Result<bool, MapError> {
         match name {
             b"DIM " if data.len() >= 4 => {
                 self.size = Some((half(data, 0).into(), half(data, 2).into()));
@@ -65,23 +74,36 @@ impl Sections {
                 tiles[..data.len()].copy_from_slice(data);
             }
             b"UNIT" => {
-                let units = data.as_chunks::<UNIT_BYTES>().0.iter().map(|unit| Unit {
-                    kind: half(unit, 8),
-                    position: point(unit, 4),
-                    owner: unit[16],
+                // A hallucination is gone within a minute.
+                let is_real =
+                    |unit: &&[u8; _]| half(*unit, 12) & half(*unit, 26) & HALLUCINATED == 0;
+                let units = data.as_chunks::<UNIT_BYTES>().0.iter().filter(is_real).map(|unit| {
+                    let kind = half(unit, 8);
                     // The field has 32 bits, of which the game keeps 16.
-                    resources: half(unit, 20).into(),
+                    let is_set = half(unit, 14) & RESOURCES_SET != 0;
+                    let resources =
+                        if is_set { half(unit, 20).into() } else { default_resources(kind) };
+                    Unit { kind, position: point(unit, 4), owner: unit[16], resources }
                 });
                 append(self.units.get_or_insert_default(), units)?;
             }
             b"THG2" => {
                 let sprites = data.as_chunks::<SPRITE_BYTES>().0.iter();
                 let units = sprites.filter(|sprite| half(*sprite, 8) & PURE_SPRITE == 0).map(|s| {
-                    Unit { kind: half(s, 0), position: point(s, 2), owner: s[6], resources: 0 }
+                    let kind = half(s, 0);
+                    Unit {
+                        kind,
+                        position: point(s, 2),
+                        owner: s[6],
+                        resources: default_resources(kind),
+                    }
                 });
                 append(&mut self.sprites, units)?;
             }
-            _ => return Ok(false),
+            _ => {
+                self.players.add(name, data);
+                return Ok(false);
+            }
         }
         Ok(true)
     }
@@ -147,6 +169,7 @@ impl Scenario {
             tileset,
             tiles: (0..width * height).map(tile).collect(),
             units: sections.sprites.iter().chain(units).filter(on_map).copied().collect(),
+            is_player: sections.players.who_plays(),
         })
     }
 }

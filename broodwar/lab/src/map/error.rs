@@ -27,7 +27,8 @@ pub enum MapError {
     /// The archive is packed in a way that no map editor uses.
     #[error("the scenario is packed by method {0:#04x}; only PKWARE implode and zlib are read")]
     Compression(u8),
-    /// The map has tiles whose walkability is not known.
+    /// The map has tiles whose walkability is not known. No map is refused for that any more: see
+    /// [`MapFile::unknown_tiles`](crate::MapFile::unknown_tiles).
     #[error(
         "there is no walkability table for {count} of its tiles, first tile {tile} at {x},{y}: only \
          the classic {tileset} tileset is known, not what StarCraft: Remastered added to it"

@@ -4,7 +4,11 @@ mod bases;
 mod chk;
 mod cipher;
 mod error;
+mod ground;
 mod mpq;
+#[cfg(test)]
+mod oddities;
+mod players;
 mod sites;
 #[cfg(test)]
 mod tests;
@@ -15,10 +19,13 @@ use std::sync::Arc;
 
 use tempi_sim::{Point, Rect, Terrain};
 
+pub(crate) use self::bases::sort_patches;
 use self::chk::Scenario;
 pub use self::error::MapError;
+use self::ground::Ground;
 use self::mpq::Archive;
-use self::tileset::{Tile, Tileset};
+pub(crate) use self::sites::{CLEARANCE, FOOTPRINT};
+use self::tileset::Tileset;
 use self::units::START_LOCATION;
 pub(crate) use self::units::extents;
 
@@ -35,10 +42,10 @@ pub struct MapFile {
     name: String,
     tileset: &'static str,
     terrain: Arc<Terrain>,
-    /// For each tile, row by row, whether its ground can be built on.
-    buildable: Vec<bool>,
+    ground: Ground,
     /// Patches, geysers and neutral buildings, in the order in which the game makes them.
     solids: Vec<(chk::Unit, Rect)>,
+    /// The centres of the players' first depots.
     starts: Vec<Point>,
 }
 
@@ -50,8 +57,7 @@ impl MapFile {
     ///
     /// # Errors
     ///
-    /// If the file is not a map, is cut off, corrupt or too large, or has tiles that are not in the
-    /// classic game.
+    /// If the file is not a map, or is cut off, corrupt or too large.
     pub fn parse(file_name: &str, bytes: &[u8]) -> Result<Self, MapError> {
         if bytes.len() > Self::MAX_BYTES {
             return Err(MapError::TooLarge { what: "bytes", limit: Self::MAX_BYTES });
@@ -61,27 +67,30 @@ impl MapFile {
             None => Scenario::parse(bytes, false)?,
         };
         let tileset = Tileset::load(scenario.tileset);
-        let tiles = look_up_tiles(&scenario, &tileset)?;
+        let ground = Ground::new(&scenario, &tileset);
         let solids: Vec<_> =
             scenario.units.iter().filter_map(|unit| Some((*unit, unit.bounds()?))).collect();
         if solids.len() > MAX_SOLIDS {
             return Err(MapError::TooLarge { what: "resources and buildings", limit: MAX_SOLIDS });
         }
-        // Each of the eight players has one start; a later one replaces an earlier.
-        let mut starts: Vec<chk::Unit> = Vec::new();
-        for start in scenario.units.iter().filter(|u| u.kind == START_LOCATION && u.owner < 8) {
-            starts.retain(|earlier| earlier.owner != start.owner);
-            starts.push(*start);
-        }
-        starts.sort_by_key(|start| start.owner);
+        let starts = starts(&scenario);
+        let depots = starts.iter().map(|&depot| extents(depot, FOOTPRINT));
+        let resources = solids.iter().filter(|(unit, _)| unit.is_resource()).map(|solid| solid.1);
+        let terrain = Arc::new(ground.terrain(depots.chain(resources))?);
         Ok(Self {
             name: file_name.to_owned(),
             tileset: tileset.name,
-            terrain: Arc::new(terrain(&scenario, &tiles)?),
-            buildable: tiles.iter().map(|tile| tile.is_buildable()).collect(),
+            terrain,
+            ground,
             solids,
-            starts: starts.iter().map(|start| start.position).collect(),
+            starts,
         })
+    }
+
+    /// How many of its tiles StarCraft: Remastered added. They are taken for walls, and
+    /// [`Base::unknown_tiles`](tempi_sim::Base::unknown_tiles) tells which bases they could touch.
+    pub fn unknown_tiles(&self) -> u32 {
+        self.ground.unknown_tiles(self.terrain.area())
     }
 
     /// The name of its file.
@@ -95,28 +104,21 @@ impl MapFile {
     }
 }
 
-fn look_up_tiles(scenario: &Scenario, tileset: &Tileset) -> Result<Vec<Tile>, MapError> {
-    let unknown = |&id: &u16| tileset.tile(id).is_none();
-    match scenario.tiles.iter().position(unknown) {
-        None => Ok(scenario.tiles.iter().filter_map(|&id| tileset.tile(id)).collect()),
-        Some(first) => Err(MapError::UnknownTiles {
-            tileset: tileset.name,
-            count: scenario.tiles.iter().copied().filter(unknown).count(),
-            tile: scenario.tiles[first],
-            x: first % scenario.width,
-            y: first / scenario.width,
-        }),
-    }
-}
-
-fn terrain(scenario: &Scenario, tiles: &[Tile]) -> Result<Terrain, MapError> {
-    let Scenario { width, height, .. } = *scenario;
-    let (walkable, heights): (Vec<bool>, Vec<u8>) = (0..4 * height)
-        .flat_map(|y| (0..4 * width).map(move |x| (x, y)))
-        .map(|(x, y)| {
-            let tile = tiles[y / 4 * width + x / 4];
-            (tile.is_walkable(x % 4, y % 4), tile.height(x % 4, y % 4))
-        })
-        .unzip();
-    Ok(Terrain::from_map(width as u32, height as u32, &walkable, &heights)?)
+/// Where each player's first depot stands, in the order of their slots.
+fn starts(scenario: &Scenario) -> Vec<Point> {
+    // A later mark replaces an earlier one of the same slot.
+    let mark = |slot: usize| {
+        let is_mark =
+            |unit: &&chk::Unit| unit.kind == START_LOCATION && usize::from(unit.owner) == slot;
+        scenario.units.iter().rfind(is_mark).filter(|_| scenario.is_player[slot])
+    };
+    // The depot stands on the tile grid and within the map, wherever the mark is.
+    let snap = |centre: i32, half: i32, tiles: usize| {
+        ((centre - half) & -TILE).min(tiles as i32 * TILE - 2 * half).max(0) + half
+    };
+    let depot = |mark: &chk::Unit| {
+        let Point { x, y } = mark.position;
+        Point::new(snap(x, FOOTPRINT[0], scenario.width), snap(y, FOOTPRINT[1], scenario.height))
+    };
+    (0..scenario.is_player.len()).filter_map(mark).map(depot).collect()
 }

@@ -6,16 +6,16 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use tempi_sim::{BaseKind, Point, Race, Rect, Terrain};
+use tempi_sim::{BaseKind, Point, Race, Rect};
 
 use super::chk::Unit;
 use super::units::extents;
 use super::{MapFile, TILE};
 
 /// The 4 x 3 tiles on which a depot stands, from its centre.
-pub(super) const FOOTPRINT: [i32; 4] = [64, 48, 63, 47];
+pub(crate) const FOOTPRINT: [i32; 4] = [64, 48, 63, 47];
 /// The game allows no depot within three tiles of a resource.
-const CLEARANCE: i32 = 3 * TILE;
+pub(crate) const CLEARANCE: i32 = 3 * TILE;
 /// A depot serves resources up to this gap. The nearest legal one is 96 pixels.
 const REACH: i32 = 224;
 /// Geysers are often set further off than patches.
@@ -37,14 +37,7 @@ pub(super) fn find(map: &MapFile) -> Vec<Site> {
     let worth = |&index: &usize| is_worth_having(&map.solids[index].0);
     let mut finder = Finder { map, free: (0..map.solids.len()).filter(worth).collect() };
     let mut sites: Vec<Site> = Vec::new();
-    for &start in &map.starts {
-        // The first depot stands on the tile grid and within the map, wherever the mark is.
-        let snap = |centre: i32, half: i32, tiles: u32| {
-            ((centre - half) & -TILE).min(tiles as i32 * TILE - 2 * half).max(0) + half
-        };
-        let (width, height) = map.terrain.map_size_tiles();
-        let depot =
-            Point::new(snap(start.x, FOOTPRINT[0], width), snap(start.y, FOOTPRINT[1], height));
+    for &depot in &map.starts {
         sites.push(finder.claim(BaseKind::Start, depot));
     }
     let starts = sites.len();
@@ -82,12 +75,11 @@ impl Finder<'_> {
     /// The free resources that a depot at `depot` would serve, each with its gap.
     fn served(&self, depot: Point) -> impl Iterator<Item = (usize, i32)> {
         let bounds = Race::Terran.depot_box(depot);
-        let terrain = &self.map.terrain;
         self.free.iter().filter_map(move |&index| {
             let (unit, unit_bounds) = self.map.solids[index];
             let gap = unit_bounds.gap(bounds);
             let reach = if unit.is_patch() { REACH } else { GEYSER_REACH };
-            (gap <= reach && is_walk_straight(terrain, depot, unit_bounds)).then_some((index, gap))
+            (gap <= reach && is_walk_straight(self.map, depot, unit_bounds)).then_some((index, gap))
         })
     }
 
@@ -113,12 +105,8 @@ impl Finder<'_> {
     fn legal_depots(&self) -> Vec<Point> {
         let (width, height) = self.map.terrain.map_size_tiles();
         let (width, height) = (width as i32, height as i32);
-        let tiles = |area: Rect| {
-            let columns = area.left.max(0) / TILE..=(area.right / TILE).min(width - 1);
-            let rows = area.top.max(0) / TILE..=(area.bottom / TILE).min(height - 1);
-            rows.flat_map(move |y| columns.clone().map(move |x| (y * width + x) as usize))
-        };
-        let mut open = self.map.buildable.clone();
+        let tiles = |area: Rect| self.map.ground.under(area);
+        let mut open = self.map.ground.buildable();
         let mut near = vec![false; open.len()];
         for &index in &self.free {
             tiles(self.map.solids[index].1.grown(REACH)).for_each(|tile| near[tile] = true);
@@ -143,7 +131,7 @@ impl Finder<'_> {
 }
 
 /// Whether no cliff or water lies on the line from a depot to the nearest edge of a resource.
-fn is_walk_straight(terrain: &Terrain, depot: Point, resource: Rect) -> bool {
+fn is_walk_straight(map: &MapFile, depot: Point, resource: Rect) -> bool {
     /// A stray rock of up to this many steps is walked round.
     const ROCK: usize = 3;
     let edge = Point::new(
@@ -157,5 +145,7 @@ fn is_walk_straight(terrain: &Terrain, depot: Point, resource: Rect) -> bool {
             depot.y + (edge.y - depot.y) * step / steps,
         )
     };
-    (0..steps).filter(|&step| !terrain.is_walkable(along(step))).count() <= ROCK
+    // A tile of which nothing is known must not make a base lose its resources.
+    let is_wall = |pixel| !map.terrain.is_walkable(pixel) && !map.ground.is_unknown(pixel);
+    (0..steps).filter(|&step| is_wall(along(step))).count() <= ROCK
 }

@@ -9,24 +9,24 @@ use super::cipher::{Purpose, encrypt, hash};
 use super::mpq::*;
 use super::*;
 
-const SIDE: u16 = 40;
+pub(super) const SIDE: u16 = 40;
 /// Open, buildable dirt in the badlands.
-const DIRT: u16 = 32;
+pub(super) const DIRT: u16 = 32;
 
-fn section(name: &[u8; 4], data: &[u8]) -> Vec<u8> {
+pub(super) fn section(name: &[u8; 4], data: &[u8]) -> Vec<u8> {
     [name, &(data.len() as u32).to_le_bytes(), data].concat()
 }
 
-fn halves(values: impl IntoIterator<Item = u16>) -> Vec<u8> {
+pub(super) fn halves(values: impl IntoIterator<Item = u16>) -> Vec<u8> {
     values.into_iter().flat_map(u16::to_le_bytes).collect()
 }
 
-fn unit(kind: u16, x: u16, y: u16, owner: u16, resources: u16) -> Vec<u8> {
-    halves([0, 0, x, y, kind, 0, 0, 0, owner, 0, resources, 0, 0, 0, 0, 0, 0, 0])
+pub(super) fn unit(kind: u16, x: u16, y: u16, owner: u16, resources: u16) -> Vec<u8> {
+    halves([0, 0, x, y, kind, 0, 0, 0x10, owner, 0, resources, 0, 0, 0, 0, 0, 0, 0])
 }
 
 /// A start with six patches and a geyser, a line of five patches, and a patch that blocks a way.
-fn scenario() -> Vec<u8> {
+pub(super) fn scenario() -> Vec<u8> {
     let mut units = [unit(214, 288, 304, 0, 0), unit(188, 288, 128, 11, 5000)].concat();
     units.extend((0..6).flat_map(|row| unit(176, 96 - row % 2 * 32, 240 + 32 * row, 11, 1500)));
     units.extend((0..5).flat_map(|row| unit(177, 1184, 848 + 32 * row, 11, 1000)));
@@ -173,7 +173,6 @@ fn each_fault_is_named() {
     assert!(with(b"DIM ", &halves([257, 64])).contains("more than 256 tiles a side"));
     assert!(with(b"DIM ", &halves([0, 64])).contains("corrupt"));
     assert!(with(b"UNIT", &unit(176, 64, 64, 11, 8).repeat(MAX_SOLIDS)).contains("too large"));
-    assert!(with(b"MTXM", &halves([DIRT, 31_000])).contains("first tile 31000 at 1,0"));
     assert!(message(&[&scenario()[..], b"LOOP\xF8\xFF\xFF\xFF"].concat()).contains("loop"));
     assert!(message(&archive(&scenario(), COMPRESSED, 0x10)).contains("method 0x10"));
     assert!(message(&archive(&vec![0; MAX_SCENARIO_BYTES + 1], 0, 0)).contains("too large"));
@@ -201,7 +200,8 @@ fn fuzz(files: &[Vec<u8>], rounds: u64) {
 
 #[test]
 fn damaged_files_never_panic() {
-    fuzz(&[archives(&scenario()), vec![scenario(); 3]].concat(), 800);
+    let with_observers = [scenario(), super::oddities::observers(b"Observers")].concat();
+    fuzz(&[archives(&scenario()), vec![scenario(); 2], vec![with_observers]].concat(), 800);
 }
 
 #[test]

@@ -18,14 +18,21 @@ macro_rules! tilesets {
 const TILESETS: [(&str, &[u8]); 8] =
     tilesets!["badlands", "platform", "install", "ashworld", "jungle", "desert", "ice", "twilight"];
 
+/// How many groups of 16 tiles each has in the classic game. The tables leave out the blank tiles at
+/// the end, and StarCraft: Remastered added groups beyond those.
+const CLASSIC_GROUPS: [usize; 8] = [1665, 1513, 1265, 1262, 1578, 1520, 1415, 1494];
+
 const TILE_BYTES: usize = 7;
 /// The top bit of a tile id is no part of it.
 const ID_BITS: u16 = 0x7FFF;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Tile([u8; TILE_BYTES]);
 
 impl Tile {
+    /// Low ground that cannot be walked on.
+    pub const BLANK: Self = Self([0; TILE_BYTES]);
+
     fn bit(self, mask: usize, x: usize, y: usize) -> bool {
         u16::from_le_bytes(self.0.as_chunks().0[mask]) >> (4 * y + x) & 1 == 1
     }
@@ -54,6 +61,7 @@ impl Tileset {
         let (name, packed) = TILESETS[era];
         let mut table = Vec::new();
         ZlibDecoder::new(packed).read_to_end(&mut table).expect("the embedded table unpacks");
+        table.resize(CLASSIC_GROUPS[era] * 16 * TILE_BYTES, 0);
         Self { name, table }
     }
 
@@ -89,8 +97,8 @@ mod tests {
                 );
                 table.push(buildable);
             }
-            // Tiles come in groups of 16, and the last group is whole.
-            table.resize(table.len().next_multiple_of(16 * TILE_BYTES), 0);
+            assert!(table.len() <= CLASSIC_GROUPS[era] * 16 * TILE_BYTES, "{name}");
+            table.resize(CLASSIC_GROUPS[era] * 16 * TILE_BYTES, 0);
             if std::env::var_os("TEMPI_BLESS").is_some() {
                 let mut packer = ZlibEncoder::new(Vec::new(), Compression::best());
                 packer.write_all(&table).unwrap();

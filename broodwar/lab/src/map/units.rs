@@ -1,16 +1,19 @@
 //! The kinds of unit that shape a base.
 
+use std::ops::RangeInclusive;
+
 use tempi_sim::{Point, Rect, geyser_box, patch_box};
 
 use super::chk::Unit;
 
+const PATCHES: RangeInclusive<u16> = 176..=178;
 pub(crate) const GEYSER: u16 = 188;
 pub(crate) const START_LOCATION: u16 = 214;
 /// Players 1 to 8 lose their preplaced units in a melee game. The rest are neutral.
 const PLAYERS: u8 = 8;
 
 /// Buildings and eggs that map makers place as neutral walls: kind, then pixels left, up, right
-/// and down of the centre.
+/// and down of the centre. Gathering workers pass through the eggs.
 const WALLS: &[(u16, [i32; 4])] = &[
     (36, [16, 16, 15, 15]),    // Egg
     (97, [16, 16, 15, 15]),    // Lurker Egg
@@ -44,9 +47,18 @@ pub(crate) fn extents(centre: Point, [left, up, right, down]: [i32; 4]) -> Rect 
     Rect::new(centre.x - left, centre.y - up, centre.x + right, centre.y + down)
 }
 
+/// What a unit holds unless the map says otherwise.
+pub(super) fn default_resources(kind: u16) -> u32 {
+    match kind {
+        _ if PATCHES.contains(&kind) => 1500,
+        GEYSER => 5000,
+        _ => 0,
+    }
+}
+
 impl Unit {
     pub(crate) fn is_patch(&self) -> bool {
-        (176..=178).contains(&self.kind)
+        PATCHES.contains(&self.kind)
     }
 
     pub(crate) fn is_resource(&self) -> bool {

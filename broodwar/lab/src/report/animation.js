@@ -4,7 +4,8 @@
  * One stored frame.
  * @typedef {object} Shot
  * @property {number} minerals Delivered since the game began.
- * @property {number[][]} workers Each as id, x and y from the origin, and 2 * activity + cargo.
+ * @property {number} [gas] The same, in a game with a refinery.
+ * @property {number[][]} workers Those not inside it, each as id, x and y from the origin, and 2 * activity + cargo.
  * @property {string} patches A letter for each: 1 busy, 0 free, x mined out.
  * @property {number[]} [building] Left, top, right and bottom of a building put up in the game.
  */
@@ -60,7 +61,8 @@ function drawScreen(screen) {
   const shot = shots[Math.floor(position)];
   const next = shots[Math.ceil(position)];
   const between = position % 1;
-  find(screen, "output", HTMLOutputElement).value = `${shot.minerals} minerals`;
+  const gas = shot.gas === undefined ? "" : `, ${shot.gas} gas`;
+  find(screen, "output", HTMLOutputElement).value = `${shot.minerals} minerals${gas}`;
   screen.querySelectorAll(".patch").forEach((patch, index) => {
     patch.classList.toggle("free", shot.patches[index] === "0");
     patch.classList.toggle("gone", shot.patches[index] === "x");

@@ -6,7 +6,7 @@ use serde::Serialize;
 use tempi_gather::Technique;
 use tempi_sim::{Base, Point, SolidKind, patch_box};
 
-use super::picture::{frame_size, picture, rect};
+use super::picture::{View, picture, rect};
 use crate::run::Activity;
 use crate::{Experiment, Game, SetupError};
 
@@ -28,6 +28,8 @@ struct Clip {
 #[derive(Serialize)]
 struct Shot {
     minerals: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gas: Option<u32>,
     workers: Vec<[i32; 4]>,
     patches: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -53,9 +55,9 @@ fn film(experiment: &Experiment, technique: Technique, workers: u32) -> Result<C
 
 fn shoot(game: &Game, base: &Base) -> Shot {
     let sim = game.simulation();
-    let workers = sim.workers().map(|(id, worker)| {
+    let workers = sim.workers().filter(|(_, worker)| !worker.is_inside()).map(|(id, worker)| {
         let at = worker.position() - base.depot;
-        [id.0 as i32, at.x, at.y, 2 * Activity::of(worker) as i32 + i32::from(worker.is_carrying())]
+        [id.0 as i32, at.x, at.y, 2 * Activity::of(worker) as i32 + i32::from(worker.has_cargo())]
     });
     let mut patches = vec!['x'; base.patches.len()];
     for patch in &game.observation().patches {
@@ -65,6 +67,7 @@ fn shoot(game: &Game, base: &Base) -> Shot {
         sim.solids().find(|(id, solid)| *id > base.depot_id() && solid.kind == SolidKind::Obstacle);
     Shot {
         minerals: game.delivered(),
+        gas: (!game.observation().refineries.is_empty()).then(|| game.gas()),
         workers: workers.collect(),
         patches: String::from_iter(patches),
         building: built
@@ -88,8 +91,12 @@ pub(super) fn animation(
         rect.obstacle.building rx="6" {}
         g.workers {}
     };
-    let picture =
-        picture(base, experiment.setup.race, frame_size(std::slice::from_ref(base)), mine);
+    let picture = picture(
+        base,
+        experiment.setup.race,
+        View::of(std::slice::from_ref(base), experiment.setup.gas_workers > 0),
+        mine,
+    );
     // The clips hold only numbers and our own names, so nothing in them can end the script.
     let clips = serde_json::to_string(&clips).expect("numbers and strings make JSON");
     Ok(html! {

@@ -2,14 +2,16 @@
 
 use maud::{Markup, html};
 use tempi_gather::Technique;
-use tempi_sim::LOAD;
+use tempi_sim::{GAS_TIMER, LOAD};
 
 use super::animation::animation;
 use super::chart::{Chart, Line};
+use super::results::{Columns, technique_key, width};
 use super::{card, key, page, signed};
 use crate::compare::distinct;
-use crate::describe::{count, place};
+use crate::describe::count;
 use crate::run::{FRAMES_PER_MINUTE, SAMPLES};
+use crate::tally::Cargo;
 use crate::{Comparison, Experiment, Game, Row, Setup, SetupError};
 
 /// A patch whose queue never empties yields a load this often, on average over the resets.
@@ -24,12 +26,16 @@ type Share = (&'static str, &'static str, fn(&Row) -> f64);
 const ACTIVITIES: [Share; 5] = [
     ("mining", "mining", |row| row.mining),
     ("walking", "walking", |row| row.walking),
-    ("at-patch", "waiting at a patch", |row| row.waiting_at_patch),
+    ("at-patch", "waiting at a resource", |row| row.waiting_at_patch),
     ("at-depot", "waiting at the depot", |row| row.waiting_at_depot),
     ("idle", "idle", |row| row.idle),
 ];
 
 impl Experiment {
+    fn has_miners(&self) -> bool {
+        self.workers.iter().any(|&workers| workers > 0)
+    }
+
     fn mean_patches(&self) -> f64 {
         self.bases.iter().map(|base| base.patches.len() as f64).sum::<f64>()
             / self.bases.len() as f64
@@ -58,11 +64,8 @@ impl Experiment {
         let mut workers = distinct(SWEEP.map(scaled));
         workers.retain(|workers| !self.workers.contains(workers));
         let seeds = *self.seeds.start()..=*self.seeds.start();
-        (self.workers.len() < CURVE_POINTS && !workers.is_empty()).then(|| Self {
-            workers,
-            seeds,
-            ..self.clone()
-        })
+        (self.has_miners() && self.workers.len() < CURVE_POINTS && !workers.is_empty())
+            .then(|| Self { workers, seeds, ..self.clone() })
     }
 
     /// The techniques asked for. One alone is shown beside the game's own behaviour.
@@ -90,16 +93,24 @@ impl Comparison {
         let rows = self.rows();
         // Most of the page is about one number of workers: that nearest to two a patch.
         let from_two = |workers: &u32| workers.abs_diff((2.0 * experiment.mean_patches()) as u32);
-        let workers = experiment.workers.iter().copied().min_by_key(from_two).expect("it was run");
+        let order = |workers: &u32| (*workers == 0, from_two(workers));
+        let workers = experiment.workers.iter().copied().min_by_key(order).expect("it was run");
+        let gas_workers = experiment.setup.gas_workers;
+        let cargoes = [(Cargo::Minerals, workers), (Cargo::Gas, gas_workers)];
+        let cargoes: Vec<_> = cargoes.iter().filter(|it| it.1 > 0).map(|it| it.0).collect();
         let main: Vec<&Row> = rows.iter().filter(|row| row.workers == workers).collect();
-        let best =
-            main.iter().max_by(|a, b| a.minerals.total_cmp(&b.minerals)).expect("it was run");
+        let best = best_at(cargoes[0], &main);
         let sweep = experiment.sweep().map(|sweep| sweep.run(&progress)).transpose()?;
         let filmed = experiment.filmed();
         let rival = filmed.iter().copied().find(|&technique| technique != best.technique);
         let pair = [rival.unwrap_or(best.technique), best.technique];
         let animation = animation(experiment, &filmed, pair, workers, &progress)?;
-        let crew = count(workers as usize, "worker", "workers");
+        let crew = match (count(workers as usize, "worker", "workers"), gas_workers) {
+            (miners, 0) => miners,
+            _ if workers == 0 => count(gas_workers as usize, "worker on gas", "workers on gas"),
+            (miners, _) => format!("{miners} and {gas_workers} on gas"),
+        };
+        let columns = Columns::of(experiment, &rows);
         let legend = html! { p.legend { @for row in &main { (technique_key(row)) } } };
         let activities = html! {
             @for (class, label, share) in ACTIVITIES {
@@ -107,18 +118,17 @@ impl Comparison {
             }
         };
         let ceiling = experiment.ceiling()?;
-        let of_ceiling = format!("{:.0}%", 100.0 * best.minerals / ceiling.max(1.0));
         let body = html! {
-            .cards {
-                (card(format!("Best with {crew}"), best.technique.name(), &format!("{:.0} minerals", best.minerals)))
-                (card("Over builtin", &signed(best.gain_over_builtin), "the game's own behaviour"))
-                (card("Over lock", &signed(best.gain_over_lock), "one patch for each worker"))
-                (card("Of the ceiling", &of_ceiling, "if no patch ever stood free"))
+            @if workers > 0 { (mineral_cards(best, ceiling)) }
+            @if gas_workers > 0 { (gas_cards(best_at(Cargo::Gas, &main), &experiment.setup)) }
+            section {
+                h2 { "Delivered" }
+                @if experiment.bases.len() > 1 { p.note { "These are means over all bases. Each base has its own rows at the end." } }
+                (columns.table(&rows))
             }
-            section { h2 { "Minerals delivered" } (table(&rows, experiment.seed_count() > 1)) }
             section {
                 h2 { "Side by side" }
-                p.note { (crew) " on " (experiment.bases[0].name) ". A dim patch stands free, and a worker with a blue rim carries minerals." }
+                p.note { (crew) " on " (experiment.bases[0].name) ". A dim patch stands free, and a worker with a blue rim has cargo." }
                 p.legend { (activities) }
                 (animation)
             }
@@ -126,9 +136,9 @@ impl Comparison {
                 h2 { "Income over time" }
                 p.note { "With " (crew) "." }
                 (legend)
-                .pair { (self.income_over_time(workers, &main)) }
+                @for &cargo in &cargoes { .pair { (self.income_over_time(cargo, workers, &main)) } }
             }
-            section {
+            @if workers > 0 { section {
                 h2 { "Income against the number of workers" }
                 p.note {
                     "The ceiling is a load every " (FRAMES_PER_LOAD) " frames from every patch, from the first frame until it runs out."
@@ -136,27 +146,28 @@ impl Comparison {
                 }
                 (legend)
                 .pair { (income_by_workers(experiment, ceiling, [rows.clone(), sweep.map(|s| s.rows()).unwrap_or_default()].concat())) }
-            }
+            } }
             section {
                 h2 { "Where workers' frames go" }
                 p.note { "With " (crew) ". Only mining earns." }
                 p.legend { (activities) }
                 (time_use(&main))
             }
+            @if experiment.bases.len() > 1 { section {
+                h2 { "Base by base" }
+                @for (base, rows) in experiment.bases.iter().zip(self.rows_by_base().chunks(rows.len())) {
+                    h3 { (base.name) }
+                    (columns.table(rows))
+                }
+            } }
         };
-        let title = match &experiment.bases[..] {
-            [base] if !base.map.is_empty() => base.map.clone(),
-            bases => place(bases),
-        };
-        Ok(page("Gathering techniques compared", &title, &experiment.to_string(), body))
+        Ok(page("Gathering techniques compared", &experiment.bases, &experiment.to_string(), body))
     }
 
-    fn income_over_time(&self, workers: u32, rows: &[&Row]) -> Markup {
+    fn income_over_time(&self, cargo: Cargo, workers: u32, rows: &[&Row]) -> Markup {
         let experiment = self.experiment();
         let income = |technique| -> Vec<f64> {
-            self.total(0..experiment.bases.len(), workers, technique)
-                .income(crate::tally::Cargo::Minerals)
-                .collect()
+            self.total(0..experiment.bases.len(), workers, technique).income(cargo).collect()
         };
         let minutes = f64::from(experiment.setup.frames) / FRAMES_PER_MINUTE / f64::from(SAMPLES);
         let chart = |title, baseline: &[f64]| {
@@ -170,7 +181,7 @@ impl Comparison {
             Chart {
                 title,
                 x_label: "minutes",
-                y_label: "minerals",
+                y_label: cargo.name(),
                 lines,
                 dots: false,
                 ceiling: None,
@@ -184,8 +195,33 @@ impl Comparison {
     }
 }
 
-fn technique_key(row: &Row) -> Markup {
-    key(row.technique.name(), row.technique.name())
+/// Of equals, this takes the first, so that a tie goes to the older technique.
+fn best_at<'a>(cargo: Cargo, rows: &[&'a Row]) -> &'a Row {
+    let amount = |row: &Row| if cargo == Cargo::Gas { row.gas } else { row.minerals };
+    rows.iter().rev().max_by(|a, b| amount(a).total_cmp(&amount(b))).expect("it was run")
+}
+
+fn percent_of(amount: f64, ceiling: f64) -> String {
+    format!("{:.0}%", 100.0 * amount / ceiling.max(1.0))
+}
+
+fn mineral_cards(best: &Row, ceiling: f64) -> Markup {
+    let crew = count(best.workers as usize, "worker", "workers");
+    html! { .cards {
+        (card(format!("Best with {crew}"), best.technique.name(), &format!("{:.0} minerals", best.minerals)))
+        (card("Over builtin", &signed(best.gain_over_builtin), "the game's own behaviour"))
+        (card("Over lock", &signed(best.gain_over_lock), "one patch for each worker"))
+        (card("Of the ceiling", &percent_of(best.minerals, ceiling), "if no patch ever stood free"))
+    } }
+}
+
+fn gas_cards(best: &Row, setup: &Setup) -> Markup {
+    let ceiling = f64::from(LOAD * setup.frames) / f64::from(GAS_TIMER);
+    html! { .cards {
+        (card(format!("Best with {} on gas", best.gas_workers), best.technique.name(), &format!("{:.0} gas", best.gas)))
+        (card("Gas over builtin", &signed(best.gas_gain_over_builtin), "the game's own behaviour"))
+        (card("Of the ceiling for gas", &percent_of(best.gas, ceiling), "if the refinery never stood free or ran low"))
+    } }
 }
 
 fn income_by_workers(experiment: &Experiment, ceiling: f64, mut rows: Vec<Row>) -> Markup {
@@ -203,40 +239,6 @@ fn income_by_workers(experiment: &Experiment, ceiling: f64, mut rows: Vec<Row>) 
         (chart("Delivered in the game", "minerals", Some(ceiling), |row| Some(row.minerals)))
         (chart("Gain over builtin", "percent", None, |row| Some(100.0 * row.gain_over_builtin?)))
     }
-}
-
-fn table(rows: &[Row], has_spread: bool) -> Markup {
-    let most = rows.iter().map(|row| row.minerals).fold(1.0, f64::max);
-    let plans = rows.iter().any(|row| row.prediction_rate.is_some());
-    html! {
-        .scroll { table {
-            thead { tr {
-                th.text { "Technique" } th { "Workers" } th.wide {} th { "Minerals" } @if has_spread { th { "Spread" } }
-                th { "Over builtin" } th { "Over lock" } th { "Commands" } th { "Per trip" }
-                @if plans { th { "Predictions held" } }
-            } }
-            @for group in rows.chunk_by(|a, b| a.workers == b.workers) { tbody {
-                @for row in group { tr {
-                    th.text scope="row" { (technique_key(row)) }
-                    td { (row.workers) }
-                    td.wide { div class={ "fill " (row.technique) } style=(width(row.minerals / most)) {} }
-                    td.strong { (format!("{:.0}", row.minerals)) }
-                    @if has_spread { td.note { (format!("± {:.0}", row.minerals_sd)) } }
-                    td { (signed(row.gain_over_builtin)) }
-                    td { (signed(row.gain_over_lock)) }
-                    td { (format!("{:.0}", row.commands)) }
-                    td { @if let Some(commands) = row.commands_per_trip { (format!("{commands:.2}")) } }
-                    @if plans {
-                        td { @if let Some(rate) = row.prediction_rate { (format!("{:.1}%", 100.0 * rate)) } }
-                    }
-                } }
-            } }
-        } }
-    }
-}
-
-fn width(share: f64) -> String {
-    format!("width:{:.2}%", 100.0 * share)
 }
 
 fn time_use(rows: &[&Row]) -> Markup {

@@ -5,10 +5,16 @@ mod balance;
 mod chart;
 mod compare;
 mod picture;
+mod results;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use tempi_files::text::fit_for_xml;
+use tempi_sim::Base;
 
-fn page(kicker: &str, title: &str, conditions: &str, body: Markup) -> String {
+fn page(kicker: &str, bases: &[Base], conditions: &str, body: Markup) -> String {
+    let title = crate::describe::title(bases);
+    let guessed: Vec<_> =
+        bases.iter().filter(|base| base.unknown_tiles > 0).map(|base| &*base.name).collect();
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -24,6 +30,12 @@ fn page(kicker: &str, title: &str, conditions: &str, body: Markup) -> String {
                     p.kicker { (kicker) }
                     h1 { (title) }
                     p.note { (conditions) }
+                    @if !guessed.is_empty() {
+                        p.warning {
+                            "Tiles that StarCraft: Remastered added count as walls here. They could change the figures of "
+                            (guessed.join(", ")) "."
+                        }
+                    }
                 }
                 main { (body) }
                 footer.note {
@@ -33,7 +45,8 @@ fn page(kicker: &str, title: &str, conditions: &str, body: Markup) -> String {
             }
         }
     };
-    page.into_string()
+    // A picture that is saved from the page must be well-formed XML.
+    fit_for_xml(&page.0).into_owned()
 }
 
 /// A headline figure.

@@ -3,31 +3,30 @@
 use std::fmt::Write;
 
 use maud::{Markup, html};
-use tempi_sim::{Base, Point, Race, Rect, Terrain, geyser_box, patch_box};
+use tempi_sim::{Base, Point, Race, Rect, Terrain, geyser_box};
+
+use crate::placement::mined_area;
 
 const CELL: i32 = 8;
 /// Ground shown round the depot and its patches.
 const MARGIN: i32 = 40;
 
-fn mined_area(base: &Base) -> Rect {
-    let boxes = base.patches.iter().map(|patch| patch_box(patch.position));
-    boxes.fold(Race::Terran.depot_box(base.depot), |a, b| {
-        Rect::new(
-            a.left.min(b.left),
-            a.top.min(b.top),
-            a.right.max(b.right),
-            a.bottom.max(b.bottom),
-        )
-    })
+/// What the pictures of some bases show, so that all are drawn to one scale.
+#[derive(Clone, Copy)]
+pub(super) struct View {
+    size: Point,
+    with_geysers: bool,
 }
 
-/// The width and height that show any of `bases`, so that all are drawn to one scale.
-pub(super) fn frame_size(bases: &[Base]) -> Point {
-    let size = bases.iter().map(mined_area).fold(Point::default(), |size, area| {
-        Point::new(size.x.max(area.right - area.left), size.y.max(area.bottom - area.top))
-    });
-    let height = size.y + 2 * MARGIN;
-    Point::new((size.x + 2 * MARGIN).max(height * 9 / 8), height)
+impl View {
+    pub fn of(bases: &[Base], with_geysers: bool) -> Self {
+        let areas = bases.iter().map(|base| mined_area(base, with_geysers));
+        let size = areas.fold(Point::default(), |size, area| {
+            Point::new(size.x.max(area.right - area.left), size.y.max(area.bottom - area.top))
+        });
+        let height = size.y + 2 * MARGIN;
+        Self { size: Point::new((size.x + 2 * MARGIN).max(height * 9 / 8), height), with_geysers }
+    }
 }
 
 pub(super) fn rect(class: &str, area: Rect, contents: Markup) -> Markup {
@@ -37,8 +36,8 @@ pub(super) fn rect(class: &str, area: Rect, contents: Markup) -> Markup {
 
 /// The terrain, the depot and whatever else stands there, with `mine` drawn on top. The base's own
 /// patches are left to `mine`.
-pub(super) fn picture(base: &Base, race: Race, size: Point, mine: Markup) -> Markup {
-    let area = mined_area(base);
+pub(super) fn picture(base: &Base, race: Race, view: View, mine: Markup) -> Markup {
+    let (area, size) = (mined_area(base, view.with_geysers), view.size);
     let left = (area.left + area.right - size.x) / 2;
     let top = (area.top + area.bottom - size.y) / 2;
     let view = Rect::new(left, top, left + size.x, top + size.y);

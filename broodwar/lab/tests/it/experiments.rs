@@ -1,8 +1,8 @@
 //! Sums, means and limits.
 
 use tempi_gather::Technique::*;
-use tempi_lab::{Game, Setup, Survey, bundled_base, play};
-use tempi_sim::{Point, Race};
+use tempi_lab::{Game, Setup, bundled_base, play};
+use tempi_sim::Race;
 
 use crate::{experiment, python, setup};
 
@@ -72,23 +72,4 @@ fn limits_are_kept_and_named() {
     );
     assert!(experiment(python(), &[], 10, 1).run(|| ()).is_err());
     assert!(experiment(python(), &[Lock], 10, 0).run(|| ()).is_err());
-}
-
-#[test]
-fn balance_finds_the_patch_that_was_moved_away() {
-    let mut worse = python();
-    worse.name = "worse".into();
-    let far = &mut worse.patches[0];
-    far.position = Point::new(2528, 432);
-    let far = far.position;
-    let mut survey = Survey::new(vec![worse, python()]);
-    (survey.seeds, survey.setup.frames) = (1..=1, 3000);
-    let balance = survey.run(|| ()).unwrap();
-    for race in Race::ALL {
-        let gap = balance.gap(race).unwrap();
-        assert_eq!((gap.worst.base.as_str(), gap.best.gain_over_best), ("worse", Some(0.0)));
-        assert!(gap.minerals() >= 8.0);
-        assert!(gap.worst.patches.iter().any(|patch| patch.position == far && patch.slow));
-        assert!(gap.worst.patches.iter().filter(|patch| !patch.slow).count() > 4);
-    }
 }

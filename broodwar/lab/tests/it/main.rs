@@ -1,10 +1,12 @@
 //! The lab, and through it the published techniques.
 
+mod balance;
 mod disturbances;
 mod economy;
 mod experiments;
 mod fingerprint;
 mod fuzz;
+mod gas;
 mod maps;
 mod planner;
 mod reference;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use tempi_gather::Technique;
 use tempi_lab::MapFile;
 use tempi_sim::{Base, BaseKind};
 
@@ -56,6 +57,42 @@ fn every_map_has_its_starts_and_expansions() {
         );
         for base in bases {
             assert_eq!(Base::from_json(&base.to_json()).unwrap().to_json(), base.to_json());
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn each_odd_map_reads_as_the_plain_one() {
+    let read = |name: &str| {
+        let bytes = std::fs::read(shared("cases").join(format!("{name}.chk"))).unwrap();
+        MapFile::parse("case.chk", &bytes).unwrap()
+    };
+    let mined = |base: &Base| {
+        tempi_lab::play(base, Technique::Lock, &Default::default(), 8, 1).unwrap().minerals
+    };
+    let plain = read("plain").bases().unwrap();
+    assert!(plain.iter().all(|base| base.patches.iter().map(|it| it.amount).eq([1500; 8])));
+    for name in [
+        "last-classic-tile",
+        "remastered-tile",
+        "amount-not-set",
+        "hallucinated",
+        "eggs",
+        "observers",
+    ] {
+        let (map, bases) = (read(name), read(name).bases().unwrap());
+        assert_eq!(map.unknown_tiles() > 0, name == "remastered-tile", "{name}");
+        assert_eq!(bases.len(), 2 + usize::from(name == "observers"), "{name}");
+        assert_eq!(bases.iter().filter(|base| base.kind == BaseKind::Start).count(), 2, "{name}");
+        for (odd, plain) in bases.iter().zip(&plain) {
+            assert_eq!((&odd.patches, &odd.geysers), (&plain.patches, &plain.geysers), "{name}");
+            assert_eq!(odd.unknown_tiles, 0, "{name}");
+            // An odd tile cuts the regions differently, which moves paths a little.
+            assert!(
+                mined(odd).abs_diff(mined(plain)) <= if name.ends_with("tile") { 80 } else { 0 },
+                "{name}"
+            );
         }
     }
 }

@@ -33,6 +33,8 @@ struct BaseFile {
     map_size_tiles: (u32, u32),
     #[serde(default)]
     tileset: String,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    unknown_tiles: u32,
     kind: String,
     depot: DepotEntry,
     patches: Vec<PatchEntry>,
@@ -43,6 +45,10 @@ struct BaseFile {
     races: BTreeMap<Race, RaceEntry>,
     grid: GridEntry,
     regions: Vec<RegionEntry>,
+}
+
+fn is_zero(count: &u32) -> bool {
+    *count == 0
 }
 
 #[derive(Serialize, Deserialize)]
@@ -215,7 +221,7 @@ impl BaseFile {
             Point::new(self.depot.x, self.depot.y),
             Arc::new(terrain),
         );
-        (base.map, base.tileset) = (self.map, self.tileset);
+        (base.map, base.tileset, base.unknown_tiles) = (self.map, self.tileset, self.unknown_tiles);
         base.patches = self
             .patches
             .iter()
@@ -306,6 +312,7 @@ impl BaseFile {
             map: base.map.clone(),
             map_size_tiles: base.terrain.map_size_tiles(),
             tileset: base.tileset.clone(),
+            unknown_tiles: base.unknown_tiles,
             kind: base.kind.to_string(),
             depot: DepotEntry {
                 x,

@@ -150,6 +150,9 @@ pub struct Base {
     pub obstacles: Vec<Obstacle>,
     /// The ground around it.
     pub terrain: Arc<Terrain>,
+    /// How many tiles where its workers walk were guessed, because StarCraft: Remastered added them.
+    /// With any, its figures may differ from the game's.
+    pub unknown_tiles: u32,
     worker_positions: [Vec<Point>; 3],
 }
 
@@ -175,6 +178,7 @@ impl Base {
             geysers: Vec::new(),
             obstacles: Vec::new(),
             terrain,
+            unknown_tiles: 0,
             worker_positions: Default::default(),
         }
     }
