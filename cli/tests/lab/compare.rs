@@ -71,7 +71,8 @@ fn wrong_calls_say_what_is_right() {
     for (words, code, hint) in [
         ("--techniques fast", 2, "builtin, lock, queue"),
         ("--race elf", 2, "protoss"),
-        ("--workers 9,0", 2, "1..=200"),
+        ("--workers 9,0", 2, "needs --gas"),
+        ("--workers 9,201", 2, "0..=200"),
         ("--drop 101", 2, "0 to 100"),
         ("--seed 4294967295", 2, "seeds end at"),
         ("--csv --json", 2, "--json"),
@@ -93,6 +94,5 @@ fn gas_is_in_every_kind_of_output() {
     assert_eq!((rows[0]["gas"].as_f64(), rows[0]["minerals"].as_f64()), (Some(1512.0), Some(0.0)));
     assert!(run(here(), words, 0).0.contains(" 1512 "));
     assert!(run(here(), &format!("{words} --csv"), 0).0.contains(",3,1512.0,"));
-    assert!(run(here(), "compare --workers 0", 2).1.contains("needs --gas"));
     assert!(run(here(), "compare --turn-size 4", 2).1.contains("--latency of at least 4"));
 }
