@@ -18,13 +18,11 @@ pub(crate) trait Policy: Send {
     }
 
     /// The workers that did not do as it predicted on the last step.
-    #[allow(dead_code)]
     fn mispredicted(&self) -> &[UnitId] {
         &[]
     }
 
     /// The game has refused the command given to `worker` on the last step.
-    #[allow(dead_code)]
     fn refused(&mut self, _worker: UnitId) {}
 }
 
@@ -100,6 +98,17 @@ impl Gatherer {
     /// The patch that `worker` is meant to mine next, if it has one.
     pub fn patch_of(&self, worker: UnitId) -> Option<UnitId> {
         self.policy.patch_of(worker)
+    }
+
+    /// The workers that did not do as the technique predicted on the last step.
+    pub(crate) fn mispredicted(&self) -> &[UnitId] {
+        self.policy.mispredicted()
+    }
+
+    /// Reports that BWAPI refused the command that the last step gave to `worker`, so that the
+    /// technique does not wait for it to land.
+    pub fn command_refused(&mut self, worker: UnitId) {
+        self.policy.refused(worker);
     }
 
     /// What it has done so far.

@@ -47,6 +47,19 @@ impl<C: Copy> InFlightCommands<C> {
         self.sent.iter().copied()
     }
 
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Sent<C>> {
+        self.sent.iter_mut()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.sent.is_empty()
+    }
+
+    /// Takes out those that were due `patience` frames before `now`, or earlier.
+    pub fn take_overdue(&mut self, now: i32, patience: i32) -> impl Iterator<Item = Sent<C>> {
+        self.sent.extract_if(.., move |sent| now.wrapping_sub(sent.due) >= patience)
+    }
+
     /// Those that are due after `now`.
     pub fn pending(&self, now: i32) -> impl Iterator<Item = Sent<C>> + Clone {
         self.iter().filter(move |sent| sent.due > now)

@@ -43,7 +43,11 @@ pub use crate::budget::{Budget, Ingredients};
 pub use crate::command::{Action, Command};
 pub use crate::gatherer::Gatherer;
 pub use crate::latency::Latency;
-pub use crate::manager::{BaseStatus, Manager, Snapshot};
+pub use crate::manager::{
+    BaseCounts, BaseStatus, Builder, Candidate, Forecast, GasWorkers, IncomeRate, Job, Manager,
+    ManagerError, PatchUse, Purchase, RecordedFrame, RecordedWorker, Recording, RecordingError,
+    RecordingStatus, RefineryStatus, Replay, Resources, Snapshot, WorkerStatus,
+};
 pub use crate::map::{Map, MapError};
 pub use crate::observation::{
     Depot, GasWorker, Observation, Obstacle, Patch, Refinery, UnitId, Worker,

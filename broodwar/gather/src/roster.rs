@@ -45,6 +45,13 @@ impl<T> Roster<T> {
         self.place(id).map(|place| &mut self.entries[place])
     }
 
+    /// Drops a worker's entry before the next update would.
+    pub fn remove(&mut self, id: UnitId) -> Option<T> {
+        let place = self.place(id)?;
+        self.ids.remove(place);
+        Some(self.entries.remove(place))
+    }
+
     fn place(&self, id: UnitId) -> Option<usize> {
         self.ids.iter().position(|&other| other == id)
     }

@@ -2,66 +2,136 @@
 
 use super::minerals::Minerals;
 use super::site::Site;
-use crate::{Action, Order, UnitId, Worker};
+use super::stuck::Watch;
+use crate::in_flight::InFlightCommands;
+use crate::{Action, Command, Order, Point, UnitId, Worker};
 
 /// Frames past its latency after which a command that has not shown counts as dropped.
-const PATIENCE: u32 = 3;
+const PATIENCE: i32 = 3;
 
 /// A command that was sent lately.
 #[derive(Clone, Copy)]
-pub(super) struct Letter {
+pub(super) struct SentCommand {
     pub action: Action,
-    /// The frame on which it should land.
-    pub due: u32,
     has_shown: bool,
 }
 
-/// How far a worker is with joining its base.
+/// What a worker is meant to do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Task {
+    /// Mine at its base. Without a base it is idle.
+    Minerals,
+    /// Gather at this refinery of its base.
+    Gas(UnitId),
+    /// Mine this patch, which belongs to no base.
+    FarPatch(UnitId),
+    /// Mine this patch away.
+    Clear(UnitId),
+    /// Walk to a spot, by a click on a patch for as long as there is one to go by.
+    Walk { spot: Point, by: Option<Click> },
+}
+
+/// A patch to click on, and the pixel at which the way to it is left.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Click {
+    pub patch: UnitId,
+    pub until: Point,
+}
+
+/// How far a worker is with taking up its task.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Progress {
     /// Handed over by the host.
     New,
-    /// Sent from another base, whose patch it would go on mining if it were left alone.
+    /// Given another task or base, while it would go on with the last if it were left alone.
     Transferred,
-    /// In the hands of the base's technique.
+    /// At its task: in the hands of the base's technique, if it has a base.
     Arrived,
 }
 
 pub(super) struct Member {
     /// As it is now, with any faked order put right.
     pub worker: Worker,
+    pub task: Task,
     /// Its base, by depot.
     pub base: Option<UnitId>,
     pub progress: Progress,
-    /// The frame of its last delivery to this base.
+    /// The closed base that it has left.
+    pub evacuated_from: Option<UnitId>,
+    /// The frame of its last delivery in this task.
     pub delivered: Option<u32>,
-    /// Oldest first.
-    pub letters: Vec<Letter>,
+    pub watch: Watch,
+    pub in_flight: InFlightCommands<SentCommand>,
     /// The last command to have landed, until the worker is acting on it.
     pub landed: Option<Action>,
     last_sent: Option<Action>,
 }
 
 impl Member {
-    pub fn new(worker: Worker) -> Self {
-        let (base, delivered, letters, landed, last_sent) = Default::default();
-        Self { worker, base, progress: Progress::New, delivered, letters, landed, last_sent }
+    pub fn new(worker: Worker, frame: u32) -> Self {
+        Self {
+            worker,
+            task: Task::Minerals,
+            base: None,
+            progress: Progress::New,
+            evacuated_from: None,
+            delivered: None,
+            watch: Watch::new(worker.position, frame),
+            in_flight: InFlightCommands::default(),
+            landed: None,
+            last_sent: None,
+        }
     }
 
-    pub fn is_at(&self, site: &Site) -> bool {
-        self.base == Some(site.id()) && self.progress == Progress::Arrived
+    pub fn id(&self) -> UnitId {
+        self.worker.id
     }
 
-    pub fn transfer(&mut self, base: Option<UnitId>) {
-        (self.base, self.progress) = (base, Progress::Transferred);
-        (self.delivered, self.last_sent) = (None, None);
+    pub fn has_arrived(&self) -> bool {
+        self.progress == Progress::Arrived
     }
 
-    pub fn post(&mut self, action: Action, due: u32) {
+    pub fn has_arrived_at(&self, site: &Site) -> bool {
+        self.base == Some(site.id()) && self.has_arrived()
+    }
+
+    /// Whether it counts among the miners of `site`, there or on its way.
+    pub fn mines_for(&self, site: &Site) -> bool {
+        self.task == Task::Minerals && self.base == Some(site.id()) && !self.watch.is_stuck()
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.task == Task::Minerals && self.base.is_none()
+    }
+
+    /// Whether the manager may give it other work, or offer it to the bot.
+    pub fn is_available(&self) -> bool {
+        !matches!(self.task, Task::Clear(_) | Task::Walk { .. })
+            && !self.worker.is_inside()
+            && !self.watch.is_stuck()
+    }
+
+    pub fn assign(&mut self, task: Task, base: Option<UnitId>) {
+        if (task, base) != (self.task, self.base) {
+            (self.task, self.base, self.progress) = (task, base, Progress::Transferred);
+            (self.delivered, self.last_sent) = (None, None);
+            self.watch.restart();
+        }
+    }
+
+    /// Notes a command that will land on the frame `due`.
+    pub fn send(&mut self, action: Action, due: u32) -> Command {
         // Nothing shows when one walk replaces another.
         let has_shown = matches!(action, Action::Move(_)) && self.worker.order == Order::MOVE;
-        self.letters.push(Letter { action, due, has_shown });
+        self.in_flight.send(SentCommand { action, has_shown }, due as i32);
         self.last_sent = Some(action);
+        Command::new(self.id(), action)
+    }
+
+    /// Forgets the last command, which will never land.
+    pub fn unsend(&mut self) {
+        self.in_flight.cancel_last();
+        self.last_sent = None;
     }
 
     /// Takes in the worker's state on `frame`, and counts the commands that turn out to be lost.
@@ -73,43 +143,38 @@ impl Member {
             )
         };
         let before = std::mem::replace(&mut self.worker, worker);
+        self.watch.observe(&before, &worker, frame);
         let has_changed =
             (before.order, before.order_target) != (worker.order, worker.order_target);
         if !is_between_orders(worker.order) {
             self.landed = None;
         }
-        for letter in &mut self.letters {
-            letter.has_shown |= has_changed;
-            if letter.due == frame && has_changed {
-                self.landed = Some(letter.action);
+        for sent in self.in_flight.iter_mut() {
+            sent.command.has_shown |= has_changed;
+            if sent.due == frame as i32 && has_changed {
+                self.landed = Some(sent.command.action);
             }
         }
-        let is_old = |letter: &mut Letter| frame.saturating_sub(letter.due) >= PATIENCE;
-        self.letters.extract_if(.., is_old).filter(|letter| !letter.has_shown).count()
+        let overdue = self.in_flight.take_overdue(frame as i32, PATIENCE);
+        overdue.filter(|sent| !sent.command.has_shown).count()
     }
 
-    /// What brings it towards `site`. Once a command is overdue and the worker is still not on its
-    /// way, this gives it again.
-    pub fn lead_to(&self, site: &Site, minerals: &Minerals) -> Option<Action> {
-        let worker = &self.worker;
-        let is_tidying_up = worker.order.is_gathering() && worker.order_target.is_none();
-        if !self.letters.is_empty() || is_tidying_up || self.is_bound_for(site) {
-            return None;
-        }
-        if worker.carrying {
-            return (worker.order != Order::RETURN_MINERALS).then_some(Action::ReturnCargo);
-        }
-        let is_hidden = |id| !minerals.get(id).is_some_and(|known| known.in_sight);
-        let patches = site.seen.patches.iter();
-        let patch = patches
-            .min_by_key(|patch| (is_hidden(patch.id), patch.position.distance(worker.position)))?;
-        self.within_sight(Action::Gather(patch.id), minerals)
+    /// Whether it goes on gathering minerals or gas if it is left alone.
+    pub fn is_gathering(&self) -> bool {
+        self.worker.order.is_gathering() || self.worker.order.is_gathering_gas()
     }
 
-    /// Whether its order is about the depot or a patch of `site`.
-    pub fn is_bound_for(&self, site: &Site) -> bool {
-        let is_here = |id| id == site.id() || site.seen.patch(id).is_some();
-        self.worker.order.is_gathering() && self.worker.order_target.is_some_and(is_here)
+    /// Whether it is gathering, with an order about a unit for which `is_meant` holds.
+    pub fn is_bound_for(&self, is_meant: impl Fn(UnitId) -> bool) -> bool {
+        self.is_gathering() && self.worker.order_target.is_some_and(is_meant)
+    }
+
+    /// A command to walk to `spot`, unless it is doing so.
+    pub fn walk_to(&self, spot: Point) -> Option<Action> {
+        let walk = Action::Move(spot);
+        let is_walking = self.last_sent == Some(walk)
+            && (self.worker.order == Order::MOVE || !self.in_flight.is_empty());
+        (!is_walking).then_some(walk)
     }
 
     /// BWAPI refuses a click on a patch that is out of sight, so this walks there first.
@@ -120,9 +185,6 @@ impl Member {
         let Some(hidden) = minerals.get(target).filter(|known| !known.in_sight) else {
             return Some(action);
         };
-        let walk = Action::Move(hidden.patch.position);
-        let is_walking = self.last_sent == Some(walk)
-            && (self.worker.order == Order::MOVE || !self.letters.is_empty());
-        (!is_walking && self.worker.order_target != Some(target)).then_some(walk)
+        self.walk_to(hidden.patch.position).filter(|_| self.worker.order_target != Some(target))
     }
 }

@@ -1,27 +1,56 @@
 //! One manager for a whole game.
+//!
+//! On each frame it takes in the [`layout`] and the workers, gives every worker a task ([`spread`],
+//! [`gas`], [`far`]), [`lead`]s those that are on their way, and lets each [`site`]'s technique
+//! command the rest. The bot's wishes are in [`settings`], and the answers to its questions in
+//! [`status`], [`pick`] and [`forecast`].
 
+mod far;
 mod forecast;
+mod gas;
+mod income;
+mod layout;
+mod lead;
 mod member;
 mod minerals;
+mod outlook;
+mod pick;
 mod rates;
+mod record;
 mod route;
+mod settings;
 mod site;
 mod snapshot;
 mod spread;
+mod status;
+mod stuck;
 mod unmask;
+mod walks;
 
 use std::fmt;
 
-use self::member::{Member, Progress};
-use self::minerals::Minerals;
+pub use self::forecast::{Forecast, IncomeRate, Purchase, Resources};
+use self::layout::{Layout, by_id};
+use self::member::{Member, Task};
+pub use self::pick::{Builder, Candidate};
+use self::record::Recorder;
+pub use self::record::{
+    BaseCounts, RecordedFrame, RecordedWorker, Recording, RecordingError, RecordingStatus, Replay,
+};
+use self::settings::Settings;
+pub use self::settings::{GasWorkers, ManagerError, PatchUse};
 use self::site::Site;
 pub use self::snapshot::Snapshot;
-use crate::{Budget, Command, Depot, Map, Statistics, Technique, UnitId, Worker};
+pub use self::status::{BaseStatus, Job, RefineryStatus, WorkerStatus};
+use crate::roster::Roster;
+use crate::{Budget, Command, GasWorker, Latency, Map, Statistics, Technique, UnitId, Worker};
 
 /// Frames from one transfer between bases to the next.
 const SPREAD_EVERY: u32 = 8;
+/// A base that is closed keeps what its technique has learnt for this long, about a minute.
+const KEEP_CLOSED: u32 = 1440;
 
-/// Gathers minerals at all of a player's bases, for one match.
+/// Runs all of a player's workers, at all bases, for one match.
 ///
 /// ```
 /// use tempi_gather::*;
@@ -43,42 +72,26 @@ const SPREAD_EVERY: u32 = 8;
 /// ```
 ///
 /// It runs one [`Gatherer`](crate::Gatherer) at each depot. It remembers patches that are out of
-/// sight, leads workers from base to base, and undoes BWAPI's latency compensation.
+/// sight, leads workers from base to base, and undoes BWAPI's latency compensation. It gathers gas
+/// once it is told [how many workers](Self::set_gas_workers) to use.
 pub struct Manager {
     technique: Technique,
-    map: Map,
-    budget: Budget,
-    spreads: bool,
+    settings: Settings,
     /// The last frame played.
     frame: Option<u32>,
-    bank: u32,
-    minerals: Minerals,
+    latency: Latency,
+    bank: Resources,
+    layout: Layout,
     /// Each in order of id.
-    depots: Vec<Depot>,
     sites: Vec<Site>,
-    members: Vec<Member>,
+    members: Roster<Member>,
     commands: Vec<Command>,
     commands_given: u64,
     commands_dropped: u64,
+    commands_refused: u64,
     /// The counts of bases that are lost.
     past: Statistics,
-}
-
-/// How one base stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct BaseStatus {
-    /// The depot, which names the base.
-    pub depot: Depot,
-    /// Its patches that are not mined out.
-    pub patches: u32,
-    /// The minerals in them, as last seen.
-    pub minerals_left: u32,
-    /// Its workers, with those on their way to it.
-    pub workers: u32,
-    /// How many more it can use, each adding at least 15% of what a worker on a free patch mines.
-    /// Negative if it has too many.
-    pub workers_wanted: i32,
+    recorder: Recorder,
 }
 
 impl Manager {
@@ -86,19 +99,19 @@ impl Manager {
     pub fn new(technique: Technique, map: &Map) -> Self {
         Self {
             technique,
-            map: map.clone(),
-            budget: Budget::default(),
-            spreads: true,
+            settings: Settings::default(),
             frame: None,
-            bank: 0,
-            minerals: Minerals::default(),
-            depots: Vec::new(),
+            latency: Latency::default(),
+            bank: Resources::default(),
+            layout: Layout::new(map),
             sites: Vec::new(),
-            members: Vec::new(),
+            members: Roster::default(),
             commands: Vec::new(),
             commands_given: 0,
             commands_dropped: 0,
+            commands_refused: 0,
             past: Statistics::default(),
+            recorder: Recorder::default(),
         }
     }
 
@@ -112,154 +125,109 @@ impl Manager {
         if self.frame >= Some(game.frame) {
             return &self.commands;
         }
-        (self.frame, self.bank) = (Some(game.frame), game.minerals);
-        let area = self.map.terrain().area();
+        self.recorder.snapshot(game);
+        self.frame = Some(game.frame);
+        self.bank = Resources::new(game.minerals, game.gas);
+        self.latency.observe(game.frame, game.latency);
+        let area = self.layout.terrain().area();
         let workers =
             by_id(&game.workers, |worker| area.contains(worker.position).then_some(worker.id));
-        let depots = by_id(&game.depots, |depot| area.contains(depot.position).then_some(depot.id));
-        let has_new_patch = self.minerals.observe(&game.patches, &workers, self.map.terrain());
-        if has_new_patch || depots != self.depots {
-            self.open_and_close_bases(depots);
-        }
-        for site in &mut self.sites {
-            site.survey(&self.minerals, &self.depots, &game.obstacles);
-        }
-        self.call_the_roll(workers, game);
-        self.house_the_homeless();
-        if self.spreads && game.frame.is_multiple_of(SPREAD_EVERY) {
+        let has_changed = self.layout.observe(game, &workers, &self.settings.patches);
+        self.update_sites(has_changed);
+        self.update_members(workers, game);
+        self.start_walks();
+        self.find_stuck_workers(has_changed);
+        self.assign_bases();
+        self.staff_refineries();
+        self.staff_far_patches();
+        if self.settings.spreads && game.frame.is_multiple_of(SPREAD_EVERY) {
             self.spread();
         }
-        self.lead_travellers(game);
+        self.lead_travellers();
         self.run_techniques(game);
         self.commands_given += self.commands.len() as u64;
+        self.record_outcome();
         &self.commands
     }
 
-    fn open_and_close_bases(&mut self, depots: Vec<Depot>) {
-        let terrain = self.map.terrain();
-        for lost in self.sites.extract_if(.., |site| !depots.contains(&site.seen.depot)) {
-            self.past += lost.gatherer.statistics();
-            let crew = self.members.iter_mut().filter(|member| member.base == Some(lost.id()));
-            crew.for_each(|member| member.transfer(None));
+    fn update_sites(&mut self, has_changed: bool) {
+        let depots = self.layout.depots();
+        if has_changed {
+            for lost in self.sites.extract_if(.., |site| !depots.contains(&site.seen.depot)) {
+                self.past += lost.statistics();
+                let crew = self.members.iter_mut().filter(|member| member.base == Some(lost.id()));
+                crew.for_each(|member| member.assign(Task::Minerals, None));
+            }
+            for depot in depots {
+                if let Err(place) = self.sites.binary_search_by_key(&depot.id, Site::id) {
+                    self.sites.insert(place, Site::new(*depot, self.layout.terrain()));
+                }
+            }
         }
-        let new = depots.iter().filter(|depot| !self.depots.contains(depot));
-        self.sites.extend(new.map(|&depot| Site::new(depot, self.technique, terrain)));
-        self.sites.sort_by_key(Site::id);
-        self.minerals.share_out(&depots, terrain);
-        self.depots = depots;
+        let now = self.frame();
+        for site in &mut self.sites {
+            let is_closed = self.settings.closed.contains(&site.id());
+            site.closed_since = is_closed.then(|| site.closed_since.unwrap_or(now));
+            site.survey(&self.layout, has_changed, self.technique);
+        }
     }
 
-    fn call_the_roll(&mut self, workers: Vec<Worker>, game: &Snapshot) {
-        let mut before = std::mem::take(&mut self.members).into_iter().peekable();
-        for mut worker in workers {
-            while before.next_if(|member| member.worker.id < worker.id).is_some() {}
-            let Some(mut member) = before.next_if(|member| member.worker.id == worker.id) else {
-                self.members.push(Member::new(worker));
-                continue;
-            };
+    fn update_members(&mut self, workers: Vec<Worker>, game: &Snapshot) {
+        self.members.update(workers.iter(), |&worker| Member::new(worker, game.frame));
+        for (member, mut worker) in self.members.iter_mut().zip(workers) {
             if game.latency_compensation {
-                worker.order = unmask::true_order(&member, &worker, game.frame, &self.minerals);
+                worker.order = unmask::true_order(member, &worker, game.frame, &self.layout);
             }
-            if member.worker.carrying
-                && !worker.carrying
-                && let Some(site) = self.sites.iter_mut().find(|site| member.is_at(site))
+            if member.worker.has_cargo()
+                && !worker.has_cargo()
+                && let Some(site) = self.sites.iter_mut().find(|site| member.has_arrived_at(site))
                 && let Some(last) = member.delivered.replace(game.frame)
-                && let Some(estimate) = site.rates.trip(site.seen.workers.len())
             {
-                site.pace.record((game.frame - last) as f32, estimate, site.seen.workers.len());
+                site.record_trip(member.task, game.frame - last);
             }
             self.commands_dropped += member.observe(worker, game.frame) as u64;
-            self.members.push(member);
-        }
-    }
-
-    /// Steers the workers that have yet to reach their base, and notes those that have.
-    fn lead_travellers(&mut self, game: &Snapshot) {
-        for member in self.members.iter_mut().filter(|member| member.progress != Progress::Arrived)
-        {
-            let Some(site) = self.sites.iter().find(|site| member.base == Some(site.id())) else {
-                continue;
-            };
-            let is_busy_elsewhere =
-                member.worker.order.is_gathering() && !member.is_bound_for(site);
-            let has_let_go = member.progress == Progress::New || !is_busy_elsewhere;
-            if site.is_near(member.worker.position) && has_let_go && member.letters.is_empty() {
-                member.progress = Progress::Arrived;
-            } else if let Some(action) = member.lead_to(site, &self.minerals) {
-                member.post(action, game.frame.saturating_add(game.latency));
-                self.commands.push(Command::new(member.worker.id, action));
-            }
         }
     }
 
     fn run_techniques(&mut self, game: &Snapshot) {
-        let at_work =
-            self.members.iter().filter(|member| member.progress == Progress::Arrived).count();
+        let is_at_work = |member: &&Member| member.base.is_some() && member.has_arrived();
+        let at_work = self.members.iter().filter(is_at_work).count();
+        let landing = self.landing();
         for site in &mut self.sites {
-            site.seen.workers.clear();
-            for member in &self.members {
-                if member.is_at(site) {
-                    site.seen.workers.push(member.worker);
+            site.observe(game);
+            for member in self.members.iter() {
+                match member.task {
+                    _ if !member.has_arrived_at(site) => site.note_other(member.worker),
+                    Task::Gas(id) => site.seen.gas_workers.push(GasWorker::new(member.worker, id)),
+                    _ => site.seen.workers.push(member.worker),
                 }
             }
-            (site.seen.frame, site.seen.latency, site.seen.minerals) =
-                (game.frame, game.latency, game.minerals);
-            let crew = site.seen.workers.len() as u64;
+            let crew = (site.seen.workers.len() + site.seen.gas_workers.len()) as u64;
+            let is_long_closed = site.closed_since.is_some_and(|at| game.frame - at > KEEP_CLOSED);
+            if crew == 0 && (site.seen.patches.is_empty() || is_long_closed) {
+                site.drop_technique();
+            } else if crew > 0 {
+                site.start_technique(self.technique, self.layout.terrain());
+            }
             let share = |all: u32| (u64::from(all) * crew).div_ceil(at_work.max(1) as u64) as u32;
-            let mut budget = self.budget;
+            let mut budget = self.settings.budget;
             budget.work_per_frame = share(budget.work_per_frame);
             budget.commands_per_frame = share(budget.commands_per_frame);
-            site.gatherer.set_budget(budget);
-            for command in site.gatherer.step(&site.seen) {
-                if let Ok(index) =
-                    self.members.binary_search_by_key(&command.worker, |member| member.worker.id)
-                    && let Some(action) =
-                        self.members[index].within_sight(command.action, &self.minerals)
+            for command in site.step(budget) {
+                if let Ok(index) = self.members.binary_search_by_key(&command.worker, Member::id)
+                    && let member = &mut self.members[index]
+                    && !member.worker.is_inside()
+                    && let Some(action) = member.within_sight(command.action, &self.layout.minerals)
                 {
-                    self.members[index].post(action, game.frame.saturating_add(game.latency));
-                    self.commands.push(Command::new(command.worker, action));
+                    self.commands.push(member.send(action, landing));
                 }
             }
         }
     }
 
-    /// Forgets `worker` at once, so that the answers of this frame no longer count it. It is handed
-    /// over anew by the next snapshot that lists it. Says whether the manager had it.
-    pub fn release(&mut self, worker: UnitId) -> bool {
-        self.members.extract_if(.., |member| member.worker.id == worker).count() > 0
-    }
-
-    /// Every depot of the last snapshot, in order of id.
-    pub fn bases(&self) -> Vec<BaseStatus> {
-        let status = |site: &Site| BaseStatus {
-            depot: site.seen.depot,
-            patches: site.seen.patches.len() as u32,
-            minerals_left: site.stock(),
-            workers: self.crew(site) as u32,
-            workers_wanted: site.rates.room() as i32 - self.crew(site) as i32,
-        };
-        self.sites.iter().map(status).collect()
-    }
-
-    /// The depot of the base that `worker` mines at or is walking to.
-    pub fn base_of(&self, worker: UnitId) -> Option<UnitId> {
-        self.members.iter().find(|member| member.worker.id == worker)?.base
-    }
-
-    /// Whether workers are sent to other bases where that pays, as they are by default. If not,
-    /// each works at the base nearest to where it was handed over, for as long as that lasts.
-    pub fn set_spreading(&mut self, spreads: bool) {
-        self.spreads = spreads;
-    }
-
     /// The limits for all bases together.
     pub fn budget(&self) -> Budget {
-        self.budget
-    }
-
-    /// Changes the limits. Bases share them by their numbers of workers.
-    pub fn set_budget(&mut self, budget: Budget) {
-        self.budget = budget;
+        self.settings.budget
     }
 
     /// The technique in use.
@@ -270,7 +238,7 @@ impl Manager {
     /// What it has done so far, at all bases.
     pub fn statistics(&self) -> Statistics {
         let mut total = self.past;
-        self.sites.iter().for_each(|site| total += site.gatherer.statistics());
+        self.sites.iter().for_each(|site| total += site.statistics());
         Statistics { commands: self.commands_given, ..total }
     }
 
@@ -279,21 +247,43 @@ impl Manager {
         self.commands_dropped
     }
 
+    /// The commands that the bot reported as [refused](Self::command_refused).
+    pub fn commands_refused(&self) -> u64 {
+        self.commands_refused
+    }
+
+    /// The frames from one sending of commands to the next, as worked out from the latency that the
+    /// snapshots report. It is 1 where commands leave on every frame.
+    pub fn turn_size(&self) -> u32 {
+        self.latency.turn_size()
+    }
+
     fn frame(&self) -> u32 {
         self.frame.unwrap_or(0)
+    }
+
+    /// The frame on which a command lands if it is given now.
+    fn landing(&self) -> u32 {
+        self.latency.landing(self.frame())
     }
 
     fn site(&self, depot: UnitId) -> Option<&Site> {
         self.sites.iter().find(|site| site.id() == depot)
     }
-}
 
-/// The units for which `id` gives one, once each and in its order.
-fn by_id<T: Copy>(units: &[T], id: impl Fn(&T) -> Option<UnitId>) -> Vec<T> {
-    let mut units: Vec<T> = units.iter().filter(|unit| id(unit).is_some()).copied().collect();
-    units.sort_by_key(&id);
-    units.dedup_by_key(|unit| id(unit));
-    units
+    fn member_index(&self, worker: UnitId) -> Option<usize> {
+        self.members.binary_search_by_key(&worker, Member::id).ok()
+    }
+
+    /// The miners of `site`, with those on their way there.
+    fn miners<'a>(&'a self, site: &'a Site) -> impl Iterator<Item = &'a Member> {
+        self.members.iter().filter(|member| member.mines_for(site))
+    }
+
+    /// The workers that have `task`, and are able to do it.
+    fn crew(&self, task: Task) -> impl Iterator<Item = &Member> {
+        self.members.iter().filter(move |member| member.task == task && !member.watch.is_stuck())
+    }
 }
 
 impl fmt::Debug for Manager {

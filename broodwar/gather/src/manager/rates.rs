@@ -12,8 +12,16 @@ pub(super) const WALK_OVERHEAD: f32 = 25.0;
 /// A worker is of use if it adds this share of what one adds on a patch of its own.
 const OF_USE: f32 = 0.15;
 
+/// A trip counts for less by this factor with each later trip of a worker.
+const FADE: f32 = 0.95;
+/// The estimate from the layout weighs as much as this many frames of trips by each worker. The
+/// first trips to end are the quickest, and would mislead on their own.
+const PRIOR_FRAMES: f32 = 250.0;
+/// A trip that took this many times its estimate was interrupted, and says nothing of the next.
+const INTERRUPTED: f32 = 4.0;
+
 /// Loads a frame that the first, second, third... worker adds.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Rates(Vec<f32>);
 
 impl Rates {
@@ -31,6 +39,27 @@ impl Rates {
         Self(gains)
     }
 
+    /// From the loads a frame that 1, 2, 3... workers bring together.
+    pub fn from_totals(totals: &[f32]) -> Self {
+        let mut most = 0.0f32;
+        let gain = |&total: &f32| {
+            let gain = (total - most).max(0.0);
+            most += gain;
+            gain
+        };
+        Self(totals.iter().map(gain).collect())
+    }
+
+    /// The rates if every trip takes `factor` times as long.
+    pub fn slowed(&self, factor: f32) -> Self {
+        Self(self.0.iter().map(|gain| gain / factor).collect())
+    }
+
+    /// Loads a frame that a crew of `crew` brings.
+    pub fn total(&self, crew: usize) -> f32 {
+        self.0.iter().take(crew).sum()
+    }
+
     /// What one more worker adds to a crew of `crew`.
     pub fn next(&self, crew: usize) -> f32 {
         self.0.get(crew).copied().unwrap_or(0.0)
@@ -38,13 +67,43 @@ impl Rates {
 
     /// Frames from one of a worker's deliveries to its next, in a crew of `crew`.
     pub fn trip(&self, crew: usize) -> Option<f32> {
-        let total: f32 = self.0.iter().take(crew).sum();
+        let total = self.total(crew);
         (total > 0.0).then(|| crew as f32 / total)
     }
 
     /// The largest crew in which every worker is of use.
     pub fn room(&self) -> usize {
-        self.0.iter().take_while(|&&gain| gain >= OF_USE * self.next(0)).count()
+        self.room_at(OF_USE)
+    }
+
+    /// The largest crew in which every worker adds `share` of what the first does.
+    pub fn room_at(&self, share: f32) -> usize {
+        self.0.iter().take_while(|&&gain| gain > 0.0 && gain >= share * self.next(0)).count()
+    }
+}
+
+/// How the trips that were measured compare with their estimates.
+#[derive(Default)]
+pub(super) struct Pace {
+    taken: f32,
+    estimated: f32,
+}
+
+impl Pace {
+    /// Notes a trip of `frames` by one of `crew` workers.
+    pub fn record(&mut self, frames: u32, rates: &Rates, crew: usize) {
+        let taken = frames as f32;
+        if let Some(estimated) = rates.trip(crew).filter(|trip| taken < INTERRUPTED * trip) {
+            let fade = 1.0 - (1.0 - FADE) / crew as f32;
+            self.taken = self.taken * fade + taken;
+            self.estimated = self.estimated * fade + estimated;
+        }
+    }
+
+    /// The factor by which trips take longer than their estimates.
+    pub fn correction(&self, crew: usize) -> f32 {
+        let prior = PRIOR_FRAMES * crew.max(1) as f32;
+        (self.taken + prior) / (self.estimated + prior)
     }
 }
 

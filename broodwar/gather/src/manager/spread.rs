@@ -1,108 +1,112 @@
-//! Which base each worker belongs at, and which worker is the cheapest to spare.
+//! Which base each worker belongs at.
 
-use tempi_sim::{LOAD, MINING_TIMER};
+use tempi_sim::LOAD;
 
 use super::Manager;
-use super::member::{Member, Progress};
-use super::rates::{MINING, WALK_OVERHEAD};
-use super::route::{self, Routes};
+use super::member::{Member, Progress, Task};
+use super::pick::wasted_frames;
+use super::rates::WALK_OVERHEAD;
 use super::site::Site;
-use crate::{Order, Point, UnitId, Worker};
+use crate::UnitId;
 
 /// A walk to another base must pay for itself within this many frames, about two minutes.
 const HORIZON: f32 = 3000.0;
 /// And it must win this many loads on top, so that no worker is sent to and fro.
-const WORTH_THE_TROUBLE: f32 = 1.0;
+pub(super) const WORTH_THE_TROUBLE: f32 = 1.0;
 
 impl Manager {
-    /// The worker that costs the least mining to send to `spot`: its walk there, and the part of
-    /// its trip that is thrown away. `None` if no worker can walk there. To take it, call
-    /// [`release`](Self::release) and leave it out of later snapshots.
-    pub fn cheapest_worker(&self, spot: Point) -> Option<UnitId> {
-        let terrain = self.map.terrain();
-        let routes = terrain.area().contains(spot).then(|| Routes::to(spot, terrain))?;
-        let costs = self.members.iter().filter_map(|Member { worker, .. }| {
-            Some((routes.frames_from(worker.position, terrain)? + wasted_frames(worker), worker.id))
-        });
-        costs.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
+    /// The base that `member` is pinned to, if it can work there.
+    pub(super) fn pinned_site(&self, member: &Member) -> Option<&Site> {
+        let site = self.site(*self.settings.pins.get(&member.id())?)?;
+        let is_on_its_gas = matches!(member.task, Task::Gas(_)) && member.base == Some(site.id());
+        (site.takes_miners() || (is_on_its_gas && site.is_open())).then_some(site)
     }
 
-    /// The workers of `site`, with those on their way there.
-    pub(super) fn crew(&self, site: &Site) -> usize {
-        self.members.iter().filter(|member| member.base == Some(site.id())).count()
-    }
-
-    /// Finds a base for each worker that has none, or whose own is lost or mined out.
-    pub(super) fn house_the_homeless(&mut self) {
+    /// Moves each worker that is not where the bot wants it, and finds a base for each that has
+    /// none, or whose own is lost, closed or mined out.
+    pub(super) fn assign_bases(&mut self) {
         for index in 0..self.members.len() {
             let member = &self.members[index];
-            if member
-                .base
-                .and_then(|id| self.site(id))
-                .is_some_and(|site| !site.seen.patches.is_empty())
-            {
+            if matches!(member.task, Task::Clear(_) | Task::Walk { .. }) {
                 continue;
             }
-            let open = self.sites.iter().filter(|site| !site.seen.patches.is_empty());
-            let choices = open.filter_map(|site| {
-                let walk = site.routes.frames_from(member.worker.position, self.map.terrain())?;
-                let trouble =
-                    if site.is_near(member.worker.position) { 0.0 } else { WORTH_THE_TROUBLE };
-                let loads = loads_after(walk, site, self.crew(site)) - trouble;
-                Some((if self.spreads { loads } else { 0.0 }, -walk, site.id()))
+            let own = member.base.and_then(|id| self.site(id));
+            let closed = own.filter(|site| !site.is_open()).map(Site::id);
+            let reopened = member.evacuated_from.and_then(|id| self.site(id));
+            let reopened = reopened.filter(|site| site.takes_miners());
+            // Where workers spread, they return to a reopened base as far as that pays.
+            let wanted = self.pinned_site(member).or(reopened.filter(|_| !self.settings.spreads));
+            let can_stay = own.is_some_and(|site| match member.task {
+                Task::Gas(_) => site.is_open(),
+                _ => site.takes_miners(),
             });
-            let best = choices.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
-            let (member, base) = (&mut self.members[index], best.map(|choice| choice.2));
+            let base = match wanted {
+                Some(site) => Some(site.id()),
+                None if can_stay => member.base,
+                None => self.best_base(member),
+            };
+            let has_returned = reopened.is_some();
+            let member = &mut self.members[index];
+            member.evacuated_from = member.evacuated_from.filter(|_| !has_returned).or(closed);
             if member.progress == Progress::New {
                 member.base = base;
-            } else {
-                member.transfer(base);
+            } else if base != member.base {
+                member.assign(Task::Minerals, base);
             }
         }
+    }
+
+    fn best_base(&self, member: &Member) -> Option<UnitId> {
+        let here = member.worker.position;
+        let choices = self.sites.iter().filter(|site| site.takes_miners()).filter_map(|site| {
+            let walk = site.routes.frames_from(here, self.layout.terrain())?;
+            let trouble = if site.is_near(here) { 0.0 } else { WORTH_THE_TROUBLE };
+            let loads = loads_after(walk, site, self.miners(site).count()) - trouble;
+            Some((if self.settings.spreads { loads } else { 0.0 }, -walk, site.id()))
+        });
+        choices.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|choice| choice.2)
     }
 
     /// Makes the one transfer that pays the most, if any pays.
     pub(super) fn spread(&mut self) {
         let mut best = None;
         let mut most = WORTH_THE_TROUBLE;
-        for from in &self.sites {
-            let Some(others) = self.crew(from).checked_sub(1) else { continue };
-            for to in self.sites.iter().filter(|to| to.id() != from.id()) {
-                let Some(walk) =
-                    to.routes.frames_from(from.seen.depot.position, self.map.terrain())
-                else {
-                    continue;
-                };
-                let gain = loads_after(walk, to, self.crew(to)) - loads_after(0.0, from, others);
-                if gain > most {
-                    (best, most) = (Some((from, to.id())), gain);
+        for (place, from) in self.sites.iter().enumerate() {
+            let can_leave = |member: &Member| {
+                member.mines_for(from)
+                    && member.has_arrived()
+                    && wasted_frames(&member.worker) <= WALK_OVERHEAD
+                    && self.pinned_site(member).is_none()
+            };
+            let Some(leaver) = self.members.iter().position(can_leave) else { continue };
+            let loss = loads_after(0.0, from, self.miners(from).count() - 1);
+            let is_choice = |to: &&Site| {
+                to.id() != from.id() && to.takes_miners() && !from.walled_off.contains(&to.id())
+            };
+            for to in self.sites.iter().filter(is_choice) {
+                let crew = self.miners(to).count();
+                if loads_after(0.0, to, crew) - loss > most
+                    && let Some(walk) =
+                        to.routes.frames_from(from.seen.depot.position, self.layout.terrain())
+                    && let gain = loads_after(walk, to, crew) - loss
+                    && gain > most
+                {
+                    (best, most) = (Some((place, leaver, to.seen.depot)), gain);
                 }
             }
         }
-        let Some((from, to)) = best else { return };
-        let can_leave =
-            |member: &Member| member.is_at(from) && wasted_frames(&member.worker) <= WALK_OVERHEAD;
-        if let Some(index) = self.members.iter().position(can_leave) {
-            self.members[index].transfer(Some(to));
+        let Some((from, leaver, to)) = best else { return };
+        let member = &mut self.members[leaver];
+        if self.layout.walks().frames(member.worker.position, to.position).is_some() {
+            member.assign(Task::Minerals, Some(to.id));
+        } else {
+            self.sites[from].walled_off.push(to.id);
         }
     }
 }
 
 /// The loads that a worker adds to `crew` others at `site`, if it gets there in `walk` frames.
-fn loads_after(walk: f32, site: &Site, crew: usize) -> f32 {
+pub(super) fn loads_after(walk: f32, site: &Site, crew: usize) -> f32 {
     let share_of_stock = site.stock() as f32 / LOAD as f32 / (crew + 1) as f32;
     (site.rates.next(crew) * (HORIZON - walk).max(HORIZON / 10.0)).min(share_of_stock)
-}
-
-/// The frames of work that are lost, or at best put off, if the worker is called away now.
-fn wasted_frames(worker: &Worker) -> f32 {
-    let walk = route::frames(128) + WALK_OVERHEAD;
-    match worker.order {
-        _ if worker.carrying => walk + MINING,
-        Order::MINING_MINERALS => {
-            walk + f32::from(MINING_TIMER.saturating_sub(worker.mining_timer))
-        }
-        order if order.is_gathering() => WALK_OVERHEAD,
-        _ => 0.0,
-    }
 }

@@ -30,6 +30,10 @@ pub struct Game {
     /// Every so many commands, one is dropped.
     pub drop_every: Option<u64>,
     pub sent: u64,
+    /// Whether the host tells the manager of the commands that it drops, as of BWAPI's refusals.
+    pub reports_drops: bool,
+    /// The commands of the last frame.
+    pub last_commands: Vec<Command>,
 }
 
 impl Game {
@@ -60,11 +64,43 @@ impl Game {
             depots_see: true,
             drop_every: None,
             sent: 0,
+            reports_drops: false,
+            last_commands: Vec::new(),
         }
     }
 
     pub fn expand(&mut self) -> SolidId {
         self.sim.add_solid(Solid::depot(Race::Terran, NATURAL))
+    }
+
+    /// A refinery `pixels` north of the main depot.
+    pub fn refinery(&mut self, pixels: i32, amount: u32) -> SolidId {
+        self.sim.add_solid(Solid::refinery(Race::Terran, MAIN + Point::new(0, -pixels), amount))
+    }
+
+    pub fn wall(&mut self, bounds: Rect) -> SolidId {
+        let centre =
+            Point::new(bounds.left.midpoint(bounds.right), bounds.top.midpoint(bounds.bottom));
+        self.sim.add_solid(Solid::obstacle(centre, bounds))
+    }
+
+    pub fn with_job(&self, job: Job) -> Vec<UnitId> {
+        let workers = self.manager.workers().into_iter();
+        workers.filter(|status| status.job == job).map(|status| status.worker.id).collect()
+    }
+
+    pub fn real(&self, unit: UnitId) -> &tempi_sim::Worker {
+        self.sim.worker(worker(unit)).unwrap()
+    }
+
+    /// Plays until `is_done`, and gives the frames that it took.
+    #[track_caller]
+    pub fn play_until(&mut self, most: u32, is_done: impl Fn(&Self) -> bool) -> u32 {
+        let finish = |_: &u32| {
+            self.play(1);
+            is_done(self)
+        };
+        (1..=most).find(finish).expect("it did not happen in time")
     }
 
     fn sees(&self, spot: Point) -> bool {
@@ -77,6 +113,7 @@ impl Game {
     pub fn snapshot(&self) -> Snapshot {
         let mut game = Snapshot::default();
         (game.frame, game.minerals) = (self.sim.frame(), self.sim.minerals());
+        (game.gas, game.latency) = (self.sim.gas(), self.sim.remaining_latency());
         for (id, solid) in self.sim.solids() {
             match solid.kind {
                 SolidKind::Depot => {
@@ -88,6 +125,12 @@ impl Game {
                     game.patches.push(patch);
                 }
                 SolidKind::Patch => {}
+                SolidKind::Refinery => {
+                    let mut refinery =
+                        Refinery::new(unit(id), solid.position, Race::Terran, self.sim.amount(id));
+                    refinery.being_gathered = self.sim.is_being_gathered(id);
+                    game.refineries.push(refinery);
+                }
                 _ => game.obstacles.push(Obstacle::new(unit(id), solid.bounds)),
             }
         }
@@ -96,7 +139,9 @@ impl Game {
             (seen.heading, seen.velocity) = (real.heading(), real.velocity());
             (seen.order, seen.order_target) = (real.order().into(), real.target().map(unit));
             (seen.mining_timer, seen.carrying) = (real.mining_timer(), real.is_carrying());
-            game.workers.extend(Some(seen).filter(|seen| !self.taken.contains(&seen.id)));
+            seen.carrying_gas = real.is_carrying_gas();
+            let is_taken = self.taken.contains(&seen.id);
+            if is_taken { &mut game.other_workers } else { &mut game.workers }.push(seen);
         }
         game
     }
@@ -106,11 +151,14 @@ impl Game {
         let before = self.sim.minerals();
         for _ in 0..frames {
             let game = self.snapshot();
-            for command in self.manager.step(&game) {
+            self.last_commands = self.manager.step(&game).to_vec();
+            for command in &self.last_commands {
+                assert!(!self.manager.worker(command.worker).unwrap().worker.is_inside());
                 assert!(!self.taken.contains(&command.worker));
                 let in_sight = |id: UnitId| {
                     assert!(
-                        game.patches.iter().any(|patch| patch.id == id),
+                        !self.patches.contains(&SolidId(id.0 as u16))
+                            || game.patches.iter().any(|patch| patch.id == id),
                         "{id:?} is out of sight"
                     );
                     SolidId(id.0 as u16)
@@ -125,6 +173,8 @@ impl Game {
                 self.sent += 1;
                 if self.drop_every.is_none_or(|every| !self.sent.is_multiple_of(every)) {
                     self.sim.command(worker(command.worker), order);
+                } else if self.reports_drops {
+                    assert!(self.manager.command_refused(command.worker));
                 }
             }
             self.sim.step();
