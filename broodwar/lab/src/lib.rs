@@ -25,6 +25,7 @@ mod game;
 mod map;
 mod placement;
 mod report;
+mod review;
 mod run;
 mod setup;
 mod tally;
@@ -35,6 +36,9 @@ pub use crate::bundled::{bundled_base, bundled_bases};
 pub use crate::compare::{Comparison, Experiment, Row};
 pub use crate::game::Game;
 pub use crate::map::{MapError, MapFile};
+pub use crate::review::{
+    BaseReview, Cause, Ending, Failure, Review, create_recording, first_replay_difference,
+};
 pub use crate::run::{Outcome, play};
 pub use crate::setup::{Disturbances, Setup, SetupError};
 pub use crate::trace::{TraceFileError, parse_trace};

@@ -6,6 +6,7 @@ mod bot;
 mod compare;
 mod load;
 mod options;
+mod review;
 mod stand_in;
 mod verify;
 
@@ -20,6 +21,7 @@ pub enum Command {
     Bases(bases::Args),
     Balance(balance::Args),
     Verify(verify::Args),
+    Review(review::Args),
     Bot(bot::Args),
     StandIn(stand_in::Args),
 }
@@ -31,6 +33,7 @@ impl Command {
             Self::Bases(args) => args.run(out),
             Self::Balance(args) => args.run(out),
             Self::Verify(args) => args.run(out),
+            Self::Review(args) => args.run(out),
             Self::Bot(args) => args.run(out),
             Self::StandIn(args) => args.run(out),
         }

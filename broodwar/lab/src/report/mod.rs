@@ -6,6 +6,7 @@ mod chart;
 mod compare;
 mod picture;
 mod results;
+mod review;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use tempi_files::text::fit_for_xml;

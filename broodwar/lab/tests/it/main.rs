@@ -11,6 +11,7 @@ mod maps;
 mod planner;
 mod reference;
 mod reports;
+mod review;
 mod techniques;
 
 use std::path::PathBuf;
