@@ -1,10 +1,11 @@
 //! What the game shows on one frame.
 
-use tempi_gather::{Depot, Obstacle, Patch, Race, Snapshot, UnitId};
+use tempi_gather::{Depot, Obstacle, Patch, Purchase, Race, Refinery, Snapshot, UnitId};
+use tempi_sim::Solid;
 
 use crate::block::Block;
 use crate::layout::{self, EVENTS, PLAYERS, UNITS, event, player};
-use crate::{Error, Unit};
+use crate::{Error, Unit, UnitType};
 
 /// A checked copy of what the game shows.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -42,6 +43,10 @@ pub struct Player {
     pub supply_used: u32,
     /// Supply provided, in halves.
     pub supply_total: u32,
+    /// The gas in the bank.
+    pub gas: u32,
+    /// All gas so far.
+    pub gathered_gas: u32,
 }
 
 /// Something that has happened.
@@ -112,17 +117,46 @@ impl Frame {
         self.player.is_some_and(|player| player.index == unit.player)
     }
 
-    /// Fills in what a [`Manager`](tempi_gather::Manager) needs. It gets each of the bot's finished
-    /// workers for which `mines` is true.
+    /// The workers that are in training or in eggs. List them first among the purchases of a
+    /// [forecast](tempi_gather::Manager::forecast).
+    pub fn workers_in_training(&self) -> Vec<Purchase> {
+        let mut trainees = Vec::new();
+        for unit in self.own_units() {
+            if unit.kind == UnitType::EGG && unit.build_type.is_some_and(UnitType::is_worker) {
+                trainees.push(Purchase::worker_in_training(None, unit.remaining_build_time));
+            } else if unit.kind.depot_race().is_some_and(|race| race != Race::Zerg) {
+                let whole = Purchase::worker(None).duration;
+                let frames = |place| if place == 0 { unit.remaining_train_time } else { whole };
+                let queue = (0..unit.training).map(frames);
+                trainees
+                    .extend(queue.map(|left| Purchase::worker_in_training(Some(unit.id), left)));
+            }
+        }
+        trainees
+    }
+
+    /// Fills in what a [`Manager`](tempi_gather::Manager) needs. It may command each of the bot's
+    /// finished workers for which `mines` is true.
     pub fn fill(&self, snapshot: &mut Snapshot, mut mines: impl FnMut(&Unit) -> bool) {
         snapshot.clear();
         (snapshot.frame, snapshot.latency) = (self.number, self.latency);
         snapshot.latency_compensation = self.latency_compensation;
         snapshot.minerals = self.player.map_or(0, |player| player.minerals);
+        snapshot.gas = self.player.map_or(0, |player| player.gas);
         for unit in self.units.iter().filter(|unit| !unit.is_lifted && !unit.is_loaded) {
             let is_ready = self.owns(unit) && (unit.is_completed || unit.kind.is_upgraded_depot());
             if unit.kind.is_worker() {
-                snapshot.workers.extend((is_ready && mines(unit)).then(|| unit.as_worker()));
+                match is_ready {
+                    true if mines(unit) => snapshot.workers.push(unit.as_worker()),
+                    true => snapshot.other_workers.push(unit.as_worker()),
+                    false => {}
+                }
+            } else if unit.kind.is_egg() {
+                snapshot.eggs.push(Obstacle::new(unit.id, Solid::egg(unit.position).bounds));
+            } else if let Some(race) = unit.kind.refinery_race().filter(|_| is_ready) {
+                let mut refinery = Refinery::new(unit.id, unit.position, race, unit.resources);
+                refinery.being_gathered = unit.is_being_gathered;
+                snapshot.refineries.push(refinery);
             } else if unit.kind.is_patch() {
                 let mut patch = Patch::new(unit.id, unit.position, unit.resources);
                 patch.being_gathered = unit.is_being_gathered;
@@ -155,6 +189,8 @@ impl Player {
             gathered_minerals: record.amount(player::GATHERED_MINERALS, "gatheredMinerals")?,
             supply_used: at_least_0(player::SUPPLY_USED + 4 * race),
             supply_total: record.amount(player::SUPPLY_TOTAL + 4 * race, "supplyTotal")?,
+            gas: at_least_0(player::GAS),
+            gathered_gas: record.amount(player::GATHERED_GAS, "gatheredGas")?,
         }))
     }
 }

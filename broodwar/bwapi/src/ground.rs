@@ -42,17 +42,26 @@ pub fn centre(plot: Rect) -> Point {
     Point::new((plot.left + plot.right + 1) / 2, (plot.top + plot.bottom + 1) / 2)
 }
 
-/// Whether all tiles of `plot` are on the map, explored, and of ground that can be built on.
+/// Whether all tiles of `plot` are on the map, and of ground that can be built on.
 pub fn is_buildable(block: &[u8], plot: Rect) -> bool {
+    all_tiles(block, plot, grid::is_buildable)
+}
+
+/// Whether all tiles of `plot` are on the map, and have been seen.
+pub fn is_explored(block: &[u8], plot: Rect) -> bool {
+    all_tiles(block, plot, grid::is_explored)
+}
+
+fn all_tiles(block: &[u8], plot: Rect, grid: fn(usize, usize) -> usize) -> bool {
     let Ok((width, height)) = size(block) else { return false };
     let tiles = |first: i32, last: i32| (first / TILE) as usize..=(last / TILE) as usize;
-    let is_open = |x, y| {
-        x < width
-            && y < height
-            && block.flag(grid::is_buildable(x, y))
-            && block.flag(grid::is_explored(x, y))
-    };
+    let is_set = |x, y| x < width && y < height && block.flag(grid(x, y));
     plot.left >= 0
         && plot.top >= 0
-        && tiles(plot.left, plot.right).all(|x| tiles(plot.top, plot.bottom).all(|y| is_open(x, y)))
+        && tiles(plot.left, plot.right).all(|x| tiles(plot.top, plot.bottom).all(|y| is_set(x, y)))
+}
+
+/// Whether a patch or geyser with these bounds forbids a depot on `plot`: three tiles must be free.
+pub fn is_too_near(resource: Rect, plot: Rect) -> bool {
+    plot.grown(3 * TILE).overlaps(resource)
 }

@@ -97,6 +97,7 @@ pub mod unit {
     pub const BUILD_TYPE: usize = 148;
     pub const TRAINING_QUEUE_COUNT: usize = 152;
     pub const TRAINING_QUEUE: usize = 156;
+    pub const REMAINING_BUILD_TIME: usize = 184;
     pub const REMAINING_TRAIN_TIME: usize = 188;
     pub const TARGET: usize = 204;
     pub const ORDER: usize = 216;
@@ -136,7 +137,9 @@ pub mod player {
     /// A bool.
     pub const IS_NEUTRAL: usize = 64;
     pub const MINERALS: usize = 80;
+    pub const GAS: usize = 84;
     pub const GATHERED_MINERALS: usize = 88;
+    pub const GATHERED_GAS: usize = 92;
     /// By race, in halves.
     pub const SUPPLY_TOTAL: usize = 112;
     pub const SUPPLY_USED: usize = 124;
@@ -161,6 +164,7 @@ pub mod event {
     pub const UNIT_CREATE: i32 = 12;
     pub const UNIT_DESTROY: i32 = 13;
     pub const UNIT_MORPH: i32 = 14;
+    pub const UNIT_RENEGADE: i32 = 15;
     pub const UNIT_COMPLETE: i32 = 17;
 }
 

@@ -50,6 +50,10 @@ pub struct Unit {
     pub is_being_gathered: bool,
     /// Whether it is a worker with a load of minerals.
     pub is_carrying_minerals: bool,
+    /// Whether it is a worker with a load of gas.
+    pub is_carrying_gas: bool,
+    /// Frames until it is finished, or until an egg hatches.
+    pub remaining_build_time: u32,
 }
 
 impl Unit {
@@ -97,6 +101,8 @@ impl Unit {
             is_loaded: record.int(TRANSPORT) >= 0,
             is_being_gathered: record.flag(IS_BEING_GATHERED),
             is_carrying_minerals: record.int(CARRY_RESOURCE_TYPE) == 2,
+            is_carrying_gas: record.int(CARRY_RESOURCE_TYPE) == 1,
+            remaining_build_time: record.int(REMAINING_BUILD_TIME).max(0) as u32,
         }))
     }
 
@@ -113,6 +119,7 @@ impl Unit {
         worker.order_target = self.order_target;
         worker.mining_timer = self.order_timer;
         worker.carrying = self.is_carrying_minerals;
+        worker.carrying_gas = self.is_carrying_gas;
         worker
     }
 }

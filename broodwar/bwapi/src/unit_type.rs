@@ -1,5 +1,6 @@
 //! The kinds of unit that mining has to do with.
 
+use tempi_gather::Resources;
 use tempi_sim::{Point, Race, Rect};
 
 /// A type of unit, by the game's number.
@@ -9,7 +10,8 @@ pub struct UnitType(pub u16);
 /// What a player pays for a unit, and gets.
 #[derive(Clone, Copy)]
 pub(crate) struct Recipe {
-    pub minerals: u32,
+    pub race: Race,
+    pub cost: Resources,
     pub frames: u32,
     /// The workers that it makes room for.
     pub supply: u32,
@@ -43,6 +45,21 @@ impl UnitType {
         Self([109, 156, 42][race as usize])
     }
 
+    /// The Refinery, Assimilator or Extractor.
+    pub const fn refinery(race: Race) -> Self {
+        Self([110, 157, 149][race as usize])
+    }
+
+    /// Its race, if workers gather gas from it.
+    pub fn refinery_race(self) -> Option<Race> {
+        Race::ALL.into_iter().find(|&race| Self::refinery(race) == self)
+    }
+
+    /// Whether it is an egg on the ground: that of a larva, or of a Lurker.
+    pub(crate) fn is_egg(self) -> bool {
+        matches!(self.0, 36 | 97)
+    }
+
     /// Whether it is a worker of any race.
     pub fn is_worker(self) -> bool {
         Race::ALL.map(Self::worker).contains(&self)
@@ -71,19 +88,46 @@ impl UnitType {
         Some(Rect::new(at.x - left, at.y - up, at.x + right, at.y + down))
     }
 
-    /// For workers, depots and supply.
+    /// For workers, Overlords, and the buildings that a worker can put up early in a game.
     pub(crate) fn recipe(self) -> Option<Recipe> {
-        let (minerals, frames, supply, across, down) = match self.0 {
-            7 | 41 | 64 => (50, 300, 0, 1, 1),
-            42 => (100, 600, 8, 2, 2),
-            109 => (100, 600, 8, 3, 2),
-            156 => (100, 450, 8, 2, 2),
-            106 => (400, 1800, 10, 4, 3),
-            154 => (400, 1800, 9, 4, 3),
-            131 => (300, 1800, 1, 4, 3),
+        use Race::*;
+        let (race, minerals, gas, frames, supply, across, down) = match self.0 {
+            7 => (Terran, 50, 0, 300, 0, 1, 1),       // SCV
+            106 => (Terran, 400, 0, 1800, 10, 4, 3),  // Command Center
+            109 => (Terran, 100, 0, 600, 8, 3, 2),    // Supply Depot
+            110 => (Terran, 100, 0, 600, 0, 4, 2),    // Refinery
+            111 => (Terran, 150, 0, 1200, 0, 4, 3),   // Barracks
+            112 => (Terran, 150, 0, 1200, 0, 3, 2),   // Academy
+            113 => (Terran, 200, 100, 1200, 0, 4, 3), // Factory
+            122 => (Terran, 125, 0, 900, 0, 4, 3),    // Engineering Bay
+            125 => (Terran, 100, 0, 450, 0, 3, 2),    // Bunker
+            64 => (Protoss, 50, 0, 300, 0, 1, 1),     // Probe
+            154 => (Protoss, 400, 0, 1800, 9, 4, 3),  // Nexus
+            156 => (Protoss, 100, 0, 450, 8, 2, 2),   // Pylon
+            157 => (Protoss, 100, 0, 600, 0, 4, 2),   // Assimilator
+            160 => (Protoss, 150, 0, 900, 0, 4, 3),   // Gateway
+            164 => (Protoss, 200, 0, 900, 0, 3, 2),   // Cybernetics Core
+            166 => (Protoss, 150, 0, 600, 0, 3, 2),   // Forge
+            41 => (Zerg, 50, 0, 300, 0, 1, 1),        // Drone
+            42 => (Zerg, 100, 0, 600, 8, 2, 2),       // Overlord
+            131 => (Zerg, 300, 0, 1800, 1, 4, 3),     // Hatchery
+            135 => (Zerg, 100, 50, 600, 0, 3, 2),     // Hydralisk Den
+            139 => (Zerg, 75, 0, 600, 0, 3, 2),       // Evolution Chamber
+            142 => (Zerg, 200, 0, 1200, 0, 3, 2),     // Spawning Pool
+            143 => (Zerg, 75, 0, 300, 0, 2, 2),       // Creep Colony
+            149 => (Zerg, 50, 0, 600, 0, 4, 2),       // Extractor
             _ => return None,
         };
-        Some(Recipe { minerals, frames, supply, tiles: Point::new(across, down) })
+        let (cost, tiles) = (Resources::new(minerals, gas), Point::new(across, down));
+        Some(Recipe { race, cost, frames, supply, tiles })
+    }
+
+    pub(crate) fn cost(self) -> Resources {
+        self.recipe().map(|recipe| recipe.cost).unwrap_or_default()
+    }
+
+    pub(crate) fn build_time(self) -> u32 {
+        self.recipe().map_or(0, |recipe| recipe.frames)
     }
 }
 

@@ -10,7 +10,7 @@ use tempi_lab::Setup;
 
 use super::load;
 use super::options::number;
-use crate::output::{self, Output};
+use crate::output::{self, Output, WrongCall};
 
 /// Serve a simulated game over BWAPI's protocol, to try a bot without Brood War
 ///
@@ -32,6 +32,9 @@ pub struct Args {
     /// Frames from a command being sent to its landing
     #[arg(long, value_name = "N", default_value_t = Rules::default().latency, value_parser = number(Setup::LATENCY))]
     latency: u32,
+    /// Commands leave only on every Nth frame; at most the latency
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = number(Setup::LATENCY))]
+    turn_size: u32,
     /// The share of commands that never land
     #[arg(long, value_name = "PERCENT", default_value_t = 0, value_parser = number(0..=100))]
     drop: u32,
@@ -53,15 +56,21 @@ struct Line {
     commands: u64,
     refused: u64,
     dropped: u64,
+    gas: u32,
 }
 
 impl Args {
     pub fn run(self, out: &Output) -> Result<()> {
+        if self.turn_size > self.latency {
+            let problem = format!("--turn-size needs a --latency of at least {}", self.turn_size);
+            return Err(WrongCall(problem).into());
+        }
         let start = start(&self.start)?;
         let mut rules = Rules::default();
         (rules.race, rules.frames, rules.latency, rules.seed) =
             (self.race, self.frames, self.latency, self.seed);
         rules.dropped_commands = f64::from(self.drop) / 100.0;
+        rules.turn_size = self.turn_size;
         let id = std::process::id();
         let mut server = Server::listen(id)?;
         if self.advertise {
@@ -75,9 +84,9 @@ impl Args {
                 break;
             };
             let (frames, minerals, commands) = (score.frames, score.minerals, score.commands);
-            let (refused, dropped) = (score.refused, score.dropped);
-            out.result(&Line { frames, minerals, commands, refused, dropped }, || {
-                format!("{minerals} minerals in {frames} frames; {commands} commands, {refused} refused, {dropped} dropped")
+            let (refused, dropped, gas) = (score.refused, score.dropped, score.gas);
+            out.result(&Line { frames, minerals, commands, refused, dropped, gas }, || {
+                format!("{minerals} minerals and {gas} gas in {frames} frames; {commands} commands, {refused} refused, {dropped} dropped")
             })?;
         }
         Ok(())

@@ -1,28 +1,28 @@
-//! Training workers, and supply for them.
+//! What to buy: workers first, then supply for them, a second base, and a refinery.
 
-use tempi_gather::{Manager, Order, Point, Race, UnitId};
+use tempi_gather::{Manager, Point, Purchase, Race, UnitId};
 
-use super::placement;
-use crate::{Client, Error, Frame, Player, UnitCommand, UnitType, ground};
+use super::construction::{Construction, PATIENCE, Stage};
+use super::{Bot, placement};
+use crate::{Client, Error, Frame, Player, Unit, UnitCommand, UnitType};
 
-const WORKER_COST: u32 = 50;
-const SUPPLY_COST: u32 = 100;
 const MAX_SUPPLY: u32 = 200;
-/// Frames past its latency within which a command shows, if the game has accepted it.
-const PATIENCE: u32 = 3;
-/// A builder that has not started within this many frames is stuck.
-const LONGEST_WALK: u32 = 600;
-
-/// A worker on its way to put up supply, or at it.
-struct Job {
-    builder: UnitId,
-    tile: Point,
-    since: u32,
-}
+/// It starts to save for a second base once it has this many workers.
+const EXPAND_AT: u32 = 11;
+/// The workers of each depot for which money is kept back.
+const WORKERS_AHEAD: usize = 3;
+/// Frames from one look for a plot to the next.
+const PLAN_EVERY: u32 = 8;
 
 pub(super) struct Economy {
+    race: Race,
     goal: Option<u32>,
-    job: Option<Job>,
+    expands: bool,
+    /// Frame 0, which shows all patches, until the plots for depots are worked out from it.
+    start: Option<Frame>,
+    expansions: Vec<Point>,
+    /// In order of their claim on the money.
+    constructions: Vec<Construction>,
     /// Tiles on which a building did not appear.
     failed: Vec<Point>,
     /// Nothing more is bought until the last purchase has had time to show.
@@ -30,12 +30,14 @@ pub(super) struct Economy {
 }
 
 impl Economy {
-    pub fn new(goal: Option<u32>) -> Self {
-        Self { goal, job: None, failed: Vec::new(), quiet_until: 0 }
+    pub fn new(bot: &Bot, race: Race, start: Frame) -> Self {
+        let (expansions, constructions, failed, quiet_until) = Default::default();
+        let (goal, expands, start) = (bot.workers, bot.expands, Some(start));
+        Self { race, goal, expands, start, expansions, constructions, failed, quiet_until }
     }
 
     pub fn employs(&self, worker: UnitId) -> bool {
-        self.job.as_ref().is_some_and(|job| job.builder == worker)
+        self.constructions.iter().any(|construction| construction.employs(worker))
     }
 
     pub fn step(
@@ -45,115 +47,133 @@ impl Economy {
         player: Player,
         manager: &mut Manager,
     ) -> Result<(), Error> {
-        let owed = self.follow_job(frame, player.race);
-        if frame.number < self.quiet_until {
-            return Ok(());
-        }
-        let (worker, supply) = (UnitType::worker(player.race), UnitType::supply(player.race));
-        let bank = player.minerals.saturating_sub(owed);
-        // A mining bot's supply is all workers, those in training included.
-        let (used, room) = (player.supply_used / 2, player.supply_total / 2);
-        let of_use = || {
-            manager
-                .bases()
-                .iter()
-                .map(|base| base.workers.saturating_add_signed(base.workers_wanted))
-                .sum()
-        };
-        // The manager has seen no base before its first frame.
-        let goal = self
-            .goal
-            .unwrap_or_else(|| if frame.number == 0 { room } else { of_use() })
-            .min(MAX_SUPPLY);
-        let is_supply_coming = self.job.is_some()
-            || frame.own_units().any(|unit| {
-                unit.build_type == Some(supply) || (unit.kind == supply && !unit.is_completed)
-            });
+        self.constructions.iter_mut().for_each(|it| it.observe(frame, self.race));
+        let is_over = |it: &mut Construction| matches!(it.stage(), Stage::Done | Stage::Failed);
+        let over = self.constructions.extract_if(.., is_over);
+        self.failed.extend(over.filter(|it| it.stage() == Stage::Failed).map(|it| it.tile));
 
-        let mut purchase = None;
-        if used < goal.min(room) && bank >= WORKER_COST {
-            purchase = make(worker, frame, player.race);
-        }
+        // This bot's supply is all workers, those in training included.
+        let (used, room) = (player.supply_used / 2, player.supply_total / 2);
+        let goal = self.goal(frame, manager, room);
+        let supply = UnitType::supply(self.race);
         // An Overlord takes as long as two workers, and larvae come in threes.
-        let lead = if player.race == Race::Zerg { 1 } else { 2 };
-        if purchase.is_none()
-            && used.max(room) < goal
-            && used + lead >= room
-            && !is_supply_coming
-            && bank >= SUPPLY_COST
-        {
-            purchase = match player.race {
-                Race::Zerg => make(supply, frame, player.race),
-                _ => self.hire_builder(supply, client, frame, manager),
-            };
+        let lead = if self.race == Race::Zerg { 1 } else { 2 } * self.makers(frame).count() as u32;
+        let needs_supply =
+            used.max(room) < goal && used + lead >= room && !self.is_coming(supply, frame);
+        if frame.number.is_multiple_of(PLAN_EVERY) {
+            self.plan_buildings(client.block(), frame, manager, needs_supply, used);
         }
-        if let Some(command) = purchase {
+
+        // What a building that is being placed will take is not there to spend.
+        let placing = self.constructions.iter().filter(|it| it.stage() == Stage::Placing);
+        let bank =
+            player.minerals.saturating_sub(placing.map(|it| it.building.cost().minerals).sum());
+        let mut can_buy = frame.number >= self.quiet_until;
+        let worker = Some(UnitType::worker(self.race)).filter(|_| used < goal.min(room));
+        let overlord = Some(supply).filter(|_| needs_supply && self.race == Race::Zerg);
+        let affordable = worker.into_iter().chain(overlord).filter(|it| it.cost().minerals <= bank);
+        if let Some(command) =
+            affordable.filter(|_| can_buy).find_map(|unit| self.make(unit, frame))
+        {
             client.send(command)?;
-            self.quiet_until = frame.number + frame.latency + PATIENCE;
+            (self.quiet_until, can_buy) = (frame.number + frame.latency + PATIENCE, false);
+        }
+
+        let mut first = frame.workers_in_training();
+        first.extend(self.next_workers(frame).take(goal.min(room).saturating_sub(used) as usize));
+        first.extend(overlord.map(|it| Purchase::new(it.cost().minerals, 0)));
+        for construction in &mut self.constructions {
+            let can_pay = can_buy && construction.building.cost().minerals <= bank;
+            if let Some(command) = construction.advance(frame, manager, &first, can_pay) {
+                can_buy &= !matches!(command, UnitCommand::Build(..));
+                client.send(command)?;
+            }
+            first.extend(construction.purchase());
         }
         Ok(())
     }
 
-    fn hire_builder(
-        &mut self,
-        building: UnitType,
-        client: &Client,
-        frame: &Frame,
-        manager: &mut Manager,
-    ) -> Option<UnitCommand> {
-        let Some(tile) = placement::find(building, client.block(), frame, &self.failed) else {
-            // Whatever stood in the way may have gone.
-            self.failed.clear();
-            self.quiet_until = frame.number + LONGEST_WALK / 10;
-            return None;
+    /// The workers to train up to.
+    fn goal(&self, frame: &Frame, manager: &Manager, room: u32) -> u32 {
+        let of_use = || {
+            let bases = manager.bases().into_iter();
+            let miners: u32 =
+                bases.map(|it| it.workers.saturating_add_signed(it.workers_wanted)).sum();
+            miners + manager.refineries().iter().map(|refinery| refinery.quota).sum::<u32>()
         };
-        let builder = manager.cheapest_worker(ground::centre(ground::plot(building, tile)?))?;
-        manager.release(builder);
-        self.job = Some(Job { builder, tile, since: frame.number });
-        Some(UnitCommand::Build(builder, building, tile))
+        // The manager has seen no base before its first frame.
+        self.goal.unwrap_or_else(|| if frame.number == 0 { room } else { of_use() }).min(MAX_SUPPLY)
     }
 
-    /// Ends the job once it is done or has failed. Gives the minerals that it has yet to take.
-    fn follow_job(&mut self, frame: &Frame, race: Race) -> u32 {
-        let Some(job) = &self.job else { return 0 };
-        let plot = ground::plot(UnitType::supply(race), job.tile);
-        let mut own = frame.own_units().filter(|unit| unit.kind == UnitType::supply(race));
-        let building = own.find(|unit| plot.is_some_and(|plot| plot.contains(unit.position)));
-        let waited = frame.number.saturating_sub(job.since);
-        let has_stopped = frame.unit(job.builder).is_none_or(|builder| {
-            let is_free =
-                builder.order == Order::PLAYER_GUARD || builder.order.is_at_work_on_patch();
-            is_free && waited > frame.latency + PATIENCE
-        });
-        match building {
-            // Only an SCV stays with its building.
-            Some(building) if building.is_completed || race != Race::Terran || has_stopped => {
-                self.job = None
+    fn plan_buildings(
+        &mut self,
+        block: &[u8],
+        frame: &Frame,
+        manager: &Manager,
+        needs_supply: bool,
+        workers: u32,
+    ) {
+        let [supply, depot, refinery] =
+            [UnitType::supply, UnitType::depot, UnitType::refinery].map(|of| of(self.race));
+        if needs_supply && self.race != Race::Zerg {
+            match placement::near_depot(supply, block, frame, &self.failed) {
+                Some(tile) => self.constructions.insert(0, Construction::new(supply, tile)),
+                // Whatever stood in the way may have gone.
+                None => self.failed.clear(),
             }
-            Some(_) => {}
-            None if has_stopped || waited > LONGEST_WALK => {
-                self.failed.extend(self.job.take().map(|job| job.tile))
-            }
-            None => return SUPPLY_COST,
         }
-        0
+        let is_busy =
+            self.constructions.iter().any(|it| it.building != supply && it.purchase().is_some());
+        if !self.expands || is_busy || workers < EXPAND_AT {
+            return;
+        }
+        if let Some(start) = self.start.take() {
+            let patches = manager.bases().first().map_or(0, |base| base.patches);
+            self.expands = self.goal.is_none_or(|goal| goal > 2 * patches);
+            self.expansions = placement::expansions(depot, block, &start, manager);
+            return;
+        }
+        let count = |kind| frame.own_units().filter(|unit| unit.kind == kind).count();
+        let expansion = self.expansions.iter().find(|tile| !self.failed.contains(tile));
+        let next = match expansion {
+            Some(&tile) if count(depot) < 2 => Some((depot, tile)),
+            _ if count(refinery) == 0 => {
+                Some(refinery).zip(placement::on_geyser(frame, &self.failed))
+            }
+            _ => None,
+        };
+        self.constructions.extend(next.map(|(building, tile)| Construction::new(building, tile)));
     }
-}
 
-/// The command that makes `unit`, if a larva or a depot is free for it when the command lands.
-fn make(unit: UnitType, frame: &Frame, race: Race) -> Option<UnitCommand> {
-    frame.own_units().find_map(|maker| {
-        let is_free = maker.training == 0
-            || (maker.training == 1 && maker.remaining_train_time <= frame.latency);
-        match race {
-            Race::Zerg => {
-                (maker.kind == UnitType::LARVA).then_some(UnitCommand::Morph(maker.id, unit))
-            }
-            _ => (maker.kind == UnitType::depot(race)
-                && maker.is_completed
-                && !maker.is_lifted
-                && is_free)
-                .then_some(UnitCommand::Train(maker.id, unit)),
+    fn is_coming(&self, kind: UnitType, frame: &Frame) -> bool {
+        self.constructions.iter().any(|construction| construction.building == kind)
+            || frame.own_units().any(|unit| {
+                unit.build_type == Some(kind) || (unit.kind == kind && !unit.is_completed)
+            })
+    }
+
+    /// The depots that can train, or that have larvae.
+    fn makers<'a>(&self, frame: &'a Frame) -> impl Iterator<Item = &'a Unit> + Clone + use<'a> {
+        let depot = UnitType::depot(self.race);
+        frame.own_units().filter(move |it| it.kind == depot && it.is_completed && !it.is_lifted)
+    }
+
+    /// The workers that it will train next. A Hatchery makes larvae about as fast as a depot trains.
+    fn next_workers<'a>(&self, frame: &'a Frame) -> impl Iterator<Item = Purchase> + use<'a> {
+        let round = self.makers(frame).map(|depot| Purchase::worker(Some(depot.id)));
+        std::iter::repeat_n(round, WORKERS_AHEAD).flatten()
+    }
+
+    /// The command that makes `unit`, if a larva or a depot is free for it when the command lands.
+    fn make(&self, unit: UnitType, frame: &Frame) -> Option<UnitCommand> {
+        if self.race == Race::Zerg {
+            let larva = frame.own_units().find(|maker| maker.kind == UnitType::LARVA)?;
+            return Some(UnitCommand::Morph(larva.id, unit));
         }
-    })
+        let is_free = |maker: &&Unit| {
+            maker.training == 0
+                || (maker.training == 1 && maker.remaining_train_time <= frame.latency)
+        };
+        self.makers(frame).find(is_free).map(|maker| UnitCommand::Train(maker.id, unit))
+    }
 }

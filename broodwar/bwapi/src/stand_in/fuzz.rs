@@ -75,7 +75,7 @@ fn with_damage<T>(block: &mut [u8], dice: &mut Pcg32, read: impl FnOnce(&[u8]) -
 fn wrong_command(frame: &Frame, dice: &mut Pcg32) -> [i32; 6] {
     let [unit, target] = [(); 2].map(|()| frame.units.choose(dice).unwrap());
     let kind = *[2, 4, 5, 10, 13, 15, 16, 30, 31].choose(dice).unwrap();
-    let made = *[7, 41, 42, 64, 106, 109, 154, 156].choose(dice).unwrap();
+    let made = *[7, 41, 42, 64, 106, 109, 110, 131, 142, 149, 154, 156, 157].choose(dice).unwrap();
     let (scale, extra) = if kind <= 5 { (32, made) } else { (1, 0) };
     let Point { x, y } = target.position;
     [kind, unit.id.0, target.id.0, x / scale, y / scale, extra]

@@ -21,15 +21,17 @@
 //! # Ok::<(), tempi_bwapi::Error>(())
 //! ```
 //!
-//! It plays one player's economy: mining to the frame; workers, supply, Command Centers and Nexuses
+//! It plays one player's economy: minerals and gas to the frame; workers, larvae and buildings
 //! roughly. It hides what is out of sight, refuses what BWAPI would refuse, and fakes orders as
-//! latency compensation does. There is no enemy, no gas and no shift-queue.
+//! latency compensation does. There is no fighting and no shift-queue.
 
+mod build;
 #[cfg(test)]
 mod fuzz;
 mod obey;
 mod produce;
 mod show;
+mod sight;
 mod start;
 mod world;
 
@@ -61,6 +63,11 @@ pub struct Rules {
     pub seed: Option<u32>,
     /// The most that a patch holds.
     pub patch_minerals: u32,
+    /// The most that a geyser holds.
+    pub geyser_gas: u32,
+    /// Commands leave only once in so many frames, from 1 to the latency. One that is sent on frame
+    /// `f` lands on `f + latency - f % turn_size`.
+    pub turn_size: u32,
 }
 
 impl Default for Rules {
@@ -74,6 +81,8 @@ impl Default for Rules {
             dropped_commands: 0.0,
             seed: None,
             patch_minerals: u32::MAX,
+            geyser_gas: u32::MAX,
+            turn_size: 1,
         }
     }
 }
@@ -92,6 +101,8 @@ pub struct Score {
     pub refused: u64,
     /// Those that were dropped by chance.
     pub dropped: u64,
+    /// The gas delivered.
+    pub gas: u32,
 }
 
 /// A stand-in that waits for its client.

@@ -1,10 +1,9 @@
 //! The client's commands: which are accepted, and what they do when they land.
 
 use rand::RngExt;
-use tempi_gather::{Action, Command, Point, Race, UnitId};
+use tempi_gather::{Action, Command, Race, UnitId};
 
 use super::world::{Body, Piece, Posted, Task, World};
-use crate::layout::event;
 use crate::{UnitCommand, UnitType, ground};
 
 /// A building's training queue holds this many.
@@ -15,14 +14,17 @@ impl World {
     pub fn receive(&mut self, record: [i32; 6], block: &[u8]) {
         self.tally.commands += 1;
         let is_on_open_ground = |command: &UnitCommand| match *command {
-            UnitCommand::Build(_, kind, tile) => {
-                ground::plot(kind, tile).is_some_and(|plot| ground::is_buildable(block, plot))
+            UnitCommand::Build(_, kind, tile) if kind.refinery_race().is_none() => {
+                ground::plot(kind, tile).is_some_and(|plot| {
+                    ground::is_buildable(block, plot) && ground::is_explored(block, plot)
+                })
             }
             _ => true,
         };
         let Some(command) = UnitCommand::decode(record)
+            .map(|command| self.for_larva(command))
             .filter(is_on_open_ground)
-            .filter(|&command| self.allows(command))
+            .filter(|&command| self.allows(command) && !self.is_busy(command))
         else {
             self.tally.refused += 1;
             return;
@@ -30,10 +32,24 @@ impl World {
         let is_dropped = self.chance.random::<f64>() < self.rules.dropped_commands;
         self.tally.dropped += u64::from(is_dropped);
         self.posted.push(Posted {
-            lands: self.frame().saturating_add(self.rules.latency),
+            lands: self.frame().saturating_add(self.sim.remaining_latency()),
             command,
             is_dropped,
         });
+    }
+
+    /// BWAPI takes training for morphing where a larva is to do it, and passes a command for a
+    /// Hatchery on to one of its larvae.
+    fn for_larva(&self, command: UnitCommand) -> UnitCommand {
+        let (UnitCommand::Train(maker, kind) | UnitCommand::Morph(maker, kind)) = command else {
+            return command;
+        };
+        let is_spoken_for = |id| self.posted.iter().any(|posted| posted.command.unit() == id);
+        let mut larvae = self.own().filter(|(_, piece)| piece.kind == UnitType::LARVA);
+        let larva = larvae.find(|&(id, piece)| {
+            id == maker || (piece.hatchery == Some(maker) && !is_spoken_for(id))
+        });
+        larva.map_or(command, |(id, _)| UnitCommand::Morph(id, kind))
     }
 
     /// BWAPI's own check of a command.
@@ -46,10 +62,7 @@ impl World {
             && piece.unfinished.is_none()
             && match command {
                 UnitCommand::Worker(Command { action, .. }) => {
-                    let is_busy = |worker: &tempi_sim::Worker| !worker.order().is_interruptible();
-                    is_free_worker
-                        && !self.worker(piece).is_some_and(is_busy)
-                        && self.allows_action(piece, action)
+                    is_free_worker && self.allows_action(piece, action)
                 }
                 UnitCommand::Train(_, kind) => {
                     let is_full = matches!(piece.task, Some(Task::Training(_, queued)) if queued + 1 >= QUEUE);
@@ -64,12 +77,16 @@ impl World {
                     piece.kind == UnitType::LARVA && is_known && self.can_afford(kind)
                 }
                 UnitCommand::Build(_, kind, tile) => {
-                    let is_known = race != Race::Zerg
-                        && (kind == UnitType::supply(race) || kind == UnitType::depot(race));
-                    let is_clear = ground::plot(kind, tile).is_some_and(|plot| self.is_clear(plot));
-                    is_free_worker && is_known && is_clear && self.can_afford(kind)
+                    let plot = ground::plot(kind, tile);
+                    is_free_worker && plot.is_some_and(|plot| self.can_place(kind, plot))
                 }
             }
+    }
+
+    /// Whether `command` is for a worker that is between two orders, or inside a refinery.
+    fn is_busy(&self, command: UnitCommand) -> bool {
+        let worker = self.pieces.get(&command.unit()).and_then(|piece| self.worker(piece));
+        worker.is_some_and(|worker| !worker.order().is_interruptible())
     }
 
     fn allows_action(&self, piece: &Piece, action: Action) -> bool {
@@ -77,11 +94,14 @@ impl World {
         let is_in_reach =
             |target: &Piece| self.sim.terrain().connected(piece.position, target.position);
         match action {
-            Action::Gather(id) => {
-                target(id).is_some_and(|patch| patch.kind.is_patch() && is_in_reach(patch))
-            }
+            Action::Gather(id) => target(id).is_some_and(|source| {
+                let is_refinery = source.kind.refinery_race().is_some()
+                    && source.is_own
+                    && source.unfinished.is_none();
+                (source.kind.is_patch() || is_refinery) && is_in_reach(source)
+            }),
             Action::RightClick(id) => target(id).is_some(),
-            Action::ReturnCargo => self.worker(piece).is_some_and(|worker| worker.is_carrying()),
+            Action::ReturnCargo => self.worker(piece).is_some_and(|worker| worker.has_cargo()),
             _ => true,
         }
     }
@@ -105,22 +125,9 @@ impl World {
                         _ => self.start_training(depot, 0),
                     }
                 }
-                UnitCommand::Morph(larva, kind) => {
-                    let frames = self.pay(kind);
-                    let egg = self.piece(larva);
-                    (egg.kind, egg.task, egg.unfinished) =
-                        (UnitType::EGG, Some(Task::Hatching(kind)), Some(frames));
-                    self.announce(event::UNIT_MORPH, larva);
-                }
+                UnitCommand::Morph(larva, kind) => self.lay_egg(larva, kind),
                 UnitCommand::Build(worker, kind, tile) => self.send_builder(worker, kind, tile),
             }
-        }
-    }
-
-    fn send_builder(&mut self, worker: UnitId, kind: UnitType, tile: Point) {
-        if let Some(plot) = ground::plot(kind, tile) {
-            self.steer(worker, Action::Move(ground::centre(plot)));
-            self.piece(worker).task = Some(Task::Placing(kind, plot));
         }
     }
 
@@ -137,7 +144,7 @@ impl World {
             Action::Move(spot) => Some(tempi_sim::Command::Move(spot)),
             _ => Some(tempi_sim::Command::Stop),
         };
-        let piece = self.piece(unit);
+        let Some(piece) = self.pieces.get_mut(&unit) else { return };
         if let (Body::Worker(worker), Some(command)) = (piece.body, command) {
             piece.task = None;
             self.sim.command_after(0, worker, command);

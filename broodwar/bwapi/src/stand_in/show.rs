@@ -2,22 +2,19 @@
 
 use std::f64::consts::TAU;
 
-use tempi_gather::{Action, Command, Order, Point, Race, UnitId};
+use tempi_gather::{Action, Command, Order, Point, UnitId};
 use tempi_sim::{SolidId, worker_box};
 
 use super::world::{Body, FIRST_MINERALS, Piece, Task, World};
 use crate::block::Block;
 use crate::layout::unit::*;
-use crate::layout::{self, PLAYERS, UNITS, X_UNIT_SEARCH, Y_UNIT_SEARCH, event, player};
+use crate::layout::{self, PLAYERS, UNITS, X_UNIT_SEARCH, Y_UNIT_SEARCH, player};
 use crate::{UnitCommand, UnitType};
 
 const NOTHING: Order = Order(23);
 const PLACE_BUILDING: Order = Order(30);
 const CONSTRUCTING_BUILDING: Order = Order(33);
 const FOLLOW: Order = Order(49);
-/// Pixels within which a depot, and any other unit, sees the centre of a patch or building.
-const DEPOT_SIGHT: i32 = 336;
-const SIGHT: i32 = 240;
 
 /// Fills `record` with what BWAPI shows of any unit that stands idle.
 pub(super) fn write_new_unit(record: &mut [u8], owner: i32, kind: UnitType, position: Point) {
@@ -42,17 +39,20 @@ pub(super) fn write_new_unit(record: &mut [u8], owner: i32, kind: UnitType, posi
     }
 }
 
-fn record(block: &mut [u8], id: UnitId) -> &mut [u8] {
+pub(super) fn record(block: &mut [u8], id: UnitId) -> &mut [u8] {
     &mut block[UNITS.at(id.0 as usize)..][..UNITS.stride]
+}
+
+fn is_gathering(order: Order) -> bool {
+    order.is_gathering() || order.is_gathering_gas()
 }
 
 impl World {
     /// Writes the current frame, and gives its events about units.
     pub fn show(&mut self, block: &mut [u8]) -> Vec<[i32; 2]> {
         block.set_int(layout::FRAME_COUNT, self.frame() as i32);
-        for at in [layout::LATENCY, layout::REMAINING_LATENCY] {
-            block.set_int(at, self.rules.latency as i32);
-        }
+        block.set_int(layout::LATENCY, self.rules.latency as i32);
+        block.set_int(layout::REMAINING_LATENCY, self.sim.remaining_latency() as i32);
         if self.frame() == 0 {
             let slots = self.pieces.keys().last().map_or(0, |id| id.0 + 1);
             block.set_int(UNITS.count, slots.max(block.int(UNITS.count)));
@@ -68,61 +68,15 @@ impl World {
                     record(block, id)
                         .set_flag(IS_BEING_GATHERED, self.sim.is_being_gathered(patch));
                 }
+                _ if piece.kind == UnitType::GEYSER => {
+                    record(block, id).set_int(RESOURCES, piece.gas as i32)
+                }
                 _ => {}
             }
         }
         self.write_unit_search(block);
         if block.flag(layout::HAS_LAT_COM) {
             self.compensate_latency(block);
-        }
-        events
-    }
-
-    /// Notes what has come into sight or left it. On frame 0 every unit can be read.
-    fn lift_fog(&mut self, block: &mut [u8]) -> Vec<[i32; 2]> {
-        let sight =
-            |piece: &Piece| if piece.kind.depot_race().is_some() { DEPOT_SIGHT } else { SIGHT };
-        let eyes: Vec<_> = self.own().map(|(_, piece)| (piece.position, sight(piece))).collect();
-        let is_first_frame = self.frame() == 0;
-        let mut events = Vec::new();
-        for (&id, piece) in &mut self.pieces {
-            let Point { x, y } = piece.position;
-            let is_shown = eyes
-                .iter()
-                .any(|&(eye, sight)| (eye.x - x).pow(2) + (eye.y - y).pow(2) <= sight * sight);
-            let is_readable = is_shown || is_first_frame;
-            let is_new = is_first_frame || (piece.is_own && !piece.is_readable);
-            let record = record(block, id);
-            if is_new && !record.flag(EXISTS) {
-                write_new_unit(record, self.player as i32, piece.kind, piece.position);
-            }
-            let happenings = [
-                (event::UNIT_CREATE, is_new),
-                (event::UNIT_COMPLETE, is_new && piece.unfinished.is_none()),
-                (event::UNIT_DISCOVER, is_readable && !piece.is_readable),
-                (event::UNIT_SHOW, is_shown && !piece.is_shown),
-                (event::UNIT_HIDE, !is_shown && piece.is_shown),
-                (event::UNIT_EVADE, !is_readable && piece.is_readable),
-            ];
-            events.extend(
-                happenings
-                    .iter()
-                    .filter(|happening| happening.1)
-                    .map(|happening| [happening.0, id.0]),
-            );
-            (piece.is_readable, piece.is_shown) = (is_readable, is_shown);
-            record.set_flag(EXISTS, is_readable);
-            record.set_flag(IS_VISIBLE + self.player, is_shown);
-        }
-        for (id, piece) in self.gone.drain(..) {
-            record(block, id).set_flag(EXISTS, false);
-            record(block, id).set_flag(IS_VISIBLE + self.player, false);
-            if piece.is_readable {
-                events.extend(
-                    [event::UNIT_HIDE, event::UNIT_EVADE, event::UNIT_DESTROY]
-                        .map(|kind| [kind, id.0]),
-                );
-            }
         }
         events
     }
@@ -156,7 +110,9 @@ impl World {
                 record.set_int(player::RACE, number as i32);
             }
         }
-        record.set_int(player::MINERALS, self.bank() as i32);
+        record.set_int(player::MINERALS, self.bank().minerals as i32);
+        record.set_int(player::GAS, self.bank().gas as i32);
+        record.set_int(player::GATHERED_GAS, self.sim.gas() as i32);
         record.set_int(player::GATHERED_MINERALS, (FIRST_MINERALS + self.sim.minerals()) as i32);
         for counts in
             [player::ALL_UNIT_COUNT, player::VISIBLE_UNIT_COUNT, player::COMPLETED_UNIT_COUNT]
@@ -172,13 +128,23 @@ impl World {
     }
 
     fn write_own(&self, record: &mut [u8], piece: &Piece) {
+        record.set_int(PLAYER, self.player as i32);
         record.set_int(TYPE, piece.kind.0.into());
+        record.set_int(REMAINING_BUILD_TIME, piece.unfinished.unwrap_or(0) as i32);
         record.set_int(POSITION, piece.position.x);
         record.set_int(POSITION + 4, piece.position.y);
         record.set_flag(IS_COMPLETED, piece.unfinished.is_none());
         record.set_flag(IS_IDLE, piece.unfinished.is_none() && piece.task.is_none());
         if let Some(worker) = self.worker(piece) {
             self.write_worker(record, worker, piece.task);
+        } else if let Body::Solid(solid) = piece.body {
+            // A Drone that has turned into a building keeps its record.
+            record.set_int(ORDER, NOTHING.0);
+            record.set_int(CARRY_RESOURCE_TYPE, 0);
+            record.set_flag(IS_MOVING, false);
+            let gas = if piece.unfinished.is_some() { piece.gas } else { self.sim.amount(solid) };
+            record.set_int(RESOURCES, gas as i32);
+            record.set_flag(IS_BEING_GATHERED, self.sim.is_being_gathered(solid));
         }
         let (made, queue, frames) = match piece.task {
             Some(Task::Hatching(kind) | Task::Placing(kind, _)) => (kind, 0, None),
@@ -196,9 +162,8 @@ impl World {
         for place in 0..queue as usize {
             record.set_int(TRAINING_QUEUE + 4 * place, UnitType::worker(self.rules.race).0.into());
         }
-        let is_hatchery = |(_, piece): &(UnitId, &Piece)| piece.kind == UnitType::depot(Race::Zerg);
-        let hatchery = (piece.kind == UnitType::LARVA).then(|| self.own().find(is_hatchery));
-        record.set_int(HATCHERY, hatchery.flatten().map_or(-1, |(id, _)| id.0));
+        let hatchery = piece.hatchery.filter(|_| piece.kind == UnitType::LARVA);
+        record.set_int(HATCHERY, hatchery.map_or(-1, |id| id.0));
     }
 
     fn write_worker(&self, record: &mut [u8], worker: &tempi_sim::Worker, task: Option<Task>) {
@@ -215,10 +180,14 @@ impl World {
         record.set_int(ORDER_TARGET, target);
         record.set_int(TARGET, target);
         record.set_int(ORDER_TIMER, worker.mining_timer().into());
-        record.set_int(CARRY_RESOURCE_TYPE, if worker.is_carrying() { 2 } else { 0 });
+        record.set_int(
+            CARRY_RESOURCE_TYPE,
+            if worker.is_carrying() { 2 } else { worker.is_carrying_gas().into() },
+        );
+        record.set_flag(IS_INTERRUPTIBLE, worker.order().is_interruptible());
         record.set_flag(IS_IDLE, task.is_none() && worker.order().is_idle());
         record.set_flag(IS_MOVING, worker.is_moving());
-        record.set_flag(IS_GATHERING, order.is_gathering() && order != Order::HARVEST);
+        record.set_flag(IS_GATHERING, is_gathering(order) && order != Order::HARVEST);
     }
 
     fn id_of(&self, solid: SolidId) -> Option<UnitId> {
@@ -235,18 +204,21 @@ impl World {
             let order = match action {
                 Action::Gather(target) | Action::RightClick(target) => {
                     record.set_int(TARGET, target.0);
-                    let is_patch =
-                        self.pieces.get(&target).is_none_or(|piece| piece.kind.is_patch());
-                    if is_patch { Order::MOVE_TO_MINERALS } else { FOLLOW }
+                    match self.pieces.get(&target).map(|piece| piece.kind) {
+                        Some(kind) if kind.refinery_race().is_some() => Order::MOVE_TO_GAS,
+                        Some(kind) if !kind.is_patch() => FOLLOW,
+                        _ => Order::MOVE_TO_MINERALS,
+                    }
                 }
                 Action::ReturnCargo if record.int(CARRY_RESOURCE_TYPE) == 0 => continue,
+                Action::ReturnCargo if record.int(CARRY_RESOURCE_TYPE) == 1 => Order::RETURN_GAS,
                 Action::ReturnCargo => Order::RETURN_MINERALS,
                 Action::Move(_) => Order::MOVE,
                 _ => Order::STOP,
             };
             record.set_int(ORDER, order.0);
             record.set_flag(IS_IDLE, order == Order::STOP);
-            record.set_flag(IS_GATHERING, order.is_gathering() || record.flag(IS_GATHERING));
+            record.set_flag(IS_GATHERING, is_gathering(order) || record.flag(IS_GATHERING));
         }
     }
 }

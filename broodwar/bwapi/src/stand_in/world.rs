@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
-use tempi_gather::{Point, Race, Rect, UnitId};
+use tempi_gather::{Point, Race, Rect, Resources, UnitId};
 use tempi_sim::{Base, BaseKind, Obstacle, Resource, Simulation, SolidId, WorkerId};
 
 use super::{Rules, Score, Start};
@@ -18,7 +18,7 @@ pub(super) const FIRST_MINERALS: u32 = 50;
 pub(super) enum Body {
     Worker(WorkerId),
     Solid(SolidId),
-    /// Nothing: critters, larvae, eggs, Overlords and workers in training are in nobody's way.
+    /// Nothing: critters, larvae, Overlords and workers in training are in nobody's way.
     None,
 }
 
@@ -46,6 +46,10 @@ pub(super) struct Piece {
     /// Whether the client can read it, and has been told that it is in sight.
     pub is_readable: bool,
     pub is_shown: bool,
+    /// The Hatchery of a larva.
+    pub hatchery: Option<UnitId>,
+    /// What a geyser holds until a refinery on it is finished.
+    pub gas: u32,
 }
 
 impl Piece {
@@ -59,6 +63,8 @@ impl Piece {
             task: None,
             is_readable: false,
             is_shown: false,
+            hatchery: None,
+            gas: 0,
         }
     }
 }
@@ -76,11 +82,13 @@ pub(super) struct World {
     pub rules: Rules,
     pub player: usize,
     pub pieces: BTreeMap<UnitId, Piece>,
-    pub spent: u32,
+    pub spent: Resources,
     pub posted: Vec<Posted>,
     /// Completions and morphs since the last frame, and the units that have gone.
     pub events: Vec<[i32; 2]>,
     pub gone: Vec<(UnitId, Piece)>,
+    /// The tiles that are in sight.
+    pub lit: Vec<(usize, usize)>,
     pub chance: Pcg32,
     pub tally: Score,
     next_id: UnitId,
@@ -111,7 +119,11 @@ impl World {
             }
             pieces.insert(
                 unit.id,
-                Piece { is_own: false, ..Piece::new(unit.kind, unit.position, body) },
+                Piece {
+                    is_own: false,
+                    gas: unit.resources.min(rules.geyser_gas),
+                    ..Piece::new(unit.kind, unit.position, body)
+                },
             );
         }
         pieces.insert(
@@ -129,17 +141,20 @@ impl World {
             rules: Rules { latency: rules.latency.max(1), ..*rules },
             player: start.player,
             pieces,
-            spent: 0,
+            spent: Resources::default(),
             posted: Vec::new(),
             events: Vec::new(),
             gone: Vec::new(),
+            lit: Vec::new(),
             chance: Pcg32::seed_from_u64(rules.seed.unwrap_or(0).into()),
             tally: Score::default(),
             next_id: start.next_id,
         };
+        world.sim.set_latency(world.rules.latency);
+        world.sim.set_turn_size(rules.turn_size.min(world.rules.latency));
         if race == Race::Zerg {
             world.add(Piece::new(UnitType::supply(race), start.depot.position, Body::None));
-            while world.spawn_larva() {}
+            while world.spawn_larva(start.depot.id) {}
         }
         world
     }
@@ -149,11 +164,17 @@ impl World {
     }
 
     pub fn score(&self) -> Score {
-        Score { frames: self.frame(), minerals: self.sim.minerals(), ..self.tally }
+        Score {
+            frames: self.frame(),
+            minerals: self.sim.minerals(),
+            gas: self.sim.gas(),
+            ..self.tally
+        }
     }
 
-    pub fn bank(&self) -> u32 {
-        FIRST_MINERALS + self.sim.minerals() - self.spent
+    pub fn bank(&self) -> Resources {
+        let minerals = FIRST_MINERALS + self.sim.minerals() - self.spent.minerals;
+        Resources::new(minerals, self.sim.gas() - self.spent.gas)
     }
 
     pub fn own(&self) -> impl Iterator<Item = (UnitId, &Piece)> {
@@ -181,11 +202,14 @@ impl World {
     }
 
     pub fn piece(&mut self, id: UnitId) -> &mut Piece {
-        self.pieces.get_mut(&id).expect("the player's units never die")
+        self.pieces.get_mut(&id).expect("the unit was just seen to exist")
     }
 
     pub fn announce(&mut self, kind: i32, id: UnitId) {
-        debug_assert!(matches!(kind, event::UNIT_COMPLETE | event::UNIT_MORPH));
+        debug_assert!(matches!(
+            kind,
+            event::UNIT_COMPLETE | event::UNIT_MORPH | event::UNIT_RENEGADE
+        ));
         self.events.push([kind, id.0]);
     }
 

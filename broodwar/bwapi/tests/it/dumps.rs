@@ -9,7 +9,7 @@ use tempi_sim::Base;
 use crate::*;
 
 /// Each map, with its number of patches.
-const MAPS: [(&str, usize); 10] = [
+pub const MAPS: [(&str, usize); 10] = [
     ("(2)Benzene.scx", 86),
     ("(2)Destination.scx", 128),
     ("(2)Heartbreak Ridge.scx", 120),

@@ -2,6 +2,7 @@
 #![cfg(any(target_os = "linux", windows))]
 
 mod dumps;
+mod economy;
 mod forecast;
 mod others;
 mod protocol;

@@ -6,7 +6,7 @@ use tempi_gather::{Action, Command, Manager, Point, Race, Snapshot};
 
 use crate::*;
 
-fn first_frame(client: &mut Client) -> Frame {
+pub fn first_frame(client: &mut Client) -> Frame {
     std::iter::from_fn(|| client.next_frame().unwrap()).find(Frame::starts_match).unwrap()
 }
 
