@@ -21,13 +21,21 @@
 // One contract holds for every function, and heads the header: see `header.txt`.
 #![allow(clippy::missing_safety_doc)]
 
+mod forecast;
 mod manager;
 mod pointers;
 mod practice;
+mod record;
+mod settings;
 mod status;
 mod types;
+mod workers;
 
+pub use crate::forecast::*;
 pub use crate::manager::*;
 pub use crate::practice::*;
+pub use crate::record::*;
+pub use crate::settings::*;
 pub use crate::status::*;
 pub use crate::types::*;
+pub use crate::workers::*;

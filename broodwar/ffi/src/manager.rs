@@ -1,32 +1,40 @@
 //! The manager's functions. Their `unsafe` blocks all rest on the contract in the header.
 
 use std::ffi::{CString, c_char};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr;
 use std::sync::LazyLock;
 
 use tempi_gather::{Command, Manager, Map, Rect, Snapshot, Technique, UnitId};
 
-use crate::pointers::{Records, bytes, free, not_null, put, text};
+use crate::pointers::{Records, bytes, free, not_null, put, read_all, text};
 use crate::status::{Fuse, Refusal, TEMPI_ERROR_TECHNIQUE, TempiStatus, guard};
 use crate::types::*;
 
-/// Gathers minerals at all of a player's bases, for one match.
+/// Runs all of a player's workers, at all bases, for one match.
 pub struct TempiManager(Fuse<State>);
 
-struct State {
-    manager: Manager,
-    area: Rect,
+pub(crate) struct State {
+    pub manager: Manager,
+    /// The map's pixels.
+    pub area: Rect,
     snapshot: Snapshot,
     last_frame: u32,
     commands: Vec<Command>,
 }
 
-unsafe fn with(
+pub(crate) unsafe fn with(
     manager: *mut TempiManager,
     body: impl FnOnce(&mut State) -> Result<(), Refusal>,
 ) -> TempiStatus {
     // SAFETY: it came from `tempi_manager_new`, and no other thread is using it.
-    guard(|| unsafe { not_null(manager, "manager")?.as_mut() }.0.run(body))
+    let status = guard(|| unsafe { not_null(manager, "manager")?.as_mut() }.0.run(body));
+    // SAFETY: as above.
+    if let Some(state) = unsafe { manager.as_mut() }.and_then(|manager| manager.0.remains()) {
+        // The host may not live to free it, and the frames up to the fault are what a report needs.
+        let _ = catch_unwind(AssertUnwindSafe(|| state.manager.stop_recording()));
+    }
+    status
 }
 
 /// The library's version, such as "0.1.0".
@@ -131,22 +139,34 @@ pub unsafe extern "C" fn tempi_manager_step(
         with(manager, |state| {
             put(command_count, "command_count", 0)?;
             let frame = Records::new(frame, "frame")?.read(0);
-            if unit_count > TEMPI_MAX_UNITS {
-                return Err(Refusal::value(format!(
-                    "{unit_count} units are more than {TEMPI_MAX_UNITS}"
-                )));
-            }
-            let records = (unit_count > 0).then(|| Records::new(units, "units")).transpose()?;
-            let units = records
-                .iter()
-                .flat_map(|records| (0..unit_count as usize).map(|index| records.read(index)));
-            state.step(frame, units)?;
+            state.step(frame, read_all(units, unit_count, TEMPI_MAX_UNITS, "units")?)?;
             put(command_count, "command_count", state.commands.len() as u32)
         })
     }
 }
 
+/// Shows the manager your `gas`, which it takes for the bank of every later step. Only forecasts
+/// need it. Less than 0, which latency compensation can show, counts as 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tempi_manager_show_gas(
+    manager: *mut TempiManager,
+    gas: i32,
+) -> TempiStatus {
+    let show = |state: &mut State| {
+        state.snapshot.gas = gas.max(0) as u32;
+        Ok(())
+    };
+    // SAFETY: the contract.
+    unsafe { with(manager, show) }
+}
+
 impl State {
+    fn command(&self, index: u32) -> Result<Command, Refusal> {
+        let count = self.commands.len();
+        let refuse = || Refusal::value(format!("there is no command {index} among {count}"));
+        self.commands.get(index as usize).copied().ok_or_else(refuse)
+    }
+
     fn step(
         &mut self,
         frame: TempiFrame,
@@ -187,14 +207,48 @@ pub unsafe extern "C" fn tempi_manager_command(
 ) -> TempiStatus {
     // SAFETY: the contract.
     unsafe {
-        with(manager, |State { commands, .. }| {
-            let refuse =
-                || Refusal::value(format!("there is no command {index} among {}", commands.len()));
-            let given = *commands.get(index as usize).ok_or_else(refuse)?;
+        with(manager, |state| {
+            let given = state.command(index)?;
             Records::new(command, "command")?.write(0, TempiCommand::new(given));
             Ok(())
         })
     }
+}
+
+/// Reports that BWAPI refused one of the last step's commands. The manager then gives it again at
+/// once if it still matters, and does not wait for it to land.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tempi_manager_command_refused(
+    manager: *mut TempiManager,
+    index: u32,
+) -> TempiStatus {
+    let report = |state: &mut State| {
+        state.manager.command_refused(state.command(index)?.worker);
+        Ok(())
+    };
+    // SAFETY: the contract.
+    unsafe { with(manager, report) }
+}
+
+/// The commands that have been reported as refused so far.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tempi_manager_commands_refused(
+    manager: *mut TempiManager,
+    count: *mut u32,
+) -> TempiStatus {
+    // SAFETY: the contract.
+    unsafe { with(manager, |state| put(count, "count", state.manager.commands_refused() as u32)) }
+}
+
+/// The frames from one sending of commands to the next, as worked out from how `latency` changes.
+/// It is 1 where commands leave on every frame.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tempi_manager_turn_size(
+    manager: *mut TempiManager,
+    frames: *mut u32,
+) -> TempiStatus {
+    // SAFETY: the contract.
+    unsafe { with(manager, |state| put(frames, "frames", state.manager.turn_size())) }
 }
 
 /// The id of the worker that costs the least mining to send to the pixel `x`, `y`, or `TEMPI_NONE`
@@ -210,7 +264,7 @@ pub unsafe extern "C" fn tempi_manager_cheapest_worker(
     unsafe {
         with(manager, |state| {
             let cheapest = state.manager.cheapest_worker(spot(x, y, state.area)?);
-            put(worker, "worker", cheapest.map_or(TEMPI_NONE, |id| id.0))
+            put(worker, "worker", id_or_none(cheapest))
         })
     }
 }
@@ -268,7 +322,7 @@ pub unsafe extern "C" fn tempi_manager_frame_when(
     unsafe {
         with(manager, |state| {
             let when = state.manager.frame_when(count("minerals", minerals)?);
-            put(frame, "frame", when.and_then(|when| when.try_into().ok()).unwrap_or(TEMPI_NONE))
+            put(frame, "frame", frame_or_none(when))
         })
     }
 }

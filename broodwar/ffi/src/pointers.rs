@@ -22,6 +22,18 @@ pub(crate) unsafe trait Growing: Default {
     const FIRST_SIZE: usize;
 }
 
+/// Declares structures as [`Growing`], each with its size in the release that brought it.
+macro_rules! growing {
+    ($($structure:ty: $bytes:literal),+) => {$(
+        // SAFETY: it is `repr(C)`, all numbers, and begins with its size.
+        unsafe impl $crate::pointers::Growing for $structure {
+            const FIRST_SIZE: usize = $bytes;
+        }
+        const _: () = assert!(size_of::<$structure>() >= $bytes);
+    )+};
+}
+pub(crate) use growing;
+
 pub(crate) fn not_null<T>(pointer: *const T, name: &str) -> Result<NonNull<T>, Refusal> {
     NonNull::new(pointer.cast_mut())
         .ok_or_else(|| Refusal(TEMPI_ERROR_NULL, format!("`{name}` is null")))
@@ -98,6 +110,57 @@ impl<T: Growing> Records<T> {
             to.cast().write_unaligned(self.size as u32);
         }
     }
+}
+
+fn at_most(count: u32, most: u32, name: &str) -> Result<usize, Refusal> {
+    let refuse = || Refusal::value(format!("{count} {name} are more than {most}"));
+    (count <= most).then_some(count as usize).ok_or_else(refuse)
+}
+
+/// The caller's array of structures, which may be null if it is empty.
+pub(crate) unsafe fn read_all<T: Growing>(
+    pointer: *const T,
+    count: u32,
+    most: u32,
+    name: &str,
+) -> Result<impl Iterator<Item = T>, Refusal> {
+    let count = at_most(count, most, name)?;
+    // SAFETY: it has `count` records.
+    unsafe {
+        let records = (count > 0).then(|| Records::new(pointer, name)).transpose()?;
+        Ok((0..count).filter_map(move |index| Some(records.as_ref()?.read(index))))
+    }
+}
+
+/// The caller's array of numbers, which may be null if it is empty.
+pub(crate) unsafe fn numbers(
+    pointer: *const i32,
+    count: u32,
+    most: u32,
+    name: &str,
+) -> Result<Vec<i32>, Refusal> {
+    // SAFETY: it has `count` numbers.
+    let read = |index| Ok(unsafe { not_null(pointer, name)?.add(index).read_unaligned() });
+    (0..at_most(count, most, name)?).map(read).collect()
+}
+
+/// Stores as many of `values` as there is room for, and the number of them all.
+pub(crate) unsafe fn write_all<T: Growing>(
+    pointer: *mut T,
+    capacity: u32,
+    count: *mut u32,
+    name: &str,
+    values: impl ExactSizeIterator<Item = T>,
+) -> Result<(), Refusal> {
+    // SAFETY: there is room for `capacity` records, and `count` points to a number.
+    unsafe {
+        let records = (capacity > 0).then(|| Records::new(pointer, name)).transpose()?;
+        put(count, "count", values.len() as u32)?;
+        if let Some(records) = records {
+            (0..capacity as usize).zip(values).for_each(|(at, value)| records.write(at, value));
+        }
+    }
+    Ok(())
 }
 
 /// Stores a result.

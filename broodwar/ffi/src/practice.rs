@@ -12,7 +12,7 @@ use tempi_lab::{Game, MapFile, Setup};
 use tempi_sim::{Base, Terrain};
 
 use crate::manager::map;
-use crate::pointers::{Growing, Records, free, not_null, put, text};
+use crate::pointers::{Records, free, growing, not_null, put, text};
 use crate::status::{Fuse, Refusal, TempiStatus, guard};
 use crate::types::*;
 
@@ -37,10 +37,7 @@ pub struct TempiPracticeSetup {
     pub seed: u32,
 }
 
-// SAFETY: it is `repr(C)`, all numbers, and begins with its size.
-unsafe impl Growing for TempiPracticeSetup {
-    const FIRST_SIZE: usize = 24;
-}
+growing!(TempiPracticeSetup: 24);
 
 struct State {
     game: Game,
@@ -127,17 +124,23 @@ impl State {
             let resources = listed.map_or(0, |listed| listed.amount as i32);
             TempiUnit { left, top, right, bottom, resources, ..unit(kind, obstacle.id, centre) }
         });
-        let workers = seen.workers.iter().map(move |worker| TempiUnit {
+        let refineries = seen.refineries.iter().map(move |refinery| TempiUnit {
+            race: self.race,
+            resources: refinery.amount as i32,
+            being_gathered: refinery.being_gathered.into(),
+            ..unit(TEMPI_REFINERY, refinery.id, refinery.position)
+        });
+        let workers = seen.all_workers().map(move |worker| TempiUnit {
             angle: f64::from(worker.heading.0.wrapping_sub(64)) * TAU / 256.0,
             velocity_x: f64::from(worker.velocity.x) / 256.0,
             velocity_y: f64::from(worker.velocity.y) / 256.0,
             order: worker.order.0,
-            order_target: worker.order_target.map_or(TEMPI_NONE, |id| id.0),
+            order_target: id_or_none(worker.order_target),
             order_timer: worker.mining_timer.into(),
-            carrying: worker.carrying.into(),
+            carrying: if worker.carrying_gas { TEMPI_CARRYING_GAS } else { worker.carrying.into() },
             ..unit(TEMPI_WORKER, worker.id, worker.position)
         });
-        [depot].into_iter().chain(patches).chain(obstacles).chain(workers)
+        [depot].into_iter().chain(patches).chain(obstacles).chain(refineries).chain(workers)
     }
 }
 
@@ -158,13 +161,37 @@ pub unsafe extern "C" fn tempi_practice_new(
     practice: *mut *mut TempiPractice,
 ) -> TempiStatus {
     // SAFETY: the contract.
+    unsafe { start(base, setup, false, practice) }
+}
+
+/// As `tempi_practice_new`, with a finished refinery on the base's first geyser.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tempi_practice_new_with_refinery(
+    base: *const c_char,
+    setup: *const TempiPracticeSetup,
+    practice: *mut *mut TempiPractice,
+) -> TempiStatus {
+    // SAFETY: the contract.
+    unsafe { start(base, setup, true, practice) }
+}
+
+unsafe fn start(
+    base: *const c_char,
+    setup: *const TempiPracticeSetup,
+    has_refinery: bool,
+    practice: *mut *mut TempiPractice,
+) -> TempiStatus {
+    // SAFETY: the contract.
     guard(|| unsafe {
         put(practice, "practice", ptr::null_mut())?;
         let given = Records::new(setup, "setup")?.read(0);
         let (base, ground) = load(&text(base, "base")?, given.base)?;
         let mut setup = Setup::default();
         (setup.race, setup.latency) = (race(given.race)?, given.latency);
-        let game = Game::new(&base, &setup, given.workers, given.seed).map_err(Refusal::value)?;
+        // The lab builds a refinery only for a gas worker, which is listed here like any other.
+        setup.gas_workers = given.workers.min(has_refinery.into());
+        let miners = given.workers - setup.gas_workers;
+        let game = Game::new(&base, &setup, miners, given.seed).map_err(Refusal::value)?;
         let state = State { game, base, race: given.race, ground, commands: Vec::new() };
         put(practice, "practice", Box::into_raw(Box::new(TempiPractice(Fuse::new(state)))))
     })
@@ -227,6 +254,16 @@ pub unsafe extern "C" fn tempi_practice_observe(
             Ok(())
         })
     }
+}
+
+/// The gas in the bank on the current frame.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tempi_practice_gas(
+    practice: *mut TempiPractice,
+    gas: *mut i32,
+) -> TempiStatus {
+    // SAFETY: the contract.
+    unsafe { with(practice, |state| put(gas, "gas", state.game.observation().gas as i32)) }
 }
 
 /// Gives a command on the current frame. As in the game, one that makes no sense has no effect.

@@ -21,6 +21,8 @@ pub const TEMPI_ERROR_TECHNIQUE: TempiStatus = 4;
 pub const TEMPI_ERROR_MAP: TempiStatus = 5;
 /// A fault in Tempi. The manager refuses all further calls: free it and make another.
 pub const TEMPI_ERROR_INTERNAL: TempiStatus = 6;
+/// A file cannot be made, or one of another kind is in its place.
+pub const TEMPI_ERROR_FILE: TempiStatus = 7;
 
 thread_local! {
     static LAST_ERROR: RefCell<CString> = RefCell::default();
@@ -42,6 +44,12 @@ impl Refusal {
 
     pub fn map(message: impl ToString) -> Self {
         Self(TEMPI_ERROR_MAP, message.to_string())
+    }
+}
+
+impl From<tempi_gather::ManagerError> for Refusal {
+    fn from(error: tempi_gather::ManagerError) -> Self {
+        Self::value(error)
     }
 }
 
@@ -71,6 +79,11 @@ pub(crate) struct Fuse<T> {
 impl<T> Fuse<T> {
     pub fn new(value: T) -> Self {
         Self { value, is_blown: false }
+    }
+
+    /// The value, if a panic has left it half changed.
+    pub fn remains(&mut self) -> Option<&mut T> {
+        self.is_blown.then_some(&mut self.value)
     }
 
     pub fn run(&mut self, body: impl FnOnce(&mut T) -> Result<(), Refusal>) -> Result<(), Refusal> {

@@ -3,10 +3,11 @@
 use std::ops::RangeInclusive;
 
 use tempi_gather::{
-    Action, Command, Depot, Obstacle, Order, Patch, Point, Race, Rect, Snapshot, UnitId, Worker,
+    Action, Command, Depot, Obstacle, Order, Patch, Point, Race, Rect, Refinery, Snapshot, UnitId,
+    Worker,
 };
 
-use crate::pointers::Growing;
+use crate::pointers::growing;
 use crate::status::Refusal;
 
 /// No unit, or no such frame.
@@ -16,8 +17,8 @@ pub const TEMPI_MAX_UNITS: u32 = 10000;
 /// The most depots in one frame.
 pub const TEMPI_MAX_DEPOTS: u32 = 256;
 
-/// An SCV, Probe or Drone that is to gather minerals. List a worker to hand it over, and leave it
-/// out to take it back.
+/// An SCV, Probe or Drone that the manager may command. List a worker to hand it over, and leave it
+/// out to take it back. Keep it listed while it is inside a refinery.
 pub const TEMPI_WORKER: i32 = 1;
 /// A depot of yours that takes minerals: finished, and on the ground.
 pub const TEMPI_DEPOT: i32 = 2;
@@ -25,6 +26,19 @@ pub const TEMPI_DEPOT: i32 = 2;
 pub const TEMPI_PATCH: i32 = 3;
 /// Any other building on the ground, or a geyser, whoever owns it.
 pub const TEMPI_OBSTACLE: i32 = 4;
+/// A finished Refinery, Assimilator or Extractor of yours.
+pub const TEMPI_REFINERY: i32 = 5;
+/// A worker of yours that the manager must not command. It has a worker's fields.
+pub const TEMPI_OTHER_WORKER: i32 = 6;
+/// An egg, whoever owns it. It has an obstacle's fields. Larvae are not listed at all.
+pub const TEMPI_EGG: i32 = 7;
+
+/// What a worker carries: nothing.
+pub const TEMPI_CARRYING_NOTHING: i32 = 0;
+/// `isCarryingMinerals`.
+pub const TEMPI_CARRYING_MINERALS: i32 = 1;
+/// `isCarryingGas`.
+pub const TEMPI_CARRYING_GAS: i32 = 2;
 
 /// The races have BWAPI's numbers.
 pub const TEMPI_ZERG: i32 = 0;
@@ -66,7 +80,8 @@ pub struct TempiFrame {
 pub struct TempiUnit {
     /// `sizeof(TempiUnit)`.
     pub size: u32,
-    /// `TEMPI_WORKER`, `TEMPI_DEPOT`, `TEMPI_PATCH` or `TEMPI_OBSTACLE`.
+    /// `TEMPI_WORKER`, `TEMPI_DEPOT`, `TEMPI_PATCH`, `TEMPI_OBSTACLE`, `TEMPI_REFINERY`,
+    /// `TEMPI_OTHER_WORKER` or `TEMPI_EGG`.
     pub kind: i32,
     /// `getID`: not negative, and not used again within the match.
     pub id: i32,
@@ -74,7 +89,7 @@ pub struct TempiUnit {
     pub x: i32,
     /// `getPosition().y`.
     pub y: i32,
-    /// Depot: `TEMPI_ZERG`, `TEMPI_TERRAN` or `TEMPI_PROTOSS`.
+    /// Depot and refinery: `TEMPI_ZERG`, `TEMPI_TERRAN` or `TEMPI_PROTOSS`.
     pub race: i32,
     /// Worker: `getAngle`, in radians clockwise from east.
     pub angle: f64,
@@ -88,11 +103,11 @@ pub struct TempiUnit {
     pub order_target: i32,
     /// Worker: `getOrderTimer`.
     pub order_timer: i32,
-    /// Worker: `isCarryingMinerals`, as 0 or 1.
+    /// Worker: `TEMPI_CARRYING_NOTHING`, `TEMPI_CARRYING_MINERALS` or `TEMPI_CARRYING_GAS`.
     pub carrying: i32,
-    /// Patch: `getResources`.
+    /// Patch and refinery: `getResources`.
     pub resources: i32,
-    /// Patch: `isBeingGathered`, as 0 or 1.
+    /// Patch and refinery: `isBeingGathered`, as 0 or 1.
     pub being_gathered: i32,
     /// Obstacle: `getLeft`.
     pub left: i32,
@@ -158,26 +173,7 @@ pub struct TempiStatistics {
     pub fallbacks: u32,
 }
 
-// SAFETY: each of these is `repr(C)`, all numbers, and begins with its size.
-unsafe impl Growing for TempiFrame {
-    const FIRST_SIZE: usize = 20;
-}
-// SAFETY: as above.
-unsafe impl Growing for TempiUnit {
-    const FIRST_SIZE: usize = 88;
-}
-// SAFETY: as above.
-unsafe impl Growing for TempiCommand {
-    const FIRST_SIZE: usize = 24;
-}
-// SAFETY: as above.
-unsafe impl Growing for TempiBase {
-    const FIRST_SIZE: usize = 20;
-}
-// SAFETY: as above.
-unsafe impl Growing for TempiStatistics {
-    const FIRST_SIZE: usize = 28;
-}
+growing!(TempiFrame: 20, TempiUnit: 88, TempiCommand: 24, TempiBase: 20, TempiStatistics: 28);
 
 pub(crate) fn within(name: &str, value: i32, range: RangeInclusive<i32>) -> Result<i32, Refusal> {
     let refuse = || {
@@ -192,6 +188,22 @@ pub(crate) fn within(name: &str, value: i32, range: RangeInclusive<i32>) -> Resu
 
 pub(crate) fn count(name: &str, value: i32) -> Result<u32, Refusal> {
     Ok(within(name, value, 0..=i32::MAX)? as u32)
+}
+
+pub(crate) fn unit(name: &str, id: i32) -> Result<UnitId, Refusal> {
+    within(name, id, 0..=i32::MAX).map(UnitId)
+}
+
+pub(crate) fn unit_or_none(name: &str, id: i32) -> Result<Option<UnitId>, Refusal> {
+    Ok((within(name, id, TEMPI_NONE..=i32::MAX)? != TEMPI_NONE).then_some(UnitId(id)))
+}
+
+pub(crate) fn id_or_none(unit: Option<UnitId>) -> i32 {
+    unit.map_or(TEMPI_NONE, |id| id.0)
+}
+
+pub(crate) fn frame_or_none(frame: Option<u32>) -> i32 {
+    frame.and_then(|frame| frame.try_into().ok()).unwrap_or(TEMPI_NONE)
 }
 
 pub(crate) fn flag(name: &str, value: i32) -> Result<bool, Refusal> {
@@ -222,33 +234,38 @@ impl TempiFrame {
 impl TempiUnit {
     /// `area` is the map.
     pub(crate) fn add_to(&self, snapshot: &mut Snapshot, area: Rect) -> Result<(), Refusal> {
-        let (id, position) = (UnitId(count("id", self.id)? as i32), spot(self.x, self.y, area)?);
-        match within("kind", self.kind, TEMPI_WORKER..=TEMPI_OBSTACLE)? {
-            TEMPI_WORKER => snapshot.workers.push(self.worker(Worker::new(id, position))?),
+        let (id, position) = (unit("id", self.id)?, spot(self.x, self.y, area)?);
+        let worker = || self.worker(Worker::new(id, position));
+        let amount = || within("resources", self.resources, 0..=65535).map(|amount| amount as u32);
+        match within("kind", self.kind, TEMPI_WORKER..=TEMPI_EGG)? {
+            TEMPI_WORKER => snapshot.workers.push(worker()?),
+            TEMPI_OTHER_WORKER => snapshot.other_workers.push(worker()?),
             TEMPI_DEPOT => snapshot.depots.push(Depot::new(id, position, race(self.race)?)),
             TEMPI_PATCH => {
-                let mut patch = Patch::new(
-                    id,
-                    position,
-                    within("resources", self.resources, 0..=65535)? as u32,
-                );
+                let mut patch = Patch::new(id, position, amount()?);
                 patch.being_gathered = flag("being_gathered", self.being_gathered)?;
                 snapshot.patches.push(patch);
             }
-            _ => {
-                // The game's largest units reach 128 pixels from their centre.
-                let (before, after) =
-                    (|centre| centre - 256..=centre, |centre| centre..=centre + 256);
-                let bounds = Rect::new(
-                    within("left", self.left, before(self.x))?,
-                    within("top", self.top, before(self.y))?,
-                    within("right", self.right, after(self.x))?,
-                    within("bottom", self.bottom, after(self.y))?,
-                );
-                snapshot.obstacles.push(Obstacle::new(id, bounds));
+            TEMPI_REFINERY => {
+                let mut refinery = Refinery::new(id, position, race(self.race)?, amount()?);
+                refinery.being_gathered = flag("being_gathered", self.being_gathered)?;
+                snapshot.refineries.push(refinery);
             }
+            TEMPI_EGG => snapshot.eggs.push(Obstacle::new(id, self.bounds()?)),
+            _ => snapshot.obstacles.push(Obstacle::new(id, self.bounds()?)),
         }
         Ok(())
+    }
+
+    fn bounds(&self) -> Result<Rect, Refusal> {
+        // The game's largest units reach 128 pixels from their centre.
+        let (before, after) = (|centre| centre - 256..=centre, |centre| centre..=centre + 256);
+        Ok(Rect::new(
+            within("left", self.left, before(self.x))?,
+            within("top", self.top, before(self.y))?,
+            within("right", self.right, after(self.x))?,
+            within("bottom", self.bottom, after(self.y))?,
+        ))
     }
 
     fn worker(&self, mut worker: Worker) -> Result<Worker, Refusal> {
@@ -262,10 +279,11 @@ impl TempiUnit {
             real("velocity_y", self.velocity_y)?,
         );
         worker.order = Order(within("order", self.order, 0..=255)?);
-        let target = within("order_target", self.order_target, TEMPI_NONE..=i32::MAX)?;
-        worker.order_target = (target != TEMPI_NONE).then_some(UnitId(target));
+        worker.order_target = unit_or_none("order_target", self.order_target)?;
         worker.mining_timer = within("order_timer", self.order_timer, 0..=255)? as u8;
-        worker.carrying = flag("carrying", self.carrying)?;
+        let cargo = within("carrying", self.carrying, TEMPI_CARRYING_NOTHING..=TEMPI_CARRYING_GAS)?;
+        worker.carrying = cargo == TEMPI_CARRYING_MINERALS;
+        worker.carrying_gas = cargo == TEMPI_CARRYING_GAS;
         Ok(worker)
     }
 }

@@ -1,7 +1,7 @@
-// Runs the example bot on BWAPI's own client classes. Their connection is for Windows only, so this
-// one, for Linux, takes its place.
+// Runs the example bot, or with -DRELEASED_BOT the first release's, on BWAPI's own client classes.
+// Their connection is for Windows only, so this one, for Linux, takes its place.
 //
-//     host SERVER-ID TECHNIQUE
+//     host SERVER-ID TECHNIQUE RECORDING
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -13,7 +13,14 @@
 #include <cstdio>
 #include <string>
 
+#ifdef RELEASED_BOT
+#include RELEASED_BOT
+static_assert(std::is_same_v<decltype(&tempi::Miner::frameWhen),
+                             std::optional<int> (tempi::Miner::*)(int) const>);
+#else
 #include "../../examples/bot.hpp"
+#include "calls.hpp"
+#endif
 
 BWAPI::Client BWAPI::BWAPIClient;
 BWAPI::Client::Client() = default;
@@ -45,15 +52,24 @@ int main(int, char **argv) {
         game->onMatchFrame();
         for (const Event &event : game->getEvents()) {
             switch (event.getType()) {
-                case EventType::MatchStart: bot.onStart(); break;
+                case EventType::MatchStart:
+                    bot.onStart();
+                    bot.miner->record(argv[3]);
+                    break;
                 case EventType::UnitComplete: bot.onUnitComplete(event.getUnit()); break;
                 case EventType::MatchFrame: bot.onFrame(); break;
                 default: break;
             }
         }
+#ifndef RELEASED_BOT
+        const int step = game->getFrameCount() - 4790;
+        if (step == -1) askEverything(*bot.miner);
+        if (step >= 0 && step < 3) tellEverything(*bot.miner, step);
+#endif
     }
     const TempiStatistics statistics = bot.miner->statistics();
     std::printf("minerals %d\n", game->self()->gatheredMinerals() - 50);
+    std::printf("gas %d\n", game->self()->gatheredGas());
     std::printf("supply %d\n", game->self()->supplyTotal() / 2);
     std::printf("compensation %d\n", game->isLatComEnabled());
     std::printf("predictions %u\nheld %u\n", statistics.predictions, statistics.predictions_held);

@@ -1,5 +1,6 @@
 //! The C interface: its header, what it refuses, and programs in C, C++ and Java.
 
+mod economy;
 mod header;
 #[cfg(target_os = "linux")]
 mod programs;

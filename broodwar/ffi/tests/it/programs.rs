@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use tempi_bwapi::stand_in::{Rules, Server, Start};
 use tempi_gather::Technique::{self, *};
-use tempi_lab::{MapFile, Setup};
+use tempi_lab::{MapFile, Review, Setup};
 use tempi_mining::{TEMPI_ERROR_NULL, TEMPI_ERROR_TECHNIQUE};
 
 const SHARED: &str = "../../../shared/broodwar";
@@ -111,17 +112,32 @@ fn java_mines_exactly_what_the_lab_mines() {
         &jna,
         "-d",
     ]);
-    output(javac.arg(folder.path()).arg("tests/java/Mine.java"));
+    output(javac.arg(folder.path()).args(["tests/java/Mine.java", "tests/java/Economy.java"]));
 
     let map = Path::new(SHARED).join("maps/(4)Python.scx");
-    let mut java = Command::new("java");
-    java.arg(format!("-Djna.library.path={}", libraries().display()));
-    java.args(["-cp", &format!("{jna}:{}", folder.path().display()), "Mine"]);
-    let printed = figures(java.arg(&map).args(["tempi", "9", "1000"]));
+    let java = |class| {
+        let mut java = Command::new("java");
+        java.arg(format!("-Djna.library.path={}", libraries().display()));
+        java.args(["-ea", "-cp", &format!("{jna}:{}", folder.path().display()), class]);
+        java
+    };
+    let printed = figures(java("Mine").arg(&map).args(["tempi", "9", "1000"]));
     println!("{printed:?}");
     assert_eq!(printed["minerals"], lab(&map, Tempi, 9, 1000));
     assert_eq!((printed["taken"], printed["error"]), (1, TEMPI_ERROR_NULL as u32));
     assert!((1000..=1100).contains(&printed["soon"]) && printed["percent"] >= 90);
+
+    let recording = folder.path().join("mätch");
+    let frames =
+        figures(java("Economy").env("LC_ALL", "C.UTF-8").arg(&map).arg(&recording))["frames"];
+    assert_eq!(review(&recording).last_frame + 1, frames);
+}
+
+/// Checks that the recording replays.
+fn review(recording: &Path) -> Review {
+    let bytes = fs::read(recording).unwrap();
+    assert_eq!(tempi_lab::first_replay_difference(&bytes), Ok(None));
+    Review::new(&bytes).unwrap()
 }
 
 /// BWAPI 4.4's sources, which come inside a crate that the check with rsbwapi depends on.
@@ -159,13 +175,41 @@ fn bwapi_object(sources: &Path) -> PathBuf {
     object
 }
 
+/// A compiler that finds tempi.hpp and BWAPI's headers, and takes every warning for an error.
+fn cpp(compiler: &str, standard: &str, sources: &Path) -> Command {
+    let mut cxx = Command::new(compiler);
+    cxx.args(STRICT).args([standard, "-pedantic", "-Wshadow", "-Wconversion", "-Wold-style-cast"]);
+    cxx.arg("-isystem").arg(sources.join("include")).arg("-isystem").arg(sources.join("../.."));
+    cxx
+}
+
 #[test]
-#[ignore = "needs ../shared, a C++ compiler and the crate bwapi_wrapper"]
-fn cpp_mines_through_bwapis_own_client() {
+#[ignore = "needs g++, clang++ and the crate bwapi_wrapper"]
+fn the_module_and_the_manuals_worker_manager_are_cpp11() {
     let (folder, sources) = (tempfile::tempdir().unwrap(), bwapi_sources());
-    let host = folder.path().join("host");
+    let module = fs::read_to_string("examples/module.cpp").unwrap();
+    assert!(module.lines().count() <= 15);
+    let page = fs::read_to_string("../../docs/broodwar/worker-manager.md").unwrap();
+    let pieces = page.split("```cpp\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let file = folder.path().join("all.cpp");
+    fs::write(&file, module + &pieces.collect::<String>()).unwrap();
+    for compiler in ["g++", "clang++"] {
+        output(cpp(compiler, "-std=c++11", &sources).arg("-fsyntax-only").arg(&file));
+    }
+}
+
+/// Compiles `tests/cpp/host.cpp` with `options`, and lets it play `frames` with each technique. Gives
+/// what it prints, once that is checked against the stand-in's score and the recording.
+fn cpp_bot<const N: usize>(
+    options: &[&str],
+    frames: u32,
+    techniques: [Technique; N],
+) -> [HashMap<String, u32>; N] {
+    static GAMES: AtomicU32 = AtomicU32::new(1);
+    let (folder, sources) = (tempfile::tempdir().unwrap(), bwapi_sources());
+    let (host, recording) = (folder.path().join("host"), folder.path().join("match"));
     let mut cxx = Command::new("c++");
-    cxx.args(STRICT).args(["-std=c++17", "-isystem"]).arg(sources.join("include"));
+    cxx.args(STRICT).args(options).arg("-isystem").arg(sources.join("include"));
     cxx.arg("-isystem").arg(sources.join("../.."));
     cxx.arg("tests/cpp/host.cpp").arg(bwapi_object(&sources)).arg("-L").arg(libraries());
     output(cxx.args(["-ltempi_mining", "-o"]).arg(&host));
@@ -173,27 +217,37 @@ fn cpp_mines_through_bwapis_own_client() {
     let dump =
         fs::read(format!("{SHARED}/bwapi-fixtures/(4)Python.scx_frame0_buffer.bin")).unwrap();
     let start = Start::from_dump(&dump).unwrap();
-    let [lock, tempi] = [(1, Lock), (2, Tempi)].map(|(number, technique)| {
+    techniques.map(|technique| {
         // Process ids end at 2^22, so no real game has this one.
-        let (id, start, mut rules) =
-            (number << 22 | std::process::id(), start.clone(), Rules::default());
-        rules.frames = 3600;
+        let id = GAMES.fetch_add(1, Ordering::Relaxed) << 22 | std::process::id();
+        let (start, mut rules) = (start.clone(), Rules::default());
+        rules.frames = frames;
         let server = Server::listen(id).unwrap();
         let game = std::thread::spawn(move || server.accept()?.play(&start, &rules));
-        let printed = figures(
-            Command::new(&host)
-                .env("LD_LIBRARY_PATH", libraries())
-                .args([&id.to_string(), technique.name()]),
-        );
+        let mut bot = Command::new(&host);
+        bot.env("LD_LIBRARY_PATH", libraries()).args([&id.to_string(), technique.name()]);
+        let printed = figures(bot.arg(&recording));
         let score = game.join().unwrap().unwrap().unwrap();
         println!("{technique}: {printed:?}, {score:?}");
-        assert_eq!(
-            (printed["minerals"], printed["supply"], printed["compensation"]),
-            (score.minerals, 18, 1)
-        );
-        assert_eq!(printed["error"], TEMPI_ERROR_TECHNIQUE as u32);
-        assert!(printed["held"] * 10 >= printed["predictions"] * 9 && printed["soon"] <= 3700);
-        score.minerals
-    });
-    assert!(lock > 1000 && tempi * 100 > lock * 105, "{lock}, {tempi}");
+        assert_eq!((printed["minerals"], printed["gas"]), (score.minerals, score.gas));
+        assert_eq!((printed["compensation"], printed["error"]), (1, TEMPI_ERROR_TECHNIQUE as u32));
+        assert!(printed["held"] * 10 >= printed["predictions"] * 9);
+        assert!(printed["soon"] <= frames + 100);
+        assert!(review(&recording).bases[0].minerals.abs_diff(score.minerals) <= 24);
+        printed
+    })
+}
+
+#[test]
+#[ignore = "needs ../shared, git, a C++ compiler and the crate bwapi_wrapper"]
+fn cpp_mines_through_bwapis_own_client() {
+    let release = output(&mut Command::new("../../scripts/release-source"));
+    let released_bot =
+        format!("-DRELEASED_BOT=\"{}/broodwar/ffi/examples/bot.hpp\"", release.trim());
+    let [lock, tempi] = cpp_bot(&["-std=c++17", &released_bot], 3600, [Lock, Tempi]);
+    assert_eq!((lock["supply"], tempi["supply"], tempi["gas"]), (18, 18, 0));
+    assert!(lock["minerals"] > 1000 && tempi["minerals"] * 100 > lock["minerals"] * 105);
+
+    let [with_gas] = cpp_bot(&["-std=c++11"], 4800, [Tempi]);
+    assert!(with_gas["supply"] >= 18 && with_gas["gas"] >= 150);
 }

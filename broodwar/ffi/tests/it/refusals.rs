@@ -7,11 +7,11 @@ use std::ptr::{null, null_mut};
 
 use tempi_mining::*;
 
-const FRAME: TempiFrame =
+pub const FRAME: TempiFrame =
     TempiFrame { size: 20, frame: 0, latency: 2, latency_compensation: 0, minerals: 50 };
 
 #[track_caller]
-fn refused(status: TempiStatus, code: TempiStatus, words: &str) {
+pub fn refused(status: TempiStatus, code: TempiStatus, words: &str) {
     let message = unsafe { CStr::from_ptr(tempi_last_error()) }.to_str().unwrap();
     assert!(status == code && message.contains(words), "{status}: {message}");
 }
@@ -30,11 +30,11 @@ fn new(
     )
 }
 
-fn manager(technique: &CStr) -> *mut TempiManager {
+pub fn manager(technique: &CStr) -> *mut TempiManager {
     new(technique, 32, &[1; 128 * 128], &[0; 32 * 32]).1
 }
 
-fn units() -> [TempiUnit; 3] {
+pub fn units() -> [TempiUnit; 3] {
     [(TEMPI_DEPOT, 0, 512), (TEMPI_PATCH, 1, 288), (TEMPI_WORKER, 2, 430)].map(|(kind, id, x)| {
         TempiUnit {
             size: 88,
@@ -50,7 +50,7 @@ fn units() -> [TempiUnit; 3] {
     })
 }
 
-fn step(manager: *mut TempiManager, frame: TempiFrame, units: &[TempiUnit]) -> TempiStatus {
+pub fn step(manager: *mut TempiManager, frame: TempiFrame, units: &[TempiUnit]) -> TempiStatus {
     unsafe { tempi_manager_step(manager, &frame, units.as_ptr(), units.len() as u32, &mut 0) }
 }
 
@@ -161,15 +161,20 @@ fn every_technique_bears_units_that_jump_about() {
             let unit = &mut units[below(12) as usize];
             match below(8) {
                 0 => (unit.x, unit.y) = (below(1024), below(1024)),
-                1 => (unit.kind, unit.resources) = (1 + below(3), below(20)),
+                1 => {
+                    (unit.kind, unit.resources) =
+                        ([1, 1, 2, 3, 3, 5, 6][below(7) as usize], below(20))
+                }
                 2 => {
                     (unit.velocity_x, unit.angle) =
                         (f64::from(below(200) - 100), f64::from(below(7)))
                 }
-                3 => (unit.carrying, unit.order_timer) = (below(2), below(256)),
+                3 => (unit.carrying, unit.order_timer) = (below(3), below(256)),
                 _ => {
-                    (unit.order, unit.order_target) =
-                        ([3, 6, 79, 85, 86, 87, 88, 90, 150][below(9) as usize], below(14) - 1)
+                    (unit.order, unit.order_target) = (
+                        [3, 6, 79, 81, 82, 83, 84, 85, 86, 87, 88, 90, 150][below(13) as usize],
+                        below(14) - 1,
+                    )
                 }
             }
             let frame = if number < 1400 { number } else { i32::MAX - 1499 + number };
@@ -179,6 +184,27 @@ fn every_technique_bears_units_that_jump_about() {
                 latency_compensation: below(2),
                 ..FRAME
             };
+            // Some of these wishes name the wrong kind of unit, and are refused.
+            let (id, other) = (below(12), below(1024));
+            let wish = unsafe {
+                match below(60) {
+                    0 => tempi_manager_set_gas_workers(
+                        m,
+                        [0, 3, TEMPI_AS_MANY_AS_PAY][id as usize % 3],
+                    ),
+                    1 => tempi_manager_close_base(m, id),
+                    2..6 => tempi_manager_reopen_base(m, id),
+                    6 => tempi_manager_pin(m, id, other % 13 - 1),
+                    7 => tempi_manager_set_patch_use(m, id, other % 3),
+                    8 => tempi_manager_walk(m, id, other, below(1024)),
+                    9..12 => tempi_manager_end_walk(m, id),
+                    12 => tempi_manager_set_far_mining(m, id % 2),
+                    13 => tempi_manager_command_refused(m, 0),
+                    14 => crate::economy::plan_builder(m, [other, below(1024), 400], &[], &[]).0,
+                    _ => TEMPI_OK,
+                }
+            };
+            assert!([TEMPI_OK, TEMPI_ERROR_VALUE].contains(&wish), "{name:?} on frame {number}");
             let statuses = unsafe {
                 [
                     step(m, frame, &units),

@@ -6,7 +6,7 @@ import tempi.TempiException;
 /** Mine BASE TECHNIQUE WORKERS FRAMES: mines in a practice game, and then asks each question. */
 public final class Mine {
     public static void main(String[] arguments) {
-        Game game = new Game(arguments[0], Integer.parseInt(arguments[2]));
+        Game game = new Game(arguments[0], Integer.parseInt(arguments[2]), false);
         Miner miner = new Miner(game, arguments[1]);
         miner.setSpreading(false);
         miner.setBudget(-1, -1);

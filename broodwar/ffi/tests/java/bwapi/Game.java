@@ -13,6 +13,10 @@ public final class Game {
     interface Practice extends Library {
         int tempi_practice_new(String base, int[] setup, PointerByReference made);
 
+        int tempi_practice_new_with_refinery(String base, int[] setup, PointerByReference made);
+
+        int tempi_practice_gas(Pointer game, int[] gas);
+
         int tempi_practice_map(Pointer game, int[] width, int[] height,
                 PointerByReference walkable, PointerByReference groundHeight);
 
@@ -30,11 +34,24 @@ public final class Game {
     private final PointerByReference walkable = new PointerByReference();
     private final PointerByReference heights = new PointerByReference();
     private final Memory units = new Memory(ROOM * UNIT_BYTES);
-    private final Player self = () -> frame[4];
+    private final Player self = new Player() {
+        @Override public int minerals() { return frame[4]; }
 
-    public Game(String base, int workers) {
+        @Override public int gas() {
+            int[] gas = {0};
+            check(library.tempi_practice_gas(game, gas));
+            return gas[0];
+        }
+    };
+
+    /** Whether commands are refused, as BWAPI may refuse any. */
+    public boolean refuses;
+
+    public Game(String base, int workers, boolean hasRefinery) {
         PointerByReference made = new PointerByReference();
-        check(library.tempi_practice_new(base, new int[] {24, 0, 1, workers, 2, 1}, made));
+        int[] setup = {24, 0, 1, workers, 2, 1};
+        check(hasRefinery ? library.tempi_practice_new_with_refinery(base, setup, made)
+                : library.tempi_practice_new(base, setup, made));
         game = made.getValue();
         check(library.tempi_practice_map(game, width, height, walkable, heights));
         units.setInt(0, UNIT_BYTES);
@@ -47,6 +64,7 @@ public final class Game {
     }
 
     boolean send(int worker, int action, int target, int x, int y) {
+        if (refuses) return false;
         check(library.tempi_practice_send(game, new int[] {24, worker, action, target, x, y}));
         return true;
     }

@@ -2,4 +2,6 @@ package bwapi;
 
 public interface Player {
     int minerals();
+
+    int gas();
 }

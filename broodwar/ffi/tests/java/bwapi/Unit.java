@@ -1,6 +1,8 @@
 package bwapi;
 
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 
 /** As much of JBWAPI's Unit as the wrapper uses, over a TempiUnit. */
 public final class Unit {
@@ -17,7 +19,7 @@ public final class Unit {
     }
 
     public UnitType getType() { return UnitType.values()[words[1] - 1]; }
-    public Player getPlayer() { return words[1] <= 2 ? game.self() : null; }
+    public Player getPlayer() { return words[1] <= 2 || words[1] == 5 ? game.self() : null; }
     public int getID() { return words[2]; }
     public Position getPosition() { return new Position(words[3], words[4]); }
     public double getAngle() { return real(6); }
@@ -28,7 +30,12 @@ public final class Unit {
     }
     public Unit getOrderTarget() { return game.getUnit(words[13]); }
     public int getOrderTimer() { return words[14]; }
-    public boolean isCarryingMinerals() { return words[15] != 0; }
+    public boolean isCarryingMinerals() { return words[15] == 1; }
+    public boolean isCarryingGas() { return words[15] == 2; }
+    public List<UnitType> getTrainingQueue() { return Collections.emptyList(); }
+    public UnitType getBuildType() { return UnitType.None; }
+    public int getRemainingTrainTime() { return 0; }
+    public int getRemainingBuildTime() { return 0; }
     public int getResources() { return words[16]; }
     public boolean isBeingGathered() { return words[17] != 0; }
     public int getLeft() { return words[18]; }
