@@ -13,7 +13,16 @@ use tempi_files::text::fit_for_xml;
 use tempi_sim::Base;
 
 fn page(kicker: &str, bases: &[Base], conditions: &str, body: Markup) -> String {
-    let title = crate::describe::title(bases);
+    titled_page(kicker, &crate::describe::title(bases), bases, conditions, body)
+}
+
+fn titled_page(
+    kicker: &str,
+    title: &str,
+    bases: &[Base],
+    conditions: &str,
+    body: Markup,
+) -> String {
     let guessed: Vec<_> =
         bases.iter().filter(|base| base.unknown_tiles > 0).map(|base| &*base.name).collect();
     let page = html! {

@@ -4,8 +4,8 @@ use maud::{Markup, html};
 use tempi_sim::{Point, patch_box};
 
 use super::chart::{Chart, Line};
-use super::picture::{frame_size, picture, rect};
-use super::{card, key, page, signed};
+use super::picture::{View, picture, rect};
+use super::{card, key, signed, titled_page};
 use crate::review::gain;
 use crate::{BaseReview, Review};
 
@@ -23,7 +23,7 @@ impl Review {
         let (minerals, lock) = (sum(|base| base.minerals), sum(|base| base.lock_minerals));
         let (made, held) = (sum(|base| base.predictions), sum(|base| base.predictions_held));
         let body = html! {
-            @if let Some(warning) = self.warning() { section { p.strong { (warning) } } }
+            @if let Some(warning) = self.warning() { p.warning { (warning) } }
             .cards {
                 (card("Over Mineral Lock", &signed(gain(minerals, lock)), &format!("{minerals} minerals against {lock}")))
                 (card("Predictions that held", &percent((made > 0).then(|| f64::from(held) / f64::from(made))), &format!("{held} of {made}")))
@@ -64,7 +64,13 @@ impl Review {
             self.turn_size,
             self.library_version
         );
-        page("Match review", &format!("A match mined by {}", self.technique), &conditions, body)
+        titled_page(
+            "Match review",
+            &format!("A match mined by {}", self.technique),
+            &[],
+            &conditions,
+            body,
+        )
     }
 
     fn base_section(&self, base: &BaseReview) -> Markup {
@@ -91,7 +97,7 @@ impl Review {
                 circle.failure cx=(x) cy=(y) r="5" { title { "frame " (failure.frame) ": " (failure.cause) } }
             }
         };
-        let size = frame_size(std::slice::from_ref(&base.layout));
+        let view = View::of(std::slice::from_ref(&base.layout), true);
         html! {
             section {
                 h2 { (base.base) }
@@ -102,7 +108,7 @@ impl Review {
                     }
                     figure {
                         figcaption { "Where predictions failed" }
-                        (picture(&base.layout, base.race, size, marks))
+                        (picture(&base.layout, base.race, view, marks))
                     }
                 }
                 @if base.failures.is_empty() {

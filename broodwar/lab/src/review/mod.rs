@@ -12,7 +12,7 @@ use tempi_gather::{
     Depot, Job, Latency, Map, Patch, RecordedFrame, RecordedWorker, Recording, RecordingError,
     Replay, Technique, UnitId, Worker,
 };
-use tempi_sim::{Base, BaseKind, DEPLETED_LOAD, LOAD, Point, Race, Resource};
+use tempi_sim::{Base, BaseKind, DEPLETED_LOAD, LOAD, Point, Race, Resource, geyser_box};
 
 use self::causes::History;
 pub use self::causes::{Cause, Failure};
@@ -290,11 +290,22 @@ impl Reader {
     }
 
     fn add_base(&mut self, depot: &Depot, frame: &RecordedFrame) {
+        let area = self.map.terrain().area();
+        let is_near = |spot: Point| area.contains(spot) && spot.distance(depot.position) <= NEAR;
         let name = format!("base{}", self.review.bases.len() + 1);
         let terrain = self.map.terrain().clone();
         let mut layout = Base::new(&name, BaseKind::Expansion, depot.position, terrain);
-        let near = self.patches.values().filter(|it| it.position.distance(depot.position) <= NEAR);
+        let near = self.patches.values().filter(|it| is_near(it.position));
         layout.patches.extend(near.map(|patch| Resource::new(patch.position, patch.amount)));
+        let game = &frame.snapshot;
+        let geysers = game.obstacles.iter().filter_map(|obstacle| {
+            let centre = lock::centre(obstacle.bounds)? + Point::new(1, 1);
+            (geyser_box(centre) == obstacle.bounds).then_some(centre)
+        });
+        let geysers = geysers.chain(game.refineries.iter().map(|refinery| refinery.position));
+        layout
+            .geysers
+            .extend(geysers.filter(|&spot| is_near(spot)).map(|spot| Resource::new(spot, 0)));
         self.places.insert(depot.id, self.review.bases.len());
         self.review.bases.push(BaseReview {
             base: name,
