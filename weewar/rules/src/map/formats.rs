@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use tempi_files::text;
 
 use super::whole::Whole;
-use super::{Map, MapError, MapInfo, Tile, check_place, check_size};
+use super::{Map, MapError, MapInfo, Tile, check_place, check_size, key_case};
 use crate::{Credits, UnknownName};
 
 /// The formats are the original site's and carry no version, so a file without one is version 1.
@@ -101,7 +101,7 @@ impl RawTile {
         let unknown = |name: UnknownName| wrong(name.to_string());
         if let (Unknown::Refuse, Some(key)) = (keys, self.unknown.keys().next()) {
             let key = format!("{:.40}", key.trim_start_matches('@'));
-            return Err(wrong(format!("unknown key {key:?}; check its spelling and letter case")));
+            return Err(wrong(format!("unknown key {key:?}; check its spelling")));
         }
         let unit = match (
             optional(&self.unit).map_err(unknown)?,
@@ -197,6 +197,7 @@ fn read(bytes: &[u8], keys: Unknown) -> Result<Map, MapError> {
     }
     let invalid = |problem: &str| MapError::Invalid(problem.into());
     let text = text::decode(bytes).map_err(|error| invalid(&error.to_string()))?;
+    let text = key_case::respelled(&text);
     match text.trim_start().chars().next() {
         Some('<') => from_xml(&text, keys),
         Some('{') => match serde_json::from_str(&text) {

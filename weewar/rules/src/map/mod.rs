@@ -3,6 +3,7 @@
 mod bundled;
 mod formats;
 mod generate;
+mod key_case;
 mod whole;
 
 use std::collections::HashSet;

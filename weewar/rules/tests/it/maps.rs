@@ -56,7 +56,7 @@ fn a_wrong_map_is_refused_with_the_reason_and_the_place() {
         (JSON, "plain", "water", "hex (2,0): the Heavy Tank cannot stand on Water"),
         (JSON, "city", "forest", "hex (0,0): Woods cannot have an owner"),
         (JSON, r#","unitOwner":"red""#, "", "hex (2,0): the Heavy Tank has no owner"),
-        (JSON, "startFaction", "startfaction", r#"hex (0,0): unknown key "startfaction""#),
+        (JSON, "startFaction", "startFraction", r#"hex (0,0): unknown key "startFraction""#),
         (
             JSON,
             r#""width":3"#,
@@ -292,4 +292,28 @@ fn the_sites_own_xml_agrees_with_the_archive() {
     }
     assert_eq!(read("maplayout-8").board(), shared_map(8).board());
     assert_eq!(read("maplayout-8").info().players, 2);
+}
+
+#[test]
+fn keys_are_read_in_any_letter_case() {
+    for file in [JSON, XML] {
+        let keys = [
+            "name",
+            "initialCredits",
+            "perBaseCredits",
+            "maxPlayers",
+            "players",
+            "terrain",
+            "startFaction",
+        ];
+        let shouted =
+            keys.iter().fold(file.to_owned(), |file, key| file.replace(key, &key.to_uppercase()));
+        assert_eq!(Map::parse(shouted.as_bytes()), Map::parse(file.as_bytes()));
+    }
+    // What only looks like a key stays as it is.
+    let map = Map::parse(JSON.as_bytes()).unwrap();
+    let mut info = map.info().clone();
+    info.name = r#"<Name> "Width": X = 1"#.into();
+    let map = Map::new(info, map.tiles().to_vec()).unwrap();
+    assert_eq!(Map::parse(map.to_json().as_bytes()).unwrap(), map);
 }
