@@ -6,10 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Class, Coord, Dice, MAX_QUANTITY, Terrain, UnitKind, doubtful};
 
-const DICE_PER_QUANTITY: usize = 6;
-const HITS_PER_LOSS: usize = 6;
+/// The shots that a unit fires for each point of its health.
+pub const DICE_PER_QUANTITY: usize = 6;
+/// The hits that cost a unit one point of health. Those left over do nothing.
+pub const HITS_PER_LOSS: usize = 6;
 const DIE_SIDES: u8 = 20;
-const CAPTURING_DEFENCE: u8 = 2;
+/// The defence of a unit while it captures, before terrain.
+pub const CAPTURING_DEFENCE: u8 = 2;
 const LOSSES: usize = MAX_QUANTITY as usize + 1;
 
 /// What a battle cost each side, neither more than it had.
@@ -212,7 +215,7 @@ impl Fight {
 
 /// What an earlier attack on `defender` adds to the one now made from `attacker`.
 #[inline]
-pub(crate) fn gang_up(defender: Coord, earlier: Coord, attacker: Coord) -> u8 {
+pub fn gang_up(defender: Coord, earlier: Coord, attacker: Coord) -> u8 {
     if attacker.distance(defender) > 1 {
         return doubtful::GANG_UP_AT_RANGE;
     }

@@ -38,13 +38,16 @@ mod terrain;
 mod unit;
 
 pub use action::{Action, Departure, Event, Refusal};
-pub use battle::{Battle, Fight, Fighter, Fire};
+pub use battle::{
+    Battle, CAPTURING_DEFENCE, DICE_PER_QUANTITY, Fight, Fighter, Fire, HITS_PER_LOSS, gang_up,
+};
 pub use board::{Board, Hex};
 pub use coord::{Coord, CoordError};
 pub use dice::{Dice, SeededDice};
 pub use doubtful::CAPTURE_TURNS;
 pub use game::{
-    Ending, Game, HeldBuilding, Position, Settings, SetupError, Side, Stage, Status, Unit,
+    Destination, Ending, Game, HeldBuilding, Position, Settings, SetupError, Side, Stage, Status,
+    Threats, Unit,
 };
 pub use map::{Direction, Generator, Map, MapError, MapInfo, Theme, Tile};
 pub use measures::{Credits, Points, Turns};

@@ -5,6 +5,8 @@ mod moves;
 mod play;
 mod position;
 mod setup;
+mod threats;
+mod travel;
 mod turn;
 
 use std::sync::Arc;
@@ -13,6 +15,8 @@ use serde::{Deserialize, Serialize};
 
 pub use position::{HeldBuilding, Position};
 pub use setup::{Settings, SetupError};
+pub use threats::Threats;
+pub use travel::Destination;
 
 use crate::{
     Board, Class, Credits, Departure, Fighter, Hex, MAX_QUANTITY, Map, Seat, Terrain, UnitKind,

@@ -1,5 +1,6 @@
 //! Tests of the rules, through the public interface.
 
+mod advice;
 mod facts;
 mod maps;
 mod plain;
