@@ -121,6 +121,28 @@ fn the_owners_commands_work_while_the_server_runs() {
 }
 
 #[test]
+fn the_owner_changes_accounts_games_maps_and_chat() {
+    let desk = Desk::new();
+    let (server, [a, _]) = (Serving::start(&desk, "unlimited"), accounts(&desk));
+    desk.write("own.json", &Map::bundled("lake").unwrap().to_json().replace("Lake", "Pond"));
+    let map = &desk.json("game new --map own.json --players ai_a,ai_b --data data")["map"];
+    for text in ["first", "second"] {
+        server.client(&a).send(1, Command::Chat(text.into())).unwrap();
+    }
+    desk.fails("game chat 1 --remove 0,7 --data data", 1, "game 1, line 7: there is no such");
+    assert_eq!(desk.json("game chat 1 --remove 0 --data data")[0]["text"], "second");
+    desk.run("game cancel 1 --data data", 0);
+    desk.fails("game cancel 1 --data data", 1, "not running");
+    desk.run(&format!("maps remove {map} --data data"), 0);
+    desk.fails(&format!("game new --map {map} --players open:,open: --data data"), 1, "removed");
+    for change in ["promote ai_a", "suspend ai_a", "rename ai_a ai_c", "delete ai_b"] {
+        desk.run(&format!("account {change} --data data"), 0);
+    }
+    let list = desk.run("account list --data data", 0).0;
+    assert!(list.contains("ai_c  bot, admin, suspended") && list.lines().count() == 2, "{list}");
+}
+
+#[test]
 fn an_import_keeps_ids_and_makers_and_names_bad_files() {
     let desk = Desk::new();
     let mut map: Value = serde_json::from_str(&Map::bundled("lake").unwrap().to_json()).unwrap();

@@ -6,10 +6,11 @@ use rayon::prelude::*;
 use tempi_rules::{Map, Replay};
 
 use crate::error::{Error, Result};
-use crate::model::{Account, Kind, Listing, NewGame, now};
+use crate::model::{Account, ChatLine, Kind, Listing, NewGame, now};
 use crate::store::maps::Packed;
 use crate::store::{
-    Database, Folder, Opener, accounts, backup, check, games, history, maps, secrets,
+    Database, Folder, Opener, accounts, backup, chat, check, games, history, maps, moderation,
+    secrets,
 };
 use crate::{Contents, Restored};
 
@@ -97,7 +98,7 @@ impl Data {
     /// Gives an account a new token. The old one stops working at once.
     pub fn renew_token(&self, name: &str) -> Result<(Account, String)> {
         self.db.write(|db| {
-            let account = accounts::guest(db, name)?;
+            let account = accounts::player(db, name)?;
             let token = secrets::renew_token(db, account.id)?;
             Ok((account, token))
         })
@@ -108,10 +109,36 @@ impl Data {
         let password = secrets::random();
         let hash = secrets::hash_password(&password)?;
         self.db.write(|db| {
-            let id = accounts::guest(db, name)?.id;
+            let id = accounts::player(db, name)?.id;
             secrets::set_password(db, id, &hash)?;
             accounts::make_person(db, id)?;
             Ok((accounts::by_id(db, id)?, password))
+        })
+    }
+
+    /// Lets an account use the site's admin pages, or no longer.
+    pub fn set_admin(&self, name: &str, admin: bool) -> Result<Account> {
+        self.db.write(|db| moderation::set_admin(db, name, admin))
+    }
+
+    /// Shuts an account and its bots out, or lets them back in. Their turn clocks keep running.
+    pub fn set_suspended(&self, name: &str, suspended: bool) -> Result<Account> {
+        self.db.write(|db| moderation::set_suspended(db, name, suspended))
+    }
+
+    /// Gives an account another name, in its old games too. Its token and password stay.
+    pub fn rename_account(&self, name: &str, new_name: &str) -> Result<Account> {
+        self.db.write(|db| moderation::rename(db, name, new_name))
+    }
+
+    /// Deletes an account with its bots, chat lines and maps, and gives it as it was.
+    ///
+    /// It leaves its running games. Every game that it was in can still be replayed.
+    pub fn delete_account(&self, name: &str) -> Result<Account> {
+        self.db.write(|db| {
+            let account = accounts::player(db, name)?;
+            moderation::delete_account(db, &account, now())?;
+            Ok(account)
         })
     }
 
@@ -143,9 +170,29 @@ impl Data {
         self.db.write(|db| packed.iter().map(|map| maps::add(db, map)).collect())
     }
 
+    /// Takes a map out of the library. It is served for as long as a game uses it.
+    pub fn remove_map(&self, id: u32) -> Result<()> {
+        self.db.write(|db| maps::withdraw(db, id))
+    }
+
     /// Makes a game, invites its players and gives its id.
     pub fn new_game(&self, game: NewGame) -> Result<u32> {
         self.db.write(|db| Ok(games::create(db, &game, now())?.listing.id))
+    }
+
+    /// Ends a game with no result for anyone.
+    pub fn cancel_game(&self, id: u32) -> Result<()> {
+        self.db.write(|db| moderation::cancel_game(db, id, now()))
+    }
+
+    /// A game's chat, oldest first.
+    pub fn chat(&self, game: u32) -> Result<Vec<ChatLine>> {
+        self.db.read(|db| games::listing(db, game).and_then(|_| chat::lines(db, game, 0)))
+    }
+
+    /// Removes the line with this [`ChatLine::id`], also from the pages that are open.
+    pub fn remove_chat_line(&self, game: u32, line: u32) -> Result<()> {
+        self.db.write(|db| moderation::remove_chat_line(db, game, line))
     }
 
     /// Every game, oldest first.

@@ -58,6 +58,12 @@ pub enum Denial {
     NoSeat,
     #[error("there is no invitation to decline")]
     CannotDecline,
+    #[error(
+        "only its maker can cancel a game, and only before its first battle or its third round"
+    )]
+    CannotCancel,
+    #[error("this account is suspended; ask the server's host")]
+    Suspended,
     #[error("you are out of this game")]
     AlreadyOut,
     #[error("there is nobody to remind")]

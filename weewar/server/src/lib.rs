@@ -36,7 +36,10 @@ mod store;
 
 pub use data::Data;
 pub use error::{Denial, Error};
-pub use model::{Account, Kind, Listing, NewGame, Occupant, Place, Player, State, Verdict};
+pub use model::{
+    Account, CallOff, ChatLine, Kind, Listing, NewGame, Occupant, Place, Player, Results, State,
+    Verdict,
+};
 pub use options::Options;
 pub use server::Server;
 pub use site::replay_page;

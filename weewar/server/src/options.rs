@@ -69,7 +69,9 @@ impl Options {
         Self { rate, ..self }
     }
 
-    /// How many house bots think at once. By default, one for each core but one.
+    /// How many house bots think at once for one person. By default, one for each core but one.
+    ///
+    /// One more may think for somebody else. The levels `normal` and `deep` are counted apart.
     #[must_use]
     pub fn thinkers(self, thinkers: NonZeroUsize) -> Self {
         Self { thinkers, ..self }

@@ -7,7 +7,7 @@ use clap::Subcommand;
 use serde_json::json;
 use tempi_bots::BotSpec;
 use tempi_rules::UnitKind;
-use tempi_server::{Error, Listing, NewGame, Place, Player, State};
+use tempi_server::{Data, Error, Listing, NewGame, Place, Player, State};
 
 use super::{Folder, house_bot};
 use crate::output::{self, Output};
@@ -30,6 +30,27 @@ pub enum Command {
         /// Leave out the games that are over
         #[arg(long)]
         unfinished: bool,
+        #[command(flatten)]
+        folder: Folder,
+    },
+    /// End a game with no result for anyone
+    #[command(after_help = "Example:\n  tempi weewar game cancel 1")]
+    Cancel {
+        /// The game's id
+        id: u32,
+        #[command(flatten)]
+        folder: Folder,
+    },
+    /// Show a game's chat, or remove lines from it
+    #[command(
+        after_help = "Examples:\n  tempi weewar game chat 1\n  tempi weewar game chat 1 --remove 4"
+    )]
+    Chat {
+        /// The game's id
+        id: u32,
+        /// The numbers of the lines to remove first
+        #[arg(long, value_name = "LINE,…", value_delimiter = ',')]
+        remove: Vec<u32>,
         #[command(flatten)]
         folder: Folder,
     },
@@ -94,6 +115,11 @@ impl Command {
                 let header = ["id", "name", "state", "players", "map", "round"];
                 out.result(&games, || output::table(&header, 4, games.iter().map(row)))
             }
+            Self::Cancel { id, folder } => {
+                folder.open_existing()?.cancel_game(id).with_context(|| format!("game {id}"))?;
+                out.result(&json!({ "id": id }), || format!("Game {id} is cancelled."))
+            }
+            Self::Chat { id, remove, folder } => chat(&folder.open_existing()?, id, &remove, out),
             Self::Save { id, file, folder } => {
                 let replay =
                     folder.open_existing()?.replay(id).with_context(|| format!("game {id}"))?;
@@ -139,6 +165,18 @@ impl New {
             format!("Created game {id}. Its page is /game/{id}.")
         })
     }
+}
+
+fn chat(data: &Data, id: u32, remove: &[u32], out: &Output) -> Result<()> {
+    if !remove.is_empty() {
+        let remove_line = |&line| {
+            data.remove_chat_line(id, line).with_context(|| format!("game {id}, line {line}"))
+        };
+        data.transaction(|| remove.iter().try_for_each(remove_line))?;
+    }
+    let lines = data.chat(id).with_context(|| format!("game {id}"))?;
+    let rows = lines.iter().map(|line| [line.id.to_string(), line.name.clone(), line.text.clone()]);
+    out.result(&lines, || output::table(&["line", "name", "text"], 3, rows))
 }
 
 /// No account has a colon in its name.

@@ -1,9 +1,9 @@
-//! `tempi weewar maps import`.
+//! `tempi weewar maps import` and `maps remove`.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Subcommand;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -23,6 +23,14 @@ pub enum Command {
         /// Map files, or folders of them
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
+        #[command(flatten)]
+        folder: Folder,
+    },
+    /// Take a map out of a server's library; games that use it go on
+    #[command(after_help = "Example:\n  tempi weewar maps remove 1000000")]
+    Remove {
+        /// The map's id
+        id: u32,
         #[command(flatten)]
         folder: Folder,
     },
@@ -51,50 +59,50 @@ struct Failed {
 
 impl Command {
     pub fn run(self, out: &Output) -> Result<()> {
-        let Self::Import { paths, folder } = self;
-        let (files, data) = (load::map_paths(&paths)?, folder.open()?);
-        let (progress, mut report) =
-            (output::progress(files.len() as u64, "maps"), Report::default());
-        for batch in files.chunks(BATCH) {
-            let read: Vec<_> = batch.par_iter().map(|file| load::map_unnamed(file)).collect();
-            let (mut paths, mut maps) = (Vec::new(), Vec::new());
-            for (path, map) in batch.iter().map(|file| file.display().to_string()).zip(read) {
-                match map {
-                    Ok(map) => {
-                        paths.push(path);
-                        maps.push(Arc::unwrap_or_clone(map));
-                    }
-                    Err(error) => {
-                        report.failed.push(Failed { path, problem: format!("{error:#}") })
-                    }
-                }
+        match self {
+            Self::Import { paths, folder } => import(&paths, &folder, out),
+            Self::Remove { id, folder } => {
+                folder.open_existing()?.remove_map(id).with_context(|| format!("map {id}"))?;
+                out.result(&serde_json::json!({ "id": id }), || format!("Map {id} is removed."))
             }
-            let stored = data.add_maps(&maps)?.into_iter().zip(paths).zip(&maps);
-            let moved = stored.filter(|((id, _), map)| *id != map.info().id);
-            report.renumbered.extend(moved.map(|((id, path), _)| Renumbered { path, id }));
-            report.imported += maps.len();
-            progress.inc(batch.len() as u64);
         }
-        progress.finish_and_clear();
-        out.result(&report, || {
-            let moved = report
-                .renumbered
-                .iter()
-                .map(|Renumbered { path, id }| format!("{path} is map {id}\n"));
-            format!(
-                "{}Imported {} of {} maps.",
-                moved.collect::<String>(),
-                report.imported,
-                files.len()
-            )
-        })?;
-        let problems =
-            report.failed.iter().map(|Failed { path, problem }| format!("\n  {path}: {problem}"));
-        ensure!(
-            report.failed.is_empty(),
-            "some files were left out:{}",
-            problems.collect::<String>()
-        );
-        Ok(())
     }
+}
+
+fn import(paths: &[PathBuf], folder: &Folder, out: &Output) -> Result<()> {
+    let (files, data) = (load::map_paths(paths)?, folder.open()?);
+    let (progress, mut report) = (output::progress(files.len() as u64, "maps"), Report::default());
+    for batch in files.chunks(BATCH) {
+        let read: Vec<_> = batch.par_iter().map(|file| load::map_unnamed(file)).collect();
+        let (mut paths, mut maps) = (Vec::new(), Vec::new());
+        for (path, map) in batch.iter().map(|file| file.display().to_string()).zip(read) {
+            match map {
+                Ok(map) => {
+                    paths.push(path);
+                    maps.push(Arc::unwrap_or_clone(map));
+                }
+                Err(error) => report.failed.push(Failed { path, problem: format!("{error:#}") }),
+            }
+        }
+        let stored = data.add_maps(&maps)?.into_iter().zip(paths).zip(&maps);
+        let moved = stored.filter(|((id, _), map)| *id != map.info().id);
+        report.renumbered.extend(moved.map(|((id, path), _)| Renumbered { path, id }));
+        report.imported += maps.len();
+        progress.inc(batch.len() as u64);
+    }
+    progress.finish_and_clear();
+    out.result(&report, || {
+        let moved =
+            report.renumbered.iter().map(|Renumbered { path, id }| format!("{path} is map {id}\n"));
+        format!(
+            "{}Imported {} of {} maps.",
+            moved.collect::<String>(),
+            report.imported,
+            files.len()
+        )
+    })?;
+    let problems =
+        report.failed.iter().map(|Failed { path, problem }| format!("\n  {path}: {problem}"));
+    ensure!(report.failed.is_empty(), "some files were left out:{}", problems.collect::<String>());
+    Ok(())
 }

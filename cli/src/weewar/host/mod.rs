@@ -19,10 +19,10 @@ use crate::output::Output;
 #[derive(Subcommand)]
 pub enum Command {
     Serve(serve::Args),
-    /// Add and list a server's accounts, and renew their tokens and passwords
+    /// Add, list, change and delete a server's accounts
     #[command(subcommand, after_help = "Example:\n  tempi weewar account add ai_one")]
     Account(account::Command),
-    /// Create, list and save a server's games
+    /// Create, list, save and cancel a server's games, and look after their chat
     #[command(
         subcommand,
         after_help = "Example:\n  tempi weewar game new --map lake --players ai_one,ai_two"

@@ -213,9 +213,9 @@ pub(super) fn user(user: &Account, record: &Record, games: &[Listing], origin: &
     let content = |xml: &mut Xml| {
         xml.field("points", user.rating);
         xml.field("profile", profile(&user.name, origin));
-        xml.field("draws", user.draws);
-        xml.field("victories", user.victories);
-        xml.field("losses", user.losses);
+        xml.field("draws", user.rated.draws);
+        xml.field("victories", user.rated.victories);
+        xml.field("losses", user.rated.losses);
         xml.field("accountType", "Pro");
         xml.field("on", on);
         xml.field("readyToPlay", on);

@@ -1,7 +1,9 @@
 //! Accounts, log-ins and the ladder.
 
+use tokio::sync::watch;
+
 use super::{Host, offload};
-use crate::error::{Error, Result};
+use crate::error::{Denial, Error, Result};
 use crate::model::{Account, AccountId, Kind, MINUTE, Millis, Record, check_name, now};
 use crate::store::{accounts, secrets};
 
@@ -33,7 +35,10 @@ impl Host {
         let right =
             offload(&self.0.hashers, move || secrets::password_matches(&password, hash.as_deref()))
                 .await?;
-        account.filter(|_| right).ok_or(Error::WrongLogin)
+        match account.filter(|_| right).ok_or(Error::WrongLogin)? {
+            account if account.suspended => Err(Denial::Suspended.into()),
+            account => Ok(account),
+        }
     }
 
     /// Also ends every session of the account.
@@ -58,6 +63,11 @@ impl Host {
             .read(move |db| secrets::session_holder(db, &key))
             .await?
             .inspect(|it| self.mark_seen(it)))
+    }
+
+    /// Changes whenever somebody's log-in has ended.
+    pub fn watch_log_outs(&self) -> watch::Receiver<()> {
+        self.0.live.watch_log_outs()
     }
 
     pub async fn close_session(&self, key: &str) -> Result<()> {

@@ -8,8 +8,8 @@ use tokio::sync::watch;
 
 use super::Host;
 use crate::error::Result;
-use crate::model::{AccountId, ChatLine, GameId, Listing, Match, NewGame, Order, State};
-use crate::store::{accounts, games, history};
+use crate::model::{AccountId, ChatLine, DAY, GameId, Listing, Match, NewGame, Order, State, now};
+use crate::store::{accounts, chat, games, history};
 
 const MAX_OPEN_GAMES: u32 = 500;
 
@@ -53,11 +53,11 @@ impl Host {
             // ChaCha, which the system seeds and reseeds: no roll tells anything about the next.
             let mut dice = || rand::rng().random_range(0..20);
             let now = batch.now;
-            batch.change(id, |game| game.rule(&by, order, &mut dice, now))
+            batch.change(id, |game| game.carry_out(&by, order, &mut dice, now))
         };
-        let (game, ruling) = self.write(work).await?;
+        let (game, effects) = self.write(work).await?;
         self.wake_house(&game);
-        Ok(Outcome { game, battle: ruling.battle })
+        Ok(Outcome { game, battle: effects.battle })
     }
 
     pub async fn events(&self, id: GameId, from: u32) -> Result<Vec<Event>> {
@@ -70,7 +70,33 @@ impl Host {
     }
 
     pub async fn chat(&self, id: GameId, from: u32) -> Result<Vec<ChatLine>> {
-        self.read(move |db| history::chat(db, id, from)).await
+        self.read(move |db| chat::lines(db, id, from)).await
+    }
+
+    pub async fn mark_chat_read(&self, id: GameId, by: AccountId, lines: u32) -> Result<()> {
+        let lines = lines.min(self.game(id).await?.chat);
+        self.write(move |batch| chat::mark_read(batch.db, id, by, lines)).await
+    }
+
+    /// The games with chat that an account has not seen, and how many lines of it.
+    pub async fn unread_chat(&self, account: AccountId) -> Result<Vec<(GameId, u32)>> {
+        self.read(move |db| chat::unread(db, account, now() - 14 * DAY)).await
+    }
+
+    pub async fn games_waiting_for(&self, account: AccountId) -> Result<Vec<Listing>> {
+        self.read(move |db| games::waiting_for(db, account)).await
+    }
+
+    pub async fn games_made_for_others(
+        &self,
+        account: AccountId,
+        finished: u32,
+    ) -> Result<Vec<Listing>> {
+        self.read(move |db| games::made_for_others(db, account, finished)).await
+    }
+
+    pub async fn latest_games_of(&self, account: AccountId, limit: u32) -> Result<Vec<Listing>> {
+        self.read(move |db| games::latest_of(db, account, limit)).await
     }
 
     /// All unfinished games, those that wait for the account first, then this many finished ones.

@@ -6,28 +6,23 @@ use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex};
 
 use tempi_bots::{Bot, BotSpec};
-use tempi_rules::{Action, Battle, Coord, Departure, Event, Game, Seat};
-use tokio::sync::Semaphore;
+use tempi_rules::{Action, Battle, Coord, Departure, Game, Seat};
 
-use super::{Host, lock, offload};
+use super::thinking::{Payer, Thinkers};
+use super::{Host, lock};
 use crate::error::{Denial, Error, Result};
-use crate::model::{AccountId, GameId, Match, Order};
+use crate::model::{AccountId, GameId, Listing, Match, Order};
 use crate::store::accounts;
 
-/// Some maps cannot be won, so house bots left to themselves make peace in this round.
-const WEARY_ROUND: u32 = 200;
-/// What a Base counts for, in turns of its income, when a house bot weighs an offer of peace.
-const BASE_WORTH: u64 = 5;
-
 pub(super) struct House {
-    thinkers: Arc<Semaphore>,
+    thinkers: Thinkers,
     /// The games in which a house bot is at work.
     busy: Mutex<HashSet<GameId>>,
 }
 
 impl House {
     pub fn new(thinkers: NonZeroUsize) -> Self {
-        Self { thinkers: Arc::new(Semaphore::new(thinkers.get())), busy: Mutex::default() }
+        Self { thinkers: Thinkers::new(thinkers), busy: Mutex::default() }
     }
 }
 
@@ -83,16 +78,18 @@ impl Host {
 
     async fn play_seat(&self, game: &mut Arc<Match>, seat: Seat, account: AccountId) -> Result<()> {
         let id = game.listing.id;
-        let wanted = wants_peace(game, seat);
+        let wanted = game.house_wants_peace(seat);
         if wanted != game.game.side(seat).offers_peace {
             *game = self.order(id, account, Order::Peace(wanted)).await?.game;
         }
         let spec = self.read(move |db| accounts::house_bot(db, account)).await?;
+        // The place is kept for the whole turn, or the bot would queue again after every battle.
+        let place = self.0.house.thinkers.place(payer(&game.listing), spec.level()).await?;
+        *game = self.game(id).await?;
         let mut bot = spec.build(rand::random());
         while game.listing.current == Some(seat) {
             let seen = game.game.seen_by(seat);
-            let (thought, same_bot) =
-                offload(&self.0.house.thinkers, move || (think(&mut bot, seen), bot)).await?;
+            let (thought, same_bot) = place.run(move || (think(&mut bot, seen), bot)).await?;
             bot = same_bot;
             *game = self
                 .order(id, account, Order::Act { actions: thought?, after: Some(game.events) })
@@ -102,27 +99,21 @@ impl Host {
         Ok(())
     }
 
-    /// What the bot would do for a player who has in mind the actions in `after`.
-    pub async fn hint(
-        &self,
-        id: GameId,
-        by: AccountId,
-        after: Vec<Action<Coord>>,
-    ) -> Result<Vec<Action<Coord>>> {
+    /// What the bot would do for a player, after the orders of their draft.
+    pub async fn hint(&self, id: GameId, by: AccountId) -> Result<Vec<Action<Coord>>> {
         let game = self.game(id).await?;
         game.check_turn(by)?;
-        let mut seen = game.latest().seen_by(game.game.current());
-        let advise = move || {
-            for action in after {
-                if action == Action::EndTurn {
-                    return Err(Denial::NotYourTurn.into());
-                }
-                seen.apply(Event::Act { action, battle: None })?;
-            }
-            think(&mut BotSpec::default().build(rand::random()), seen)
-        };
-        offload(&self.0.house.thinkers, advise).await?
+        let (seat, spec) = (game.game.current(), BotSpec::default());
+        let seen = game.board_for(Some(seat))?.seen_by(seat);
+        let place = self.0.house.thinkers.place(Some(by), spec.level()).await?;
+        place.run(move || think(&mut spec.build(rand::random()), seen)).await?
     }
+}
+
+/// A game's thinking is charged to its maker. If the host made it, to its first player.
+fn payer(game: &Listing) -> Payer {
+    let mut players = game.seats.iter().filter(|place| !place.is_house());
+    game.creator.or_else(|| Some(players.next()?.player.as_ref()?.id))
 }
 
 /// A bot's actions up to the first that needs dice or ends the turn.
@@ -137,24 +128,4 @@ fn think(bot: &mut impl Bot, mut seen: Game) -> Result<Vec<Action<Coord>>> {
         }
         seen.play_unchecked(action, Battle::default());
     }
-}
-
-/// A house bot takes the peace that every guest offers, unless it is ahead of them all.
-fn wants_peace(game: &Match, seat: Seat) -> bool {
-    let board = &game.game;
-    let worth = |seat| {
-        let army = board
-            .units_of(seat)
-            .map(|unit| u64::from(unit.kind.cost().0) * u64::from(unit.quantity) / 10);
-        army.sum::<u64>() + BASE_WORTH * u64::from(board.income(seat).0)
-    };
-    let guests =
-        game.listing.seats.iter().filter(|place| !place.is_house() && place.result.is_none());
-    let guests: Vec<_> = guests.map(|place| place.seat).collect();
-    if guests.is_empty() {
-        return board.round() >= WEARY_ROUND;
-    }
-    let ahead = board.players().all(|other| other == seat || worth(other) < worth(seat));
-    guests.iter().all(|&guest| board.side(guest).offers_peace)
-        && (!ahead || board.round() >= WEARY_ROUND)
 }

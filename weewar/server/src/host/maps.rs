@@ -17,10 +17,8 @@ const MOST_UPLOADED_CROWD: usize = 2500;
 impl Host {
     pub async fn map(&self, id: MapId) -> Result<Arc<Map>> {
         let live = self.0.live.clone();
-        match live.held_map(id) {
-            Some(map) => Ok(map),
-            None => self.read(move |db| live.map(db, id)).await,
-        }
+        // One that has been removed may still be in memory.
+        self.read(move |db| maps::card(db, id).and_then(|_| live.map(db, id))).await
     }
 
     pub async fn map_card(&self, id: MapId) -> Result<MapCard> {
@@ -31,10 +29,27 @@ impl Host {
         self.read(move |db| maps::search(db, &query)).await
     }
 
+    pub async fn map_successor(&self, id: MapId) -> Result<Option<MapId>> {
+        self.read(move |db| maps::successor(db, id)).await
+    }
+
+    pub async fn withdraw_own_map(&self, by: AccountId, id: MapId) -> Result<()> {
+        self.write(move |batch| {
+            maps::check_uploader(batch.db, id, by).and_then(|()| maps::withdraw(batch.db, id))
+        })
+        .await
+    }
+
     /// Stores a map file that can make a game. If it names no maker, the uploader is that.
-    pub async fn upload_map(&self, by: AccountId, file: Vec<u8>) -> Result<MapId> {
+    pub async fn upload_map(
+        &self,
+        by: AccountId,
+        file: Vec<u8>,
+        replaces: Option<MapId>,
+    ) -> Result<MapId> {
         let pack = move |db: &_| {
             let mut map = Map::parse(&file).map_err(Error::invalid)?;
+            check_colours(&map)?;
             map.check_playable()?;
             let crowd = map.board().buildings().len()
                 + map.tiles().iter().filter_map(|tile| tile.unit).count();
@@ -51,6 +66,26 @@ impl Host {
             Ok(Packed::new(&map))
         };
         let packed = self.read(pack).await?;
-        self.write(move |batch| maps::upload(batch.db, &packed, by)).await
+        self.write(move |batch| match replaces {
+            Some(old) => maps::replace(batch.db, old, &packed, by),
+            None => maps::upload(batch.db, &packed, by),
+        })
+        .await
     }
+}
+
+/// The archive has maps with a colour that never plays. In an upload it is a slip.
+fn check_colours(map: &Map) -> Result<()> {
+    let players = map.info().players;
+    for tile in map.tiles() {
+        let mut owners = tile.owner.into_iter().chain(tile.unit.map(|(_, owner)| owner));
+        if let Some(seat) = owners.find(|seat| seat.index() >= players.into()) {
+            return Err(Error::Invalid(format!(
+                "hex {}: {seat} is player {}, but the map says that it is for {players}",
+                tile.at,
+                seat.index() + 1
+            )));
+        }
+    }
+    Ok(())
 }

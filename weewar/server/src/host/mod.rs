@@ -14,9 +14,11 @@ mod games;
 mod house;
 mod live;
 mod maps;
+mod moderation;
 mod storage;
 #[cfg(test)]
 mod tests;
+mod thinking;
 mod ticker;
 mod writer;
 

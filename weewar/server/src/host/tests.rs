@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use tempfile::TempDir;
-use tempi_rules::{Action, Coord, Event, Map, UnitKind};
+use tempi_rules::{Action, Coord, Event, Map};
 
 use super::*;
 use crate::error::Denial;
@@ -125,9 +125,8 @@ async fn onlookers_see_a_bots_move_once_it_is_final() {
     }
     let said: Vec<_> = host.chat(id, 0).await.unwrap().into_iter().map(|line| line.text).collect();
     assert_eq!(said, ["hello there", "It is your turn, red."]);
-    assert!(host.hint(id, blue, Vec::new()).await.is_err());
-    let build = Action::Build { at: Coord::new(0, 0), unit: UnitKind::Tank };
-    assert!(matches!(host.hint(id, red, vec![build]).await, Err(Error::Refused(_))));
+    assert!(host.hint(id, blue).await.is_err());
+    assert!(!host.hint(id, red).await.unwrap().is_empty());
 }
 
 #[tokio::test]
@@ -138,9 +137,9 @@ async fn maps_are_found_by_words_id_and_filters() {
         (info.name, info.creator) = ("100% &Eacute;té".into(), String::new())
     };
     let file = store::maps::edited(&Map::bundled("triad").unwrap(), rename).to_json();
-    let id = host.upload_map(ann, file.clone().into()).await.unwrap();
-    assert_eq!((id, host.upload_map(ann, file.into()).await.unwrap()), (1_000_000, id));
-    assert!(matches!(host.upload_map(ann, b"{".into()).await, Err(Error::Invalid(_))));
+    let id = host.upload_map(ann, file.clone().into(), None).await.unwrap();
+    assert_eq!((id, host.upload_map(ann, file.into(), None).await.unwrap()), (1_000_000, id));
+    assert!(matches!(host.upload_map(ann, b"{".into(), None).await, Err(Error::Invalid(_))));
 
     let find = async |query| {
         host.search_maps(query).await.unwrap().maps.iter().map(|map| map.id).collect::<Vec<_>>()
@@ -232,7 +231,7 @@ async fn a_lobby_is_called_off_at_its_deadline() {
         let deadline = Some(batch.now + SECOND);
         batch.change(id, |game| {
             game.listing.deadline = deadline;
-            Ok(Ruling::default())
+            Ok(Effects::default())
         })
     };
     host.write(bring_forward).await.unwrap();

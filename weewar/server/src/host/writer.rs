@@ -124,12 +124,13 @@ impl Committer {
         self.storage.recover()?;
         let (clock, outcomes, changes) = self.storage.database.write(|db| {
             let mut batch = Batch::new(db, &self.live, (self.now)());
+            batch.take_pending_changes()?;
             let clock = batch.prepare(|batch| self.clock.advance(batch))?;
             let outcomes = jobs.iter_mut().map(|job| batch.attempt(&mut |batch| job.run(batch)));
             Ok((clock, outcomes.collect::<Result<_>>()?, batch.into_changes()))
         })?;
         self.clock = clock;
-        changes.into_iter().for_each(|game| self.live.publish(game));
+        self.live.apply(changes);
         Ok(outcomes)
     }
 }

@@ -46,6 +46,24 @@ pub struct Account {
     pub created: i64,
     /// When it was last used, to a few minutes.
     pub seen: i64,
+    /// Its record, in which only rated games count.
+    pub rated: Results,
+    /// Whether it may use the site's admin pages.
+    pub admin: bool,
+    /// Whether the host has shut it out.
+    pub suspended: bool,
+}
+
+/// How some games came out for one account.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Results {
+    /// Games won.
+    pub victories: u32,
+    /// Games lost or left.
+    pub losses: u32,
+    /// Games drawn.
+    pub draws: u32,
 }
 
 /// What an account has done in its finished games, and the maps that it has uploaded.

@@ -19,6 +19,22 @@ pub enum State {
 
 words!(State { Lobby = "lobby", Running = "running", Finished = "finished" });
 
+/// Why a game ended with no result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CallOff {
+    /// A player who was invited would not play.
+    Declined,
+    /// It did not start in time.
+    Expired,
+    /// Its maker or the host cancelled it, before it had been played in earnest.
+    Cancelled,
+    /// The host ended it while it ran.
+    Stopped,
+}
+
+words!(CallOff { Declined = "declined", Expired = "expired", Cancelled = "cancelled", Stopped = "stopped" });
+
 /// The account in a seat.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -45,6 +61,8 @@ pub struct Place {
     pub result: Option<Verdict>,
     /// The points that a rated game gave them.
     pub rating_change: Option<i32>,
+    /// Whether the seat was offered to anyone, and not to one player by name.
+    pub open: bool,
 }
 
 impl Place {
@@ -94,6 +112,8 @@ pub struct Listing {
     pub deadline: Option<i64>,
     /// Its seats, in order of play.
     pub seats: Vec<Place>,
+    /// Why it was called off, if it was. Tempi 0.1.0 did not note that.
+    pub called_off: Option<CallOff>,
 }
 
 impl Listing {
@@ -121,6 +141,8 @@ impl Listing {
 
     /// Whether it has run, or runs now.
     pub(crate) fn has_started(&self) -> bool {
-        self.state == State::Running || self.seats.iter().any(|place| place.result.is_some())
+        self.state == State::Running
+            || self.called_off == Some(CallOff::Stopped)
+            || self.seats.iter().any(|place| place.result.is_some())
     }
 }

@@ -1,6 +1,6 @@
 //! Maps without their hexes, and questions about them.
 
-use super::MapId;
+use super::{AccountId, MapId};
 
 #[derive(Clone, Debug)]
 pub(crate) struct MapCard {
@@ -15,15 +15,19 @@ pub(crate) struct MapCard {
     pub height: u16,
     pub hexes: u32,
     pub bases: u32,
-    /// Whether it has Airfields.
+    /// Whether it has Airfields or starts with aircraft.
     pub air: bool,
-    /// Whether it has Harbors.
+    /// Whether it has Harbors or starts with ships.
     pub sea: bool,
     pub initial_credits: u32,
     pub per_base_credits: u32,
     pub revision: u32,
     pub bundled: bool,
     pub playable: bool,
+    pub uploader: Option<(AccountId, String)>,
+    /// Whether it has been taken out of the library. Games that use it go on.
+    pub withdrawn: bool,
+    pub replaced_by: Option<MapId>,
 }
 
 /// A search among the playable maps.
@@ -31,6 +35,8 @@ pub(crate) struct MapCard {
 pub(crate) struct MapQuery {
     /// Words that must all be in the title or the maker, or an id.
     pub text: String,
+    /// The whole name of the maker.
+    pub maker: Option<String>,
     pub players: Option<u8>,
     pub min_hexes: Option<u32>,
     pub max_hexes: Option<u32>,
@@ -38,6 +44,8 @@ pub(crate) struct MapQuery {
     pub sea: Option<bool>,
     /// Only the maps that come with Tempi.
     pub bundled: bool,
+    /// Only the maps that people have uploaded.
+    pub uploaded: bool,
     pub order: MapOrder,
     pub offset: u32,
     /// At most 100; 0 stands for 24.

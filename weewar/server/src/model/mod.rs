@@ -1,26 +1,31 @@
 //! Accounts and games as values, and the referee. Nothing here touches the disk or the network.
 
 mod account;
+mod draft;
+mod draws;
 mod listing;
 mod map_card;
 mod name;
 mod new_game;
 mod rating;
 mod referee;
+mod seating;
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use tempi_rules::{Coord, Game, Hex, Refusal};
 
-pub use account::{Account, Kind};
+pub use account::{Account, Kind, Results};
 pub(crate) use account::{Record, check_password};
-pub use listing::{Listing, Occupant, Place, State};
+pub(crate) use draft::{Draft, DraftRequest, Dropped, Edit};
+pub use listing::{CallOff, Listing, Occupant, Place, State};
 pub(crate) use map_card::{MapCard, MapOrder, MapPage, MapQuery};
-pub(crate) use name::{check_name, house_name, name_key, nickname_key};
+pub(crate) use name::{check_name, house_bot_of, house_name, name_key, nickname_key};
 pub(crate) use new_game::LOBBY_LIFE;
 pub use new_game::{NewGame, Player};
 pub(crate) use rating::rating_changes;
-pub(crate) use referee::{ChatLine, Entry, Match, Order, Ruling, Tally};
+pub use referee::ChatLine;
+pub(crate) use referee::{Effects, Entry, Match, Order, Tally};
 pub use tempi_eliza::wire::Verdict;
 
 pub(crate) type AccountId = u32;

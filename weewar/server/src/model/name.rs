@@ -17,6 +17,11 @@ pub(crate) fn house_name(bot: &str) -> String {
     format!("{bot} {HOUSE_SUFFIX}")
 }
 
+/// The bot that a house account's name stands for.
+pub(crate) fn house_bot_of(name: &str) -> &str {
+    name.trim_end_matches(HOUSE_SUFFIX).trim_end()
+}
+
 /// The name in lower case. No two accounts share it.
 pub(crate) fn name_key(name: &str) -> String {
     name.trim().to_lowercase()

@@ -97,13 +97,14 @@ impl NewGame {
             return Err(Error::Invalid(format!("a turn lasts at most {} days", MAX_PACE / DAY)));
         }
         let mut seated = BTreeSet::new();
-        let mut guests = occupants.iter().flatten().filter(|player| player.kind != Kind::House);
-        if let Some(twice) = guests.find(|player| !seated.insert(player.id)) {
+        let mut others = occupants.iter().flatten().filter(|player| player.kind != Kind::House);
+        if let Some(twice) = others.find(|player| !seated.insert(player.id)) {
             return Err(Error::Invalid(format!("{} cannot take two seats", twice.name)));
         }
         let settings = self.settings(&map)?;
         let place = |(&seat, player): (_, Option<Occupant>)| Place {
             seat,
+            open: player.is_none(),
             accepted: player
                 .as_ref()
                 .is_some_and(|it| it.kind == Kind::House || Some(it.id) == self.creator),
@@ -127,6 +128,7 @@ impl NewGame {
             changed: now,
             deadline: Some(now + LOBBY_LIFE),
             seats: settings.seats.iter().zip(occupants).map(place).collect(),
+            called_off: None,
         };
         let mut game = Match::new(listing, settings, map)?;
         game.update_listing(now);

@@ -2,11 +2,15 @@
 
 use std::sync::Arc;
 
+use serde::Serialize;
 use tempi_rules::{
     Action, Battle, Coord, Departure, Dice, Event, Game, Map, Refusal, Seat, Settings, UnitKind,
 };
 
-use super::{AccountId, Listing, Millis, Occupant, Place, SECOND, State, Verdict, one_line};
+use super::{
+    AccountId, CallOff, Draft, DraftRequest, Edit, Listing, Millis, Occupant, SECOND, State,
+    Verdict, one_line,
+};
 use crate::error::{Denial, Error, Result};
 
 const MAX_CHAT_LENGTH: usize = 500;
@@ -19,10 +23,14 @@ const MAX_EVENTS: u32 = 1_000_000;
 pub(crate) enum Order {
     /// Accept an invitation, or take an open seat.
     Accept,
-    /// Call off a game in the lobby, as one of its players or its creator.
+    /// Leave a game that has not started.
     Decline,
     /// The same, for one who has not yet accepted.
     DeclineInvitation,
+    /// Call off a game that one has made.
+    Cancel,
+    /// Change the orders that can still be taken back, or play them.
+    Draft(DraftRequest),
     /// Play all of these or none. With `after`, only if the game has exactly that many events.
     Act {
         actions: Vec<Action<Coord>>,
@@ -39,12 +47,22 @@ pub(crate) enum Order {
     Remind,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct ChatLine {
+/// One line of a game's chat.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ChatLine {
+    /// The id of its game.
+    pub game: u32,
+    /// Its number in that game, from 0.
+    pub id: u32,
+    /// Who wrote it.
     pub name: String,
+    /// Their seat.
     pub seat: Seat,
+    /// What they wrote.
     pub text: String,
-    pub at: Millis,
+    /// When, in Unix milliseconds.
+    pub at: i64,
 }
 
 /// A row of a game's history.
@@ -58,7 +76,7 @@ pub(crate) struct Entry {
 
 /// What an order added to a game.
 #[derive(Debug, Default)]
-pub(crate) struct Ruling {
+pub(crate) struct Effects {
     pub entries: Vec<Entry>,
     pub line: Option<ChatLine>,
     pub battle: Option<Battle>,
@@ -90,7 +108,14 @@ pub(crate) struct Match {
     pub events: u32,
     /// How many lines of chat there are.
     pub chat: u32,
+    /// The numbers of the lines that have been removed.
+    pub removed_chat: Vec<u32>,
     pub tallies: [Tally; 6],
+    pub drafts: [Draft; 6],
+    pub(super) battles: u32,
+    /// The round of the latest battle or capture.
+    pub(super) last_progress: u32,
+    peace_events: u32,
     open_move: Option<Arc<OpenMove>>,
     reminded: bool,
 }
@@ -106,15 +131,30 @@ impl Match {
             game,
             events: 0,
             chat: 0,
+            removed_chat: Vec::new(),
             tallies,
+            drafts: Default::default(),
+            battles: 0,
+            last_progress: 0,
+            peace_events: 0,
             open_move: None,
             reminded: false,
         })
     }
 
+    /// The board before the first event.
+    pub fn start(&self) -> Result<Game> {
+        Ok(Game::new(self.game.map().clone(), &self.settings)?)
+    }
+
     /// The board with the open move made, as its player knows it.
     pub fn latest(&self) -> &Game {
         self.open_move.as_ref().map_or(&self.game, |open| &open.after)
+    }
+
+    /// How many events have changed the board or whose turn it is.
+    pub(super) fn board_changes(&self) -> u32 {
+        self.events - self.peace_events + u32::from(self.open_move.is_some())
     }
 
     /// Whether the unit on this hex has just moved there, and may yet attack or capture.
@@ -144,8 +184,16 @@ impl Match {
         let (mover, bases) = (self.game.current(), Seat::ALL.map(|seat| self.game.bases(seat)));
         self.game.apply(event)?;
         self.events += 1;
-        if let Event::Act { action: Action::Build { unit, .. }, .. } = event {
-            self.tallies[mover.index()].built[unit.index()] += 1;
+        match event {
+            Event::Act { action: Action::Build { unit, .. }, .. } => {
+                self.tallies[mover.index()].built[unit.index()] += 1;
+            }
+            Event::Act { action: Action::Attack { .. } | Action::Capture { .. }, battle } => {
+                self.battles += u32::from(battle.is_some());
+                self.last_progress = self.game.round();
+            }
+            Event::Peace { .. } => self.peace_events += 1,
+            _ => {}
         }
         for (seat, before) in Seat::ALL.into_iter().zip(bases) {
             self.tallies[seat.index()].bases_captured +=
@@ -155,14 +203,14 @@ impl Match {
     }
 
     /// Carries out an order. After an error the game may be half changed, so call it on a copy.
-    pub fn rule(
+    pub fn carry_out(
         &mut self,
         by: &Occupant,
         order: Order,
         dice: &mut impl Dice,
         now: Millis,
-    ) -> Result<Ruling> {
-        let mut ruling = Ruling::default();
+    ) -> Result<Effects> {
+        let mut effects = Effects::default();
         match order {
             Order::Accept => self.accept(by)?,
             Order::DeclineInvitation if !self.listing.invites(by.id) => Err(Denial::CannotDecline)?,
@@ -172,49 +220,53 @@ impl Match {
                 if after.is_some_and(|seen| seen != self.events) {
                     Err(Denial::Stale)?;
                 }
-                check_batch(&actions)?;
-                for action in actions {
-                    self.act(action, false, dice, &mut ruling)?;
-                }
+                self.act_all(actions, dice, &mut effects)?;
             }
+            Order::Draft(request) => {
+                let confirmed = self.edit_draft(by.id, request)?;
+                self.act_all(confirmed, dice, &mut effects)?;
+            }
+            Order::Cancel => self.cancel(by.id, now)?,
             Order::Step(action) => {
                 self.check_turn(by.id)?;
                 let action = self.join_with_open_move(action);
-                self.act(action, matches!(action, Action::Move { .. }), dice, &mut ruling)?;
+                self.act(action, matches!(action, Action::Move { .. }), dice, &mut effects)?;
             }
             Order::Leave(how) => {
                 let seat = self.playing_seat(by.id)?;
-                ruling.entries.push(self.follow(Event::Leave { seat, how }, false)?);
+                effects.entries.push(self.follow(Event::Leave { seat, how }, false)?);
             }
             Order::Peace(offered) => {
                 let seat = self.playing_seat(by.id)?;
                 if self.game.side(seat).offers_peace != offered {
                     self.check_room()?;
-                    ruling.entries.push(self.follow(Event::Peace { seat, offered }, false)?);
+                    effects.entries.push(self.follow(Event::Peace { seat, offered }, false)?);
                 }
             }
-            Order::Chat(text) => ruling.line = Some(self.say(by, &text, now)?),
+            Order::Chat(text) => effects.line = Some(self.say(by, &text, now)?),
             Order::Remove => self.remove(by.id)?,
-            Order::Remind => ruling.line = self.remind(by, now)?,
+            Order::Remind => effects.line = self.remind(by, now)?,
         }
         self.update_listing(now);
-        Ok(ruling)
+        self.review_drafts();
+        Ok(effects)
     }
 
     /// If the deadline has passed, removes the current player or calls off the lobby.
-    pub fn check_clock(&mut self, now: Millis) -> Result<Ruling> {
-        let mut ruling = Ruling::default();
+    pub fn check_clock(&mut self, now: Millis) -> Result<Effects> {
+        let mut effects = Effects::default();
         match self.listing.current {
             _ if self.listing.deadline.is_none_or(|deadline| deadline > now) => {}
-            None => self.call_off(now),
+            None => self.call_off(CallOff::Expired, now),
             Some(seat) => {
-                ruling
+                effects
                     .entries
                     .push(self.follow(Event::Leave { seat, how: Departure::VotedOut }, false)?);
                 self.update_listing(now);
+                self.review_drafts();
             }
         }
-        Ok(ruling)
+        Ok(effects)
     }
 
     /// Starts the game once all have accepted, and keeps turn, clock and results in step with the board.
@@ -234,7 +286,34 @@ impl Match {
             let timed = current.is_some() && listing.pace > 0 && !listing.waits_for_house();
             listing.deadline = timed.then(|| now + Millis::from(listing.pace) * SECOND);
             self.reminded = false;
+            self.listing.rated &= !self.is_unearned_draw();
         }
+    }
+
+    /// Gives the actions that the request confirms.
+    fn edit_draft(&mut self, by: AccountId, request: DraftRequest) -> Result<Vec<Action<Coord>>> {
+        let seat = self.listing.place_of(by).ok_or(Denial::NotAPlayer)?.seat;
+        if self.draft(seat).has_answered(request.id) {
+            return Ok(Vec::new());
+        }
+        if !matches!(request.edit, Edit::Dismiss) {
+            self.check_turn(by)?;
+        }
+        if request.basis != self.basis(seat) {
+            return Err(Denial::Stale.into());
+        }
+        let board = self.latest().clone();
+        self.drafts[seat.index()].edit(request, &board)
+    }
+
+    fn act_all(
+        &mut self,
+        actions: Vec<Action<Coord>>,
+        dice: &mut impl Dice,
+        effects: &mut Effects,
+    ) -> Result<()> {
+        check_batch(&actions)?;
+        actions.into_iter().try_for_each(|action| self.act(action, false, dice, effects))
     }
 
     fn act(
@@ -242,12 +321,12 @@ impl Match {
         action: Action<Coord>,
         open: bool,
         dice: &mut impl Dice,
-        ruling: &mut Ruling,
+        effects: &mut Effects,
     ) -> Result<()> {
         self.check_room()?;
         let game = self.latest();
-        ruling.battle = game.check(action.hexes(game.board())?)?.map(|fight| fight.roll(dice));
-        ruling.entries.push(self.follow(Event::Act { action, battle: ruling.battle }, open)?);
+        effects.battle = game.check(action.hexes(game.board())?)?.map(|fight| fight.roll(dice));
+        effects.entries.push(self.follow(Event::Act { action, battle: effects.battle }, open)?);
         Ok(())
     }
 
@@ -288,56 +367,6 @@ impl Match {
         place.result.is_none().then_some(place.seat).ok_or(Denial::AlreadyOut)
     }
 
-    fn place_mut(&mut self, by: AccountId) -> Option<&mut Place> {
-        self.listing.seats.iter_mut().find(|place| place.is_held_by(by))
-    }
-
-    fn accept(&mut self, by: &Occupant) -> Result<(), Denial> {
-        let Listing { seats, state, .. } = &mut self.listing;
-        let own = seats.iter().position(|place| place.is_held_by(by.id));
-        let index = own.or_else(|| seats.iter().position(|place| place.player.is_none()));
-        let place = &mut seats[index.ok_or(Denial::NoSeat)?];
-        if place.accepted {
-            return Err(Denial::AlreadyAccepted);
-        } else if *state != State::Lobby {
-            return Err(Denial::NotRunning);
-        }
-        (place.player, place.accepted) = (Some(by.clone()), true);
-        Ok(())
-    }
-
-    fn decline(&mut self, by: AccountId, now: Millis) -> Result<(), Denial> {
-        let concerned = self.listing.creator == Some(by) || self.listing.place_of(by).is_some();
-        if !concerned || self.listing.state != State::Lobby {
-            return Err(Denial::CannotDecline);
-        }
-        self.call_off(now);
-        if let Some(place) = self.place_mut(by) {
-            place.removed = true;
-        }
-        Ok(())
-    }
-
-    fn call_off(&mut self, now: Millis) {
-        let listing = &mut self.listing;
-        (listing.state, listing.changed, listing.deadline) = (State::Finished, now, None);
-        for place in listing.seats.iter_mut().filter(|place| !place.accepted) {
-            place.removed = true;
-        }
-    }
-
-    fn remove(&mut self, by: AccountId) -> Result<(), Denial> {
-        let over = self.listing.state == State::Finished;
-        let place = self.place_mut(by).ok_or(Denial::NotAPlayer)?;
-        if place.removed {
-            return Err(Denial::AlreadyRemoved);
-        } else if !over && place.result.is_none() {
-            return Err(Denial::StillPlaying);
-        }
-        place.removed = true;
-        Ok(())
-    }
-
     fn say(&mut self, by: &Occupant, text: &str, now: Millis) -> Result<ChatLine> {
         let seat = self.listing.place_of(by.id).ok_or(Denial::NotAPlayer)?.seat;
         let text = one_line(text);
@@ -347,7 +376,14 @@ impl Match {
             return Err(Error::Invalid(format!("a game has at most {MAX_CHAT_LINES} messages")));
         }
         self.chat += 1;
-        Ok(ChatLine { name: by.name.clone(), seat, text, at: now })
+        Ok(ChatLine {
+            game: self.listing.id,
+            id: self.chat - 1,
+            name: by.name.clone(),
+            seat,
+            text,
+            at: now,
+        })
     }
 
     /// A reminder is a line of chat, once a turn.

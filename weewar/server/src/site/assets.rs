@@ -30,13 +30,25 @@ fn find(path: &str) -> Option<(EmbeddedFile, &'static str)> {
     })
 }
 
+/// The entity tag of some contents, from their digest.
+pub(super) fn tag(digest: &[u8]) -> String {
+    format!("\"{}\"", BASE64_STANDARD.encode(&digest[..12]))
+}
+
+/// Whether the browser holds the version that has this tag. A proxy that compresses a reply may
+/// have put a mark before the tag, or at the end within its quotes.
+pub(super) fn is_held(asked: &HeaderMap, tag: &str) -> bool {
+    let held = asked.get(header::IF_NONE_MATCH).and_then(|held| held.to_str().ok());
+    held.is_some_and(|held| held.contains(tag.trim_start_matches("W/").trim_end_matches('"')))
+}
+
 pub(super) async fn serve(Path(path): Path<String>, asked: HeaderMap) -> Response {
     let Some((file, media_type)) = find(&path) else {
         return StatusCode::NOT_FOUND.into_response();
     };
-    let tag = format!("\"{}\"", BASE64_STANDARD.encode(&file.metadata.sha256_hash()[..12]));
+    let tag = tag(&file.metadata.sha256_hash());
     let caching = [(header::ETAG, tag.as_str()), (header::CACHE_CONTROL, "no-cache")];
-    if asked.get(header::IF_NONE_MATCH).is_some_and(|held| held == &tag) {
+    if is_held(&asked, &tag) {
         return (StatusCode::NOT_MODIFIED, caching).into_response();
     }
     (caching, [(header::CONTENT_TYPE, media_type)], file.data).into_response()

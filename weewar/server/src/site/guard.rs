@@ -33,11 +33,32 @@ pub(super) struct Visitor {
     pub may_sign_up: bool,
     /// The path that they asked for.
     pub path: String,
+    /// The page to come back to after a log-in.
+    pub back: String,
 }
 
 impl Visitor {
     pub fn id(&self) -> Option<AccountId> {
         self.account.as_ref().map(|account| account.id)
+    }
+
+    /// The address of the page for logging in or signing up, from which they come back here.
+    pub fn via(&self, path: &str) -> String {
+        match &*self.back {
+            "/" => path.into(),
+            back => format!(
+                "{path}?{}",
+                serde_urlencoded::to_string([("next", back)]).unwrap_or_default()
+            ),
+        }
+    }
+
+    /// Asks again who they are, after a wait in which their log-in may have ended.
+    pub async fn check_again(&mut self, site: &Site) -> Reply<()> {
+        if let Some(key) = &self.session {
+            self.account = site.session(key).await?;
+        }
+        Ok(())
     }
 
     /// The header that stores a session's key in the browser, or with no key removes it.
@@ -74,7 +95,7 @@ impl Visitor {
         }
         if self.account.is_none() && site.options().local_play && is_local(self.peer.ip, headers) {
             // While the disk is full that account cannot be made, and pages can still be read.
-            self.account = site.local_player().await.ok();
+            self.account = site.local_player().await.ok().filter(|account| !account.suspended);
         }
         Ok(())
     }
@@ -87,14 +108,13 @@ impl<S: Sync> FromRequestParts<S> for Member {
     type Rejection = Response;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Response> {
-        let account = parts.extensions.get::<Visitor>().and_then(|it| it.account.clone());
-        account.map(Self).ok_or_else(|| match parts.uri.path_and_query() {
-            Some(back) if parts.method == Method::GET => {
-                let query = serde_urlencoded::to_string([("next", back.as_str())]);
-                Redirect::to(&format!("/login?{}", query.unwrap_or_default())).into_response()
+        match parts.extensions.get::<Visitor>() {
+            Some(Visitor { account: Some(account), .. }) => Ok(Self(account.clone())),
+            Some(visitor) if parts.method == Method::GET => {
+                Err(Redirect::to(&visitor.via("/login")).into_response())
             }
-            _ => Problem::new(StatusCode::FORBIDDEN, "log in first").into_response(),
-        })
+            _ => Err(Problem::new(StatusCode::FORBIDDEN, "log in first").into_response()),
+        }
     }
 }
 
@@ -107,7 +127,9 @@ pub(super) async fn guard(
     let accepted = request.headers().get(header::ACCEPT).and_then(|it| it.to_str().ok());
     let wants_page = accepted.is_some_and(|it| it.contains("text/html"));
     let (may_sign_up, path) = (site.options().sign_up, request.uri().path().to_owned());
-    let mut visitor = Visitor { account: None, session: None, peer, may_sign_up, path };
+    let page = request.uri().path_and_query().filter(|_| request.method() == Method::GET);
+    let back = page.map_or("/", |page| page.as_str()).to_owned();
+    let mut visitor = Visitor { account: None, session: None, peer, may_sign_up, path, back };
     let answer = async {
         site.limits.request(visitor.peer.ip).await?;
         if !request.method().is_safe() {

@@ -11,6 +11,7 @@ use tempi_rules::{Seat, UnitKind};
 use super::assets;
 use super::guard::Visitor;
 use super::problem::Problem;
+use crate::model::Listing;
 
 pub(super) type Page = Html<String>;
 
@@ -39,8 +40,9 @@ pub(super) fn document(title: &str, head: Markup, body: Markup) -> Page {
 }
 
 /// The head of a page that the server serves.
-pub(super) fn links(style: &str, script: &str) -> Markup {
+pub(super) fn links(visitor: &Visitor, style: &str, script: &str) -> Markup {
     html! {
+        @if let Some(id) = visitor.id() { meta name="account" content=(id); }
         link rel="icon" href="/assets/art/logo.svg";
         link rel="stylesheet" href="/assets/css/base.css";
         link rel="stylesheet" href={ "/assets/css/" (style) };
@@ -53,7 +55,9 @@ pub(super) fn page(visitor: &Visitor, title: &str, content: Markup) -> Page {
     let link = |path: &str, label: Markup| {
         html! { a href=(path) aria-current=[(visitor.path == path).then_some("page")] { (label) } }
     };
+    let is_admin = visitor.account.as_ref().is_some_and(|account| account.admin);
     let menu = [("/", "Games"), ("/maps", "Maps"), ("/ladder", "Ladder"), ("/rules", "Rules")];
+    let menu = menu.into_iter().chain(is_admin.then_some(("/admin", "Admin")));
     let body = html! {
         header.masthead {
             a.brand href="/" { (logo()) "Tempi" }
@@ -63,14 +67,14 @@ pub(super) fn page(visitor: &Visitor, title: &str, content: Markup) -> Page {
                     (link("/account", html! { bdi { (account.name) } }))
                     a.button.primary href="/new" { "New game" }
                 } @else {
-                    (link("/login", html! { "Log in" }))
-                    @if visitor.may_sign_up { a.button.primary href="/signup" { "Sign up" } }
+                    a href=(visitor.via("/login")) { "Log in" }
+                    @if visitor.may_sign_up { a.button.primary href=(visitor.via("/signup")) { "Sign up" } }
                 }
             }
         }
         main.page { (content) }
     };
-    document(title, links("pages.css", "pages.js"), body)
+    document(title, links(visitor, "pages.css", "pages.js"), body)
 }
 
 pub(super) fn logo() -> Markup {
@@ -113,6 +117,22 @@ pub(super) fn thumbnail(map: u32) -> Markup {
 
 pub(super) fn user_link(name: &str) -> Markup {
     html! { a href={ "/user/" (utf8_percent_encode(name, NON_ALPHANUMERIC)) } { bdi { (name) } } }
+}
+
+/// A game's seats, with the names to show for them.
+pub(super) fn players(game: &Listing) -> Vec<(Seat, &str)> {
+    let seats = game.seats.iter();
+    seats.map(|it| (it.seat, it.player.as_ref().map_or("Open seat", |it| &it.name))).collect()
+}
+
+/// A button that only opens a warning, with the form that does the deed under it.
+pub(super) fn confirmed(label: &str, warning: &str, form: Markup) -> Markup {
+    html! { details.confirmed { summary.button { (label) } p.quiet { (warning) } (form) } }
+}
+
+/// The switch for notifications. The browser code shows it where they are possible.
+pub(super) fn notification_switch() -> Markup {
+    html! { button #notifications type="button" hidden { "Turn notifications on" } }
 }
 
 /// What was wrong with a form.

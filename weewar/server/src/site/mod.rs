@@ -5,7 +5,10 @@
 //! folder.
 
 mod assets;
+mod attention;
 mod board;
+mod finished;
+mod forms;
 mod guard;
 mod layout;
 mod limits;
@@ -28,7 +31,7 @@ pub use screen::replay_page;
 
 use crate::error::Error;
 use crate::host::Host;
-use pages::{account, game, home, ladder, log_in, maps, new_game, rules};
+use pages::{account, admin, game, home, ladder, lobby, log_in, maps, new_game, rules};
 
 const FORM_BYTES: usize = 16 * 1024;
 /// Enough for a turn of 5,000 orders.
@@ -40,6 +43,8 @@ struct Site {
     host: Host,
     limits: Arc<limits::Limits>,
     recent: Arc<news::Recent>,
+    finished: Arc<finished::Finished>,
+    forms: Arc<forms::Forms>,
 }
 
 impl Deref for Site {
@@ -51,27 +56,38 @@ impl Deref for Site {
 }
 
 pub(crate) fn router(host: Host) -> Router {
-    let site = Site { host, limits: Arc::default(), recent: Arc::default() };
+    let site = Site {
+        host,
+        limits: Arc::default(),
+        recent: Arc::default(),
+        finished: Arc::default(),
+        forms: Arc::default(),
+    };
     let board = Router::new()
         .route("/game/{id}/news", get(news::wait))
         .route("/game/{id}/order", post(play::order))
-        .route("/game/{id}/plan", post(play::plan))
+        .route("/game/{id}/read", post(play::read_chat))
         .route("/game/{id}/options", post(play::options))
         .route("/game/{id}/route", post(play::route))
         .route("/game/{id}/hint", post(play::hint))
         .layer(DefaultBodyLimit::max(ORDER_BYTES));
-    let upload = post(maps::upload).layer(DefaultBodyLimit::max(Map::MAX_BYTES + FORM_BYTES));
+    let map_file = DefaultBodyLimit::max(Map::MAX_BYTES + FORM_BYTES);
     Router::new()
         .route("/", get(home::page))
         .route("/new", get(new_game::page).post(new_game::make))
         .route("/game/{id}", get(game::page))
-        .route("/game/{id}/join", get(game::invitation).post(game::accept))
-        .route("/game/{id}/decline", post(game::decline))
-        .route("/game/{id}/remove", post(game::remove))
+        .route("/game/{id}/join", get(lobby::invitation).post(lobby::accept))
+        .route("/game/{id}/decline", post(lobby::decline))
+        .route("/game/{id}/remove", post(lobby::remove))
+        .route("/game/{id}/cancel", post(lobby::cancel))
+        .route("/game/{id}/again", get(new_game::again))
+        .route("/game/{id}/history.json", get(finished::history))
         .route("/game/{id}/replay.jsonl", get(game::replay_file))
         .route("/game/{id}/replay.html", get(game::replay_viewer))
-        .route("/maps", upload.get(maps::browse))
+        .route("/maps", post(maps::upload).layer(map_file).get(maps::browse))
         .route("/map/{id}", get(maps::page))
+        .route("/map/{id}/replace", post(maps::replace).layer(map_file))
+        .route("/map/{id}/delete", post(maps::delete))
         .route("/map/{id}/map.json", get(maps::file))
         .route("/map/{id}/thumbnail.svg", get(thumbnail::serve))
         .route("/ladder", get(ladder::page))
@@ -81,10 +97,14 @@ pub(crate) fn router(host: Host) -> Router {
         .route("/account/bots", post(account::add_bot))
         .route("/account/token", post(account::renew_token))
         .route("/account/password", post(account::change_password))
+        .route("/account/delete", post(account::delete))
+        .route("/attention", get(attention::serve))
+        .route("/admin", get(admin::page).post(admin::act))
         .route("/login", get(log_in::page).post(log_in::log_in))
         .route("/signup", get(log_in::sign_up_page).post(log_in::sign_up))
         .route("/logout", post(log_in::log_out))
         .layer(DefaultBodyLimit::max(FORM_BYTES))
+        .layer(middleware::from_fn_with_state(site.clone(), forms::answer_once))
         .merge(board)
         .fallback(async || problem::Problem::from(Error::NotFound("page")))
         .layer(middleware::from_fn_with_state(site.clone(), guard::guard))
@@ -94,6 +114,8 @@ pub(crate) fn router(host: Host) -> Router {
 }
 
 /// Does work that grows with a game's length away from the threads that answer requests.
-async fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Error> {
+async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, Error> {
     tokio::task::spawn_blocking(work).await.map_err(Error::internal)
 }

@@ -1,24 +1,24 @@
 //! The orders and questions that a game's page sends.
 //!
-//! Orders that can still be taken back are a draft in the browser. Each question brings the draft
-//! along, and is answered for the game as it would be after it.
+//! A question is answered for the board that the player sees, which has their draft played on it.
 
 use axum::extract::{Path, State};
 use axum::{Extension, Json};
-use serde::{Deserialize, Serialize};
-use tempi_rules::{Action, Coord, Departure, Event, Game, Seat};
+use serde::Deserialize;
+use tempi_rules::{Action, Coord, Departure, Game, Seat};
 
-use super::board::{self, Options, Outlook, Route, Sight, Step};
+use super::board::{Options, Route};
 use super::guard::{Member, Visitor};
 use super::news::{Known, News, seat_of};
-use super::problem::{Problem, Reply};
-use super::{Site, aside};
-use crate::error::Denial;
-use crate::model::{AccountId, GameId, Match, Order, hex};
+use super::problem::Reply;
+use super::{Site, blocking};
+use crate::model::{DraftRequest, GameId, Order, hex};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Wish {
+enum PageOrder {
+    Draft(DraftRequest),
+    /// Actions to play at once, if the game still has the events that the sender knows.
     Act(Vec<Action<Coord>>),
     Chat(String),
     Peace(bool),
@@ -27,7 +27,7 @@ enum Wish {
 
 #[derive(Deserialize)]
 pub(super) struct Sent {
-    order: Wish,
+    order: PageOrder,
     #[serde(flatten)]
     known: Known,
 }
@@ -39,76 +39,34 @@ pub(super) async fn order(
     Json(Sent { order, known }): Json<Sent>,
 ) -> Reply<Json<News>> {
     let order = match order {
-        Wish::Act(actions) => Order::Act { actions, after: Some(known.since) },
-        Wish::Chat(text) => Order::Chat(text),
-        Wish::Peace(offered) => Order::Peace(offered),
-        Wish::Surrender => Order::Leave(Departure::Surrendered),
+        PageOrder::Draft(request) => Order::Draft(request),
+        PageOrder::Act(actions) => Order::Act { actions, after: Some(known.since) },
+        PageOrder::Chat(text) => Order::Chat(text),
+        PageOrder::Peace(offered) => Order::Peace(offered),
+        PageOrder::Surrender => Order::Leave(Departure::Surrendered),
     };
     let game = site.order(id, me.id, order).await?.game;
     News::of(&site, game, Some(me.id), &known).await.map(Json)
 }
 
-/// A draft, and the question about it.
 #[derive(Deserialize)]
-pub(super) struct Draft<Question> {
-    #[serde(default)]
-    actions: Vec<Action<Coord>>,
-    #[serde(flatten)]
-    question: Question,
+pub(super) struct Seen {
+    lines: u32,
 }
 
-impl<Question> Draft<Question> {
-    /// Only the player to move has a draft, and it neither rolls dice nor ends the turn.
-    fn events(&self, game: &Match, account: Option<AccountId>) -> Reply<Vec<Event>> {
-        let event = |&action| {
-            game.check_turn(account.ok_or(Denial::NotAPlayer)?)?;
-            match action {
-                Action::Attack { .. } | Action::EndTurn => {
-                    Err(Problem::invalid("this order cannot be taken back"))
-                }
-                _ => Ok(Event::Act { action, battle: None }),
-            }
-        };
-        self.actions.iter().map(event).collect()
-    }
-
-    /// The game after the draft, and the visitor's seat.
-    async fn played(
-        &self,
-        site: &Site,
-        id: GameId,
-        visitor: &Visitor,
-    ) -> Reply<(Game, Option<Seat>)> {
-        let game = site.game(id).await?;
-        let mut board = game.game.clone();
-        self.events(&game, visitor.id())?.into_iter().try_for_each(|event| board.apply(event))?;
-        Ok((board, seat_of(&game, visitor.id())))
-    }
-}
-
-#[derive(Serialize)]
-pub(super) struct Plan {
-    steps: Vec<Step>,
-    outlook: Outlook,
-}
-
-pub(super) async fn plan(
+pub(super) async fn read_chat(
     State(site): State<Site>,
     Member(me): Member,
     Path(id): Path<GameId>,
-    Json(draft): Json<Draft<Known>>,
-) -> Reply<Json<Plan>> {
+    Json(seen): Json<Seen>,
+) -> Reply<Json<()>> {
+    Ok(Json(site.mark_chat_read(id, me.id, seen.lines).await?))
+}
+
+async fn board(site: &Site, id: GameId, visitor: &Visitor) -> Reply<(Game, Option<Seat>)> {
     let game = site.game(id).await?;
-    let events = draft.events(&game, Some(me.id))?;
-    if draft.question.since != game.events {
-        return Err(Denial::Stale.into());
-    }
-    let work = move || {
-        let (mut board, seat) = (game.game.clone(), seat_of(&game, Some(me.id)));
-        let steps = board::steps(&mut board, &events, Sight::Only(seat))?;
-        Ok(Json(Plan { steps, outlook: Outlook::of(&board, seat) }))
-    };
-    aside(work).await?
+    let seat = seat_of(&game, visitor.id());
+    Ok((game.board_for(seat)?, seat))
 }
 
 #[derive(Deserialize)]
@@ -120,10 +78,11 @@ pub(super) async fn options(
     State(site): State<Site>,
     Extension(visitor): Extension<Visitor>,
     Path(id): Path<GameId>,
-    Json(draft): Json<Draft<Place>>,
+    Json(place): Json<Place>,
 ) -> Reply<Json<Options>> {
-    let (game, seat) = draft.played(&site, id, &visitor).await?;
-    Ok(Json(Options::at(&game, seat, hex(&game, draft.question.at)?)))
+    let (game, seat) = board(&site, id, &visitor).await?;
+    let at = hex(&game, place.at)?;
+    Ok(Json(blocking(move || Options::at(&game, seat, at)).await?))
 }
 
 #[derive(Deserialize)]
@@ -136,10 +95,10 @@ pub(super) async fn route(
     State(site): State<Site>,
     Extension(visitor): Extension<Visitor>,
     Path(id): Path<GameId>,
-    Json(draft): Json<Draft<Trip>>,
+    Json(trip): Json<Trip>,
 ) -> Reply<Json<Route>> {
-    let (game, _) = draft.played(&site, id, &visitor).await?;
-    let (from, to) = (hex(&game, draft.question.at)?, hex(&game, draft.question.to)?);
+    let (game, _) = board(&site, id, &visitor).await?;
+    let (from, to) = (hex(&game, trip.at)?, hex(&game, trip.to)?);
     Ok(Json(Route::find(&game, from, to).unwrap_or_default()))
 }
 
@@ -147,8 +106,7 @@ pub(super) async fn hint(
     State(site): State<Site>,
     Member(me): Member,
     Path(id): Path<GameId>,
-    Json(draft): Json<Draft<()>>,
 ) -> Reply<Json<Vec<Action<Coord>>>> {
     site.limits.hint(me.id).await?;
-    Ok(Json(site.hint(id, me.id, draft.actions).await?))
+    Ok(Json(site.hint(id, me.id).await?))
 }

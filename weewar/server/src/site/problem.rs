@@ -83,7 +83,9 @@ impl From<Error> for Problem {
                 return Self::new(StatusCode::INTERNAL_SERVER_ERROR, message);
             }
             Error::NotFound(_) => StatusCode::NOT_FOUND,
-            Error::WrongLogin | Error::Denied(Denial::NotAPlayer) => StatusCode::FORBIDDEN,
+            Error::WrongLogin | Error::Denied(Denial::NotAPlayer | Denial::Suspended) => {
+                StatusCode::FORBIDDEN
+            }
             Error::Denied(_) => StatusCode::CONFLICT,
             _ => StatusCode::UNPROCESSABLE_ENTITY,
         };

@@ -5,7 +5,7 @@ use serde_json::json;
 use tempi_rules::Replay;
 
 use super::assets;
-use super::board::{History, Scene, Sight};
+use super::board::{CreditsShown, History, Scene, why_it_ended};
 use super::layout::{self, icon};
 
 /// A replay as one HTML file, which opens in a browser with no server and no network.
@@ -21,12 +21,11 @@ use super::layout::{self, icon};
 pub fn replay_page(replay: &Replay) -> String {
     const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' data:; \
                           style-src 'unsafe-inline'; img-src data:";
-    let history = History::from_round(replay, replay.events().len(), 0, Sight::Everyone);
-    let scene = Scene::new(
-        replay.game(),
-        replay.players(),
-        history.expect("a replay has passed the rules"),
-    );
+    let history =
+        History::from_round(replay.start().clone(), replay.events(), 0, CreditsShown::Everyone);
+    let players: Vec<_> = replay.players().collect();
+    let scene =
+        Scene::new(replay.game(), &players, Some(history.expect("a replay has passed the rules")));
     let head = html! {
         meta http-equiv="Content-Security-Policy" content=(POLICY);
         link rel="icon" href=(assets::data_url("image/svg+xml", &assets::text("art/logo.svg")));
@@ -40,6 +39,7 @@ pub fn replay_page(replay: &Replay) -> String {
         title,
         home: layout::logo(),
         mode: Mode::Replay,
+        outcome: why_it_ended(replay.game(), &players),
         over_board: html! {},
         beside: html! {},
     };
@@ -70,6 +70,8 @@ pub(super) struct Screen<'a> {
     pub title: &'a str,
     pub home: Markup,
     pub mode: Mode,
+    /// Why the game ended, if it has.
+    pub outcome: Option<String>,
     pub over_board: Markup,
     pub beside: Markup,
 }
@@ -95,6 +97,7 @@ impl Screen<'_> {
                             (symbol("zoom-out", "minus", "Zoom out"))
                             (symbol("zoom-fit", "fit", "Show the whole map"))
                         }
+                        p #outcome role="status" { @if let Some(outcome) = &self.outcome { (outcome) } }
                         (self.over_board)
                     }
                     section #look aria-labelledby="look-title" { p.quiet { (self.mode.advice()) } }

@@ -9,8 +9,8 @@ use tempi_rules::UnitKind;
 use super::{all, count, first, note, one, parsed, run, set_note};
 use crate::error::{Error, Result};
 use crate::model::{
-    Account, AccountId, Kind, Millis, Record, Tally, Verdict, check_name, house_name, name_key,
-    nickname_key, now,
+    Account, AccountId, Kind, Millis, Record, Results, Tally, Verdict, check_name, house_name,
+    name_key, nickname_key, now,
 };
 
 const MAX_BOTS: u32 = 250;
@@ -21,7 +21,8 @@ pub(super) fn select(
     condition: &str,
     params: impl Params,
 ) -> Result<Vec<Account>> {
-    let columns = "id, name, kind, owner, rating, victories, losses, draws, created, seen";
+    let columns = "id, name, kind, owner, rating, victories, losses, draws, created, seen,
+                   rated_victories, rated_losses, rated_draws, admin, suspended";
     all(db, &format!("SELECT {columns} FROM accounts WHERE {condition}"), params, |row| {
         Ok(Account {
             id: row.get(0)?,
@@ -34,6 +35,9 @@ pub(super) fn select(
             draws: row.get(7)?,
             created: row.get(8)?,
             seen: row.get(9)?,
+            rated: Results { victories: row.get(10)?, losses: row.get(11)?, draws: row.get(12)? },
+            admin: row.get(13)?,
+            suspended: row.get(14)?,
         })
     })
 }
@@ -44,7 +48,8 @@ pub(crate) fn by_id(db: &Connection, id: AccountId) -> Result<Account> {
 
 /// In any letter case and spelling. Of two old accounts that count as the same, the nearer one.
 pub(crate) fn by_name(db: &Connection, name: &str) -> Result<Option<Account>> {
-    let nearest = "name_key = ?1 OR nickname = ?2 ORDER BY name_key != ?1, id LIMIT 1";
+    let nearest =
+        "(name_key = ?1 OR nickname = ?2) AND NOT deleted ORDER BY name_key != ?1, id LIMIT 1";
     Ok(select(db, nearest, [name_key(name), nickname_key(name)])?.pop())
 }
 
@@ -58,28 +63,43 @@ pub(super) fn fill_nicknames(db: &Connection) -> Result<()> {
 }
 
 /// An account that a person or a program plays on, with an error that repeats the name.
-pub(crate) fn guest(db: &Connection, name: &str) -> Result<Account> {
+pub(crate) fn player(db: &Connection, name: &str) -> Result<Account> {
     let found = by_name(db, name)?.filter(|account| account.kind != Kind::House);
     let name = format!("{name:.40}");
     found.ok_or_else(|| Error::Invalid(format!("there is no account named {name:?}")))
 }
 
 pub(crate) fn list(db: &Connection) -> Result<Vec<Account>> {
-    select(db, "true ORDER BY id", [])
+    select(db, "NOT deleted ORDER BY id", [])
+}
+
+/// Those of people and their bots whose names hold some text, newest first.
+pub(crate) fn search(db: &Connection, text: &str, offset: u32, limit: u32) -> Result<Vec<Account>> {
+    let matching =
+        "NOT deleted AND kind != 'house' AND instr(nickname, ?) ORDER BY id DESC LIMIT ? OFFSET ?";
+    select(db, matching, (nickname_key(text), limit, offset))
 }
 
 pub(crate) fn bots_of(db: &Connection, owner: AccountId) -> Result<Vec<Account>> {
-    select(db, "owner = ? ORDER BY id", [owner])
+    select(db, "owner = ? AND NOT deleted ORDER BY id", [owner])
 }
 
 /// Those who have finished a rated game, best first.
 pub(crate) fn ladder(db: &Connection, offset: u32, limit: u32) -> Result<Vec<Account>> {
-    select(db, "rated_games > 0 ORDER BY rating DESC, id LIMIT ? OFFSET ?", [limit, offset])
+    select(
+        db,
+        "rated_games > 0 AND NOT deleted AND NOT suspended ORDER BY rating DESC, id LIMIT ? OFFSET ?",
+        [limit, offset],
+    )
 }
 
 /// Best first.
 pub(crate) fn seen_since(db: &Connection, since: Millis, limit: u32) -> Result<Vec<Account>> {
-    select(db, "seen >= ? ORDER BY rating DESC, id LIMIT ?", (since, limit))
+    select(
+        db,
+        "seen >= ? AND NOT deleted AND NOT suspended ORDER BY rating DESC, id LIMIT ?",
+        (since, limit),
+    )
 }
 
 pub(crate) fn add(
@@ -89,13 +109,21 @@ pub(crate) fn add(
     owner: Option<AccountId>,
 ) -> Result<Account> {
     let name = &check_name(name)?;
-    if let Some(taken) = by_name(db, name)? {
-        return Err(Error::Invalid(format!("the name {} is taken", taken.name)));
-    }
-    if count(db, "SELECT count(*) FROM accounts WHERE owner = ?", [owner])? >= MAX_BOTS {
+    check_free(db, name, None)?;
+    if count(db, "SELECT count(*) FROM accounts WHERE owner = ? AND NOT deleted", [owner])?
+        >= MAX_BOTS
+    {
         return Err(Error::Invalid(format!("one person has at most {MAX_BOTS} bot accounts")));
     }
     insert(db, name, kind, owner, None)
+}
+
+/// Fails if an account other than `owner` has the name, or one that counts as the same.
+pub(super) fn check_free(db: &Connection, name: &str, owner: Option<AccountId>) -> Result<()> {
+    match by_name(db, name)?.filter(|account| Some(account.id) != owner) {
+        Some(taken) => Err(Error::Invalid(format!("the name {} is taken", taken.name))),
+        None => Ok(()),
+    }
 }
 
 fn insert(
@@ -114,7 +142,15 @@ fn insert(
 
 /// The account of a house bot, made when the bot first plays. Each level has its own.
 pub(crate) fn house(db: &Connection, bot: &str) -> Result<Account> {
-    let spec: BotSpec = bot.parse().map_err(Error::invalid)?;
+    let spec: BotSpec = match bot.parse() {
+        Ok(spec) => spec,
+        // A personality that the host has given the server goes by its name from then on.
+        Err(unknown) => {
+            return select(db, "house_bot = ?", [bot])?
+                .pop()
+                .ok_or_else(|| Error::invalid(unknown));
+        }
+    };
     let mut bot = spec.to_string();
     if let Some(level) = spec.level().filter(|_| !bot.contains(':')) {
         write!(bot, ":{level}").expect("a string takes any text");
@@ -160,7 +196,7 @@ pub(crate) fn house_bot(db: &Connection, id: AccountId) -> Result<BotSpec> {
 
 /// The person who plays on the server's own machine without a log-in, once somebody has.
 pub(crate) fn local_player(db: &Connection) -> Result<Option<Account>> {
-    note(db, LOCAL_PLAYER)?.map(|id| by_id(db, id as AccountId)).transpose()
+    Ok(select(db, "id = ? AND NOT deleted", [note(db, LOCAL_PLAYER)?])?.pop())
 }
 
 pub(crate) fn ensure_local_player(db: &Connection) -> Result<Account> {
@@ -193,8 +229,10 @@ pub(super) fn add_result(
     points: Option<i32>,
     tally: &Tally,
 ) -> Result<()> {
-    let sql = "UPDATE accounts SET victories = victories + ?, losses = losses + ?, draws = draws + ?,
-               rating = rating + ?, rated_games = rated_games + ?, bases_captured = bases_captured + ? WHERE id = ?";
+    let sql = "UPDATE accounts SET victories = victories + ?1, losses = losses + ?2, draws = draws + ?3,
+               rated_victories = rated_victories + ?1 * ?5, rated_losses = rated_losses + ?2 * ?5,
+               rated_draws = rated_draws + ?3 * ?5, rated_games = rated_games + ?5, rating = rating + ?4,
+               bases_captured = bases_captured + ?6 WHERE id = ?7";
     let (won, lost, drawn) =
         (verdict == Verdict::Victory, verdict.is_loss(), verdict == Verdict::Draw);
     run(
@@ -219,6 +257,11 @@ pub(crate) fn record(db: &Connection, account: AccountId) -> Result<Record> {
         bases_captured: count(db, "SELECT bases_captured FROM accounts WHERE id = ?", [account])?,
         credits_spent: builds.iter().map(|(unit, built)| i64::from(unit.cost().0) * built).sum(),
         favourites: builds.into_iter().map(|(unit, _)| unit).collect(),
-        maps: all(db, "SELECT id FROM maps WHERE uploader = ? ORDER BY id", [account], first)?,
+        maps: all(
+            db,
+            "SELECT id FROM maps WHERE uploader = ? AND NOT withdrawn ORDER BY id",
+            [account],
+            first,
+        )?,
     })
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::database::{check_files, open_to_read, up_to_date};
 use super::folder::Folder;
-use super::{all, count, damaged, first, history, maps};
+use super::{all, chat, count, damaged, first, history, maps};
 use crate::error::{Error, Result};
 
 /// What a sound database holds.
@@ -62,7 +62,7 @@ pub(super) fn everything(db: Connection) -> Result<Contents> {
         }
         for &id in &games {
             history::load(db, id, |map| Ok(maps::load(db, map)?.into()))
-                .and_then(|_| history::chat(db, id, 0))
+                .and_then(|_| chat::lines(db, id, 0))
                 .map_err(|_| damaged(format!("game {id} cannot be played through")))?;
         }
         Ok(Contents {

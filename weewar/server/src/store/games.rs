@@ -6,8 +6,8 @@ use tempi_rules::Settings;
 use super::{accounts, all, count, first, history, json, maps, one, parsed, run, seat};
 use crate::error::{Error, Result};
 use crate::model::{
-    Account, AccountId, DAY, GameId, Kind, LOBBY_LIFE, Listing, Match, Millis, NewGame, Occupant,
-    Place, Player, Ruling, State, Verdict, rating_changes,
+    Account, AccountId, CallOff, DAY, Effects, GameId, Kind, LOBBY_LIFE, Listing, Match, Millis,
+    NewGame, Occupant, Place, Player, State, Verdict, rating_changes,
 };
 
 /// The most games of one creator that are unfinished at once.
@@ -27,10 +27,16 @@ pub(crate) fn create(db: &Connection, wanted: &NewGame, now: Millis) -> Result<M
             "one person has at most {MAX_UNFINISHED} unfinished games"
         )));
     }
+    if maps::card(db, wanted.map)?.withdrawn {
+        return Err(Error::Invalid(format!("map {} has been removed", wanted.map)));
+    }
     let map = maps::load(db, wanted.map)?;
     wanted.settings(&map)?;
     let occupant = |player: &Player| match player {
-        Player::Account(name) => Ok(Some(accounts::guest(db, name)?.into())),
+        Player::Account(name) => match accounts::player(db, name)? {
+            it if it.suspended => Err(Error::Invalid(format!("{} is suspended", it.name))),
+            it => Ok(Some(it.into())),
+        },
         Player::House(bot) => Ok(Some(accounts::house(db, bot)?.into())),
         Player::Personality { name, level, file } => {
             Ok(Some(accounts::personality(db, name, *level, file)?.into()))
@@ -59,9 +65,9 @@ pub(crate) fn save(
     db: &Connection,
     before: &Match,
     after: &mut Match,
-    ruling: &Ruling,
+    effects: &Effects,
 ) -> Result<()> {
-    history::append(db, after, ruling)?;
+    history::append(db, before, after, effects)?;
     let ended = after.listing.state == State::Finished && before.listing.state != State::Finished;
     if ended {
         settle(db, after)?;
@@ -76,7 +82,8 @@ pub(crate) fn save(
 }
 
 fn save_progress(db: &Connection, game: &Listing) -> Result<()> {
-    let sql = "UPDATE games SET state = ?, round = ?, current = ?, house_turn = ?, changed = ?, deadline = ? WHERE id = ?";
+    let sql = "UPDATE games SET state = ?, round = ?, current = ?, house_turn = ?, changed = ?, deadline = ?,
+               rated = ?, called_off = ? WHERE id = ?";
     let current = game.current.map(|seat| seat.index() as u8);
     let values = (
         game.state.name(),
@@ -85,6 +92,8 @@ fn save_progress(db: &Connection, game: &Listing) -> Result<()> {
         game.waits_for_house(),
         game.changed,
         game.deadline,
+        game.rated,
+        game.called_off.map(CallOff::name),
         game.id,
     );
     run(db, sql, values).map(drop)
@@ -92,7 +101,7 @@ fn save_progress(db: &Connection, game: &Listing) -> Result<()> {
 
 fn save_seats(db: &Connection, game: &Listing) -> Result<()> {
     let ended = (game.state == State::Finished).then_some(game.changed);
-    for Place { seat, player, accepted, removed, result, rating_change } in &game.seats {
+    for Place { seat, player, accepted, removed, result, rating_change, open } in &game.seats {
         let (account, result) =
             (player.as_ref().map(|player| player.id), result.map(Verdict::name));
         let values = params![
@@ -103,9 +112,10 @@ fn save_seats(db: &Connection, game: &Listing) -> Result<()> {
             removed,
             result,
             rating_change,
-            ended
+            ended,
+            open
         ];
-        run(db, "REPLACE INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values)?;
+        run(db, "REPLACE INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)?;
     }
     Ok(())
 }
@@ -133,11 +143,11 @@ pub(super) fn settings(db: &Connection, id: GameId) -> Result<Settings> {
     one(db, "SELECT settings FROM games WHERE id = ?", [id], decode)?.ok_or(Error::NotFound("game"))
 }
 
-pub(super) fn listing(db: &Connection, id: GameId) -> Result<Listing> {
-    let sql = "SELECT games.id, name, map, title, state, round, current, pace, rated, creator, created, changed, deadline
+pub(crate) fn listing(db: &Connection, id: GameId) -> Result<Listing> {
+    let sql = "SELECT games.id, name, map, title, state, round, current, pace, rated, creator, created, changed, deadline, called_off
                FROM games JOIN maps ON maps.id = map WHERE games.id = ?";
     let mut game = one(db, sql, [id], decode_listing)?.ok_or(Error::NotFound("game"))?;
-    let sql = "SELECT seat, account, name, kind, accepted, removed, result, rating_change
+    let sql = "SELECT seat, account, name, kind, accepted, removed, result, rating_change, open
                FROM seats LEFT JOIN accounts ON id = account WHERE game = ? ORDER BY seat";
     game.seats = all(db, sql, [id], decode_place)?;
     Ok(game)
@@ -168,6 +178,7 @@ fn decode_listing(row: &Row) -> rusqlite::Result<Listing> {
         changed: row.get(11)?,
         deadline: row.get(12)?,
         seats: Vec::new(),
+        called_off: nullable(row, 13, || parsed(row, 13, CallOff::from_name))?,
     })
 }
 
@@ -182,6 +193,7 @@ fn decode_place(row: &Row) -> rusqlite::Result<Place> {
         removed: row.get(5)?,
         result: nullable(row, 6, || parsed(row, 6, Verdict::from_name))?,
         rating_change: row.get(7)?,
+        open: row.get(8)?,
     })
 }
 
@@ -230,6 +242,46 @@ pub(crate) fn of_account(
                ORDER BY ended DESC LIMIT ?";
     games.extend(listings(db, sql, [account, finished])?);
     Ok(games)
+}
+
+/// Newest first.
+pub(crate) fn unfinished(db: &Connection, offset: u32, limit: u32) -> Result<Vec<Listing>> {
+    let sql = "SELECT id FROM games WHERE state IN ('lobby', 'running') ORDER BY id DESC LIMIT ? OFFSET ?";
+    listings(db, sql, [limit, offset])
+}
+
+/// An account's games that changed last. It reads no more of them than it gives.
+pub(crate) fn latest_of(db: &Connection, account: AccountId, limit: u32) -> Result<Vec<Listing>> {
+    let sql = "SELECT game FROM (
+                   SELECT game, changed FROM seats JOIN games ON id = game
+                   WHERE account = ?1 AND NOT removed AND ended IS NULL
+                   UNION SELECT * FROM (
+                       SELECT DISTINCT game, ended FROM seats WHERE account = ?1 AND NOT removed AND ended IS NOT NULL
+                       ORDER BY ended DESC LIMIT ?2)
+               ) ORDER BY changed DESC LIMIT ?2";
+    listings(db, sql, [account, limit])
+}
+
+/// The games that an account made and has no seat in: all unfinished ones, and the latest others.
+pub(crate) fn made_for_others(
+    db: &Connection,
+    account: AccountId,
+    finished: u32,
+) -> Result<Vec<Listing>> {
+    let made = "SELECT id FROM games WHERE creator = ?1 AND called_off IS NOT 'cancelled'
+                AND NOT EXISTS (SELECT 1 FROM seats WHERE game = id AND account = ?1)";
+    let sql = format!(
+        "{made} AND state IN ('lobby', 'running')
+         UNION ALL SELECT * FROM ({made} AND state = 'finished' ORDER BY id DESC LIMIT ?2)"
+    );
+    listings(db, &sql, [account, finished])
+}
+
+/// The games in which it is an account's turn, or it has an invitation to answer.
+pub(crate) fn waiting_for(db: &Connection, account: AccountId) -> Result<Vec<Listing>> {
+    let sql = "SELECT game FROM seats JOIN games ON id = game WHERE account = ? AND NOT removed AND ended IS NULL
+               AND (current = seat OR NOT accepted) ORDER BY game";
+    listings(db, sql, [account])
 }
 
 pub(crate) fn overdue(db: &Connection, now: Millis) -> Result<Vec<GameId>> {

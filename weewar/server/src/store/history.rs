@@ -1,13 +1,13 @@
-//! The events and the chat of games.
+//! The events of games, and their drafts.
 
 use std::sync::Arc;
 
 use rusqlite::Connection;
 use tempi_rules::{Event, Map, Replay};
 
-use super::{all, count, games, json, maps, parsed, run, seat};
+use super::{all, chat, count, games, json, maps, parsed, run, seat};
 use crate::error::{Error, Result};
-use crate::model::{ChatLine, Entry, GameId, MapId, Match, Ruling};
+use crate::model::{Effects, Entry, GameId, MapId, Match};
 
 fn entries(db: &Connection, game: GameId, from: u32) -> Result<Vec<Entry>> {
     let sql =
@@ -25,32 +25,27 @@ pub(crate) fn events(db: &Connection, game: GameId, from: u32) -> Result<Vec<Eve
     Ok(entries.into_iter().map(|entry| entry.event).collect())
 }
 
-pub(crate) fn chat(db: &Connection, game: GameId, from: u32) -> Result<Vec<ChatLine>> {
-    let sql = "SELECT name, seat, text, at FROM chat JOIN seats USING (game, seat) JOIN accounts ON id = account
-               WHERE game = ? AND number >= ? ORDER BY number";
-    all(db, sql, [game, from], |row| {
-        Ok(ChatLine { name: row.get(0)?, seat: seat(row, 1)?, text: row.get(2)?, at: row.get(3)? })
-    })
-}
-
 /// Stores what an order added. `game` is as the order left it.
-pub(super) fn append(db: &Connection, game: &Match, ruling: &Ruling) -> Result<()> {
+pub(super) fn append(
+    db: &Connection,
+    before: &Match,
+    game: &Match,
+    effects: &Effects,
+) -> Result<()> {
     let id = game.listing.id;
-    for Entry { index, event, open } in &ruling.entries {
+    for Entry { index, event, open } in &effects.entries {
         let sql = "INSERT INTO events VALUES (?, ?, ?, ?)
                    ON CONFLICT DO UPDATE SET event = excluded.event, open = excluded.open WHERE open";
         if run(db, sql, (id, index, json(event), open))? == 0 {
             return Err(Error::Storage(format!("game {id} already has an event {index}")));
         }
     }
-    if let Some(ChatLine { seat, text, at, .. }) = &ruling.line {
-        run(
-            db,
-            "INSERT INTO chat VALUES (?, ?, ?, ?, ?)",
-            (id, game.chat - 1, seat.index() as u8, text, at),
-        )?;
+    for (seat, (old, new)) in (0_u8..).zip(before.drafts.iter().zip(&game.drafts)) {
+        if old.edits != new.edits {
+            run(db, "REPLACE INTO drafts VALUES (?, ?, ?)", (id, seat, json(new)))?;
+        }
     }
-    Ok(())
+    effects.line.iter().try_for_each(|line| chat::add(db, line))
 }
 
 fn broken(game: GameId, index: u32, problem: impl std::fmt::Display) -> Error {
@@ -72,6 +67,11 @@ pub(crate) fn load(
             .map_err(|refusal| broken(id, index, refusal))?;
     }
     game.chat = count(db, "SELECT count(*) FROM chat WHERE game = ?", [id])?;
+    game.removed_chat = chat::removed(db, id)?;
+    let drafts = all(db, "SELECT seat, draft FROM drafts WHERE game = ?", [id], |row| {
+        Ok((seat(row, 0)?, parsed(row, 1, |draft| serde_json::from_str(draft).ok())?))
+    });
+    drafts?.into_iter().for_each(|(seat, draft)| game.drafts[seat.index()] = draft);
     Ok(game)
 }
 

@@ -6,7 +6,7 @@ use flate2::Compression;
 use flate2::read::{ZlibDecoder, ZlibEncoder};
 use rusqlite::{Connection, Row, params, params_from_iter};
 use sha2::{Digest, Sha256};
-use tempi_rules::{Map, MapInfo, Terrain};
+use tempi_rules::{Class, Map, MapInfo, Terrain};
 
 use super::{all, count, first, one, run};
 use crate::error::{Error, Result};
@@ -36,6 +36,7 @@ impl Packed {
         let info = map.info();
         let number_of =
             |terrain| map.tiles().iter().filter(|tile| tile.terrain == terrain).count() as u32;
+        let (air, sea) = forces(map);
         let card = MapCard {
             id: info.id,
             title: map.title(),
@@ -46,16 +47,42 @@ impl Packed {
             height: info.height,
             hexes: map.tiles().len() as u32,
             bases: number_of(Terrain::Base),
-            air: number_of(Terrain::Airfield) > 0,
-            sea: number_of(Terrain::Harbor) > 0,
+            air,
+            sea,
             initial_credits: info.initial_credits.0,
             per_base_credits: info.per_base_credits.0,
             revision: info.revision,
             bundled: false,
             playable: map.check_playable().is_ok(),
+            uploader: None,
+            withdrawn: false,
+            replaced_by: None,
         };
         Self { card, digest: Sha256::digest(&text).into(), file }
     }
+}
+
+/// Whether a game on the map can have aircraft, and ships.
+fn forces(map: &Map) -> (bool, bool) {
+    let has = |building, classes: &[Class]| {
+        map.tiles().iter().any(|tile| {
+            tile.terrain == building
+                || tile.unit.is_some_and(|(kind, _)| classes.contains(&kind.class()))
+        })
+    };
+    (
+        has(Terrain::Airfield, &[Class::Air]),
+        has(Terrain::Harbor, &[Class::Speedboat, Class::Boat, Class::Sub]),
+    )
+}
+
+/// Schema 1 looked at buildings alone.
+pub(super) fn count_starting_forces(db: &Connection) -> Result<()> {
+    for id in all(db, "SELECT id FROM maps WHERE NOT (air AND sea)", [], first)? {
+        let (air, sea) = forces(&load(db, id)?);
+        run(db, "UPDATE maps SET air = ?, sea = ? WHERE id = ?", (air, sea, id))?;
+    }
+    Ok(())
 }
 
 /// A copy with another id or maker.
@@ -81,10 +108,53 @@ pub(crate) fn upload(db: &Connection, map: &Packed, by: AccountId) -> Result<Map
     if let Some(id) = twin(db, map)? {
         return Ok(id);
     }
-    if count(db, "SELECT count(*) FROM maps WHERE uploader = ?", [by])? >= MAX_UPLOADS {
+    if count(db, "SELECT count(*) FROM maps WHERE uploader = ? AND NOT withdrawn", [by])?
+        >= MAX_UPLOADS
+    {
         return Err(Error::Invalid(format!("one person uploads at most {MAX_UPLOADS} maps")));
     }
     insert(db, next_id(db)?, map, Some(by))
+}
+
+/// Puts a revision in the place of an upload. It gets an id of its own, since bots keep maps by id.
+pub(crate) fn replace(db: &Connection, old: MapId, new: &Packed, by: AccountId) -> Result<MapId> {
+    // A form that is sent twice finds its work done.
+    let successor = successor(db, old)?;
+    if let Some(same) = twin(db, new)?.filter(|&id| id == old || Some(id) == successor) {
+        return Ok(same);
+    }
+    check_uploader(db, old, by)?;
+    withdraw(db, old)?;
+    let id = upload(db, new, by)?;
+    run(db, "UPDATE maps SET replaced_by = ?1 WHERE id = ?2 OR replaced_by = ?2", [id, old])?;
+    Ok(id)
+}
+
+/// The map that has taken the place of another.
+pub(crate) fn successor(db: &Connection, id: MapId) -> Result<Option<MapId>> {
+    Ok(one(db, "SELECT replaced_by FROM maps WHERE id = ?", [id], first)?.flatten())
+}
+
+pub(crate) fn check_uploader(db: &Connection, id: MapId, by: AccountId) -> Result<()> {
+    let own = card(db, id)?.uploader.is_some_and(|(uploader, _)| uploader == by);
+    own.then_some(()).ok_or(Error::NotFound("map of yours"))
+}
+
+/// Takes a map out of the library. It is still served if a game uses it.
+pub(crate) fn withdraw(db: &Connection, id: MapId) -> Result<()> {
+    match card(db, id)? {
+        it if it.bundled => {
+            return Err(Error::invalid("a map that comes with Tempi cannot be removed"));
+        }
+        it if it.withdrawn => {
+            return Err(Error::Invalid(format!("map {id} has been removed already")));
+        }
+        _ => {}
+    }
+    run(db, "UPDATE maps SET withdrawn = 1 WHERE id = ?", [id])?;
+    let unused =
+        "DELETE FROM map_files WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM games WHERE map = ?1)";
+    run(db, unused, [id]).map(drop)
 }
 
 pub(super) fn add_bundled(db: &Connection) -> Result<()> {
@@ -106,7 +176,7 @@ pub(super) fn add_bundled(db: &Connection) -> Result<()> {
 fn twin(db: &Connection, map: &Packed) -> Result<Option<MapId>> {
     one(
         db,
-        "SELECT id FROM map_files WHERE digest = ? ORDER BY id != ?, id",
+        "SELECT id FROM map_files JOIN maps USING (id) WHERE digest = ? AND NOT withdrawn ORDER BY id != ?, id",
         (map.digest, map.card.id),
         first,
     )
@@ -174,25 +244,32 @@ fn decode_card(row: &Row) -> rusqlite::Result<MapCard> {
         revision: row.get(13)?,
         bundled: row.get(14)?,
         playable: row.get(15)?,
+        uploader: row.get::<_, Option<_>>(16)?.zip(row.get(17)?),
+        withdrawn: row.get(18)?,
+        replaced_by: row.get(19)?,
     })
 }
 
 pub(crate) fn card(db: &Connection, id: MapId) -> Result<MapCard> {
-    one(db, &format!("SELECT {CARD} FROM maps WHERE id = ?"), [id], decode_card)?
-        .ok_or(Error::NotFound("map"))
+    let sql = format!(
+        "SELECT {CARD}, uploader, (SELECT name FROM accounts WHERE id = uploader AND NOT deleted), withdrawn, replaced_by
+         FROM maps JOIN map_files USING (id) WHERE id = ?"
+    );
+    one(db, &sql, [id], decode_card)?.ok_or(Error::NotFound("map"))
 }
 
 /// Reads every card, which for the whole public archive takes about 10 ms.
 pub(crate) fn search(db: &Connection, query: &MapQuery) -> Result<MapPage> {
     let text = query.text.to_lowercase();
-    let words: Vec<_> = text.split_whitespace().take(MAX_SEARCH_WORDS).collect();
-    let mut filter = "playable".to_owned();
+    let mut words: Vec<_> = text.split_whitespace().take(MAX_SEARCH_WORDS).collect();
+    let mut filter = "playable AND NOT withdrawn".to_owned();
     let numbers = [
         ("players =", query.players.map(u32::from)),
         ("hexes >=", query.min_hexes),
         ("hexes <=", query.max_hexes),
         ("air =", query.air.map(u32::from)),
         ("sea =", query.sea.map(u32::from)),
+        ("uploader >=", query.uploaded.then_some(0)),
         ("bundled =", query.bundled.then_some(1)),
     ];
     for (test, number) in numbers {
@@ -200,6 +277,10 @@ pub(crate) fn search(db: &Connection, query: &MapQuery) -> Result<MapPage> {
     }
     let id: MapId = text.trim().parse().unwrap_or(0);
     filter += &format!(" AND (id = {id} OR true{})", " AND instr(search, ?)".repeat(words.len()));
+    if let Some(maker) = &query.maker {
+        filter += " AND maker = ?";
+        words.push(maker);
+    }
     let order = match query.order {
         MapOrder::Featured => "bundled DESC, id",
         MapOrder::Newest => "id DESC",

@@ -2,12 +2,14 @@
 
 pub(crate) mod accounts;
 pub(crate) mod backup;
+pub(crate) mod chat;
 pub(crate) mod check;
 mod database;
 mod folder;
 pub(crate) mod games;
 pub(crate) mod history;
 pub(crate) mod maps;
+pub(crate) mod moderation;
 mod schema;
 pub(crate) mod secrets;
 

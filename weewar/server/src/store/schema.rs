@@ -3,7 +3,7 @@
 use rusqlite::{Connection, Transaction};
 use rusqlite_migration::{HookError, M, Migrations};
 
-use super::{accounts, failure};
+use super::{accounts, failure, maps};
 use crate::error::{Error, Result};
 
 /// The number of steps in [`migrate`]. A step that has been released never changes.
@@ -13,7 +13,9 @@ const APPLICATION_ID: u32 = u32::from_be_bytes(*b"TMPI");
 /// Brings a database up to date, wholly or not at all.
 pub(super) fn migrate(db: &mut Connection) -> Result<()> {
     let fill_2 = |db: &Transaction| {
-        accounts::fill_nicknames(db).map_err(|error| HookError::Hook(error.to_string()))
+        accounts::fill_nicknames(db)
+            .and_then(|()| maps::count_starting_forces(db))
+            .map_err(|error| HookError::Hook(error.to_string()))
     };
     let steps = vec![
         M::up(include_str!("schema-1.sql")),

@@ -7,7 +7,7 @@ use rand::distr::{Alphanumeric, SampleString};
 use rusqlite::Connection;
 use sha2::{Digest, Sha256};
 
-use super::{accounts, first, one, run};
+use super::{accounts, first, moderation, one, run};
 use crate::error::{Error, Result};
 use crate::model::{Account, AccountId, DAY, Millis, check_name, check_password, now};
 
@@ -37,7 +37,7 @@ pub(crate) fn renew_token(db: &Connection, account: AccountId) -> Result<String>
 pub(crate) fn token_holder(db: &Connection, name: &str, token: &str) -> Result<Option<Account>> {
     let is_named =
         |it: &Account| it.name == name || check_name(name).is_ok_and(|name| name == it.name);
-    Ok(accounts::select(db, "token = ?", [digest(token)])?.pop().filter(is_named))
+    Ok(accounts::select(db, "token = ? AND NOT suspended", [digest(token)])?.pop().filter(is_named))
 }
 
 /// Slow on purpose, so not for the writer's thread or a request's.
@@ -64,7 +64,12 @@ pub(crate) fn password_hash(db: &Connection, account: AccountId) -> Result<Optio
 /// Also ends every session of the account.
 pub(crate) fn set_password(db: &Connection, account: AccountId, hash: &str) -> Result<()> {
     run(db, "UPDATE accounts SET password = ? WHERE id = ?", (hash, account))?;
-    run(db, "DELETE FROM sessions WHERE account = ?", [account]).map(drop)
+    close_sessions(db, account)
+}
+
+pub(super) fn close_sessions(db: &Connection, account: AccountId) -> Result<()> {
+    run(db, "DELETE FROM sessions WHERE account = ?", [account])?;
+    moderation::announce(db, None)
 }
 
 pub(crate) fn open_session(db: &Connection, account: AccountId) -> Result<String> {
@@ -81,10 +86,12 @@ pub(crate) fn open_session(db: &Connection, account: AccountId) -> Result<String
 }
 
 pub(crate) fn session_holder(db: &Connection, key: &str) -> Result<Option<Account>> {
-    let holder = "id = (SELECT account FROM sessions WHERE key = ? AND expires > ?)";
+    let holder =
+        "NOT suspended AND id = (SELECT account FROM sessions WHERE key = ? AND expires > ?)";
     Ok(accounts::select(db, holder, (digest(key), now()))?.pop())
 }
 
 pub(crate) fn close_session(db: &Connection, key: &str) -> Result<()> {
-    run(db, "DELETE FROM sessions WHERE key = ?", [digest(key)]).map(drop)
+    run(db, "DELETE FROM sessions WHERE key = ?", [digest(key)])?;
+    moderation::announce(db, None)
 }

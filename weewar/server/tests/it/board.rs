@@ -10,7 +10,7 @@ use crate::harness::{FIELD, Hosted};
 use crate::visitor::Visitor;
 
 /// Game 1 on the field: the local player as blue, against someone who has signed up.
-fn duel(hosted: &Hosted) -> (Visitor, Visitor) {
+pub fn duel(hosted: &Hosted) -> (Visitor, Visitor) {
     let (mut blue, mut red) = (Visitor::new(hosted), Visitor::new(hosted));
     red.sign_up("ann");
     blue.form("/new", &format!("map={FIELD}&seat1=open&seat2=nobody"));
@@ -24,7 +24,7 @@ fn data(page: &str, id: &str) -> Value {
     serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
 }
 
-fn list(value: &Value) -> &[Value] {
+pub fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
@@ -70,21 +70,10 @@ fn the_patches_of_a_replay_lead_through_every_position() {
 }
 
 #[test]
-fn a_draft_is_previewed_but_not_stored_and_rolls_no_dice() {
+fn actions_that_are_sent_twice_are_played_once() {
     let hosted = Hosted::new();
-    let (mut blue, mut red) = duel(&hosted);
-    let draft = json!({ "since": 0, "actions": [{ "do": "move", "from": [2, 2], "to": [2, 1] }] });
-    let (status, plan) = blue.post("/game/1/plan", draft.clone());
-    assert_eq!((status, &plan["steps"][0]["path"]), (200, &json!([[2, 1]])));
-    assert_eq!(list(&plan["outlook"]["ready"]).len(), 4);
-    assert_eq!(red.post("/game/1/plan", draft).0, 409);
+    let (mut blue, _) = duel(&hosted);
     let attack = json!({ "do": "attack", "from": [4, 3], "to": [4, 3], "target": [5, 3] });
-    for action in [&attack, &json!({ "do": "end_turn" })] {
-        assert_eq!(blue.post("/game/1/plan", json!({ "since": 0, "actions": [action] })).0, 422);
-    }
-    assert!(hosted.data.replay(1).unwrap().events().is_empty());
-
-    // An order that is sent twice, as after a lost reply, is played once.
     let order = json!({ "since": 0, "order": { "act": [attack] } });
     assert_eq!([200, 409], [(); 2].map(|()| blue.post("/game/1/order", order.clone()).0));
 }
@@ -119,7 +108,7 @@ fn options_give_the_odds_the_threats_and_the_prices() {
     assert_eq!(blue.post("/game/1/options", json!({ "at": [-1, 900] })).0, 422);
 
     let route = blue.post("/game/1/route", json!({ "at": [2, 2], "to": [7, 0] })).1;
-    assert_eq!((list(&route["turns"]).len(), &route["first"]), (2, &route["turns"][0][2]));
+    assert_eq!((list(&route["turns"]).len(), &route["moves"][0]["to"]), (2, &route["turns"][0][2]));
 }
 
 #[test]
@@ -134,7 +123,11 @@ fn credits_and_chat_are_kept_from_others_while_the_game_runs() {
     }
     let view = |visitor: &mut Visitor| {
         let (page, news) = (visitor.get("/game/1").body, visitor.get("/game/1/news?since=0").body);
-        let at_start = !data(&page, "scene")["history"]["start"]["sides"][0]["credits"].is_null();
+        let history = match data(&page, "scene")["history"].take() {
+            Value::Null => serde_json::from_str(&visitor.get("/game/1/history.json").body).unwrap(),
+            within => within,
+        };
+        let at_start = !history["start"]["sides"][0]["credits"].is_null();
         assert_eq!(at_start, news.contains("\"credits\":0"));
         assert_eq!(page.contains("a secret"), news.contains("a secret"));
         (at_start, page.contains("a secret"), visitor.get("/game/1/replay.jsonl").status)

@@ -12,6 +12,8 @@ pub struct Response {
     pub head: String,
     /// The name and value of the cookie that it sets.
     pub cookie: Option<String>,
+    pub location: Option<String>,
+    pub etag: Option<String>,
     pub body: String,
 }
 
@@ -43,6 +45,8 @@ impl Client {
         }
         let cookie = head.lines().find_map(|line| line.strip_prefix("Set-Cookie: "));
         let cookie = cookie.and_then(|line| line.split(';').next()).map(str::to_owned);
+        let [location, etag] = ["Location: ", "Etag: "]
+            .map(|name| head.lines().find_map(|line| line.strip_prefix(name)).map(str::to_owned));
         head.make_ascii_lowercase();
         let length = head.lines().find_map(|line| line.strip_prefix("content-length: "));
         let mut body = vec![0; length.map_or(0, |length| length.parse().unwrap())];
@@ -51,6 +55,8 @@ impl Client {
             status: head[9..12].parse().unwrap(),
             head,
             cookie,
+            location,
+            etag,
             body: String::from_utf8(body).unwrap(),
         })
     }

@@ -92,12 +92,12 @@ fn a_finished_game_counts_once_and_can_be_removed() {
     assert_eq!(red.send(id, "<removeGame/>"), error("Game has already been deleted."));
     assert!(red.read("headquarters").all("game").is_empty());
 
-    // An unrated game counts for the record alone.
+    // An unrated game is no part of the record.
     assert_eq!(red.send(hosted.duel(), "<abandon/>"), OK);
     let user = blue.read("user/blue");
     let record = ["points", "victories", "losses", "basesCaptured", "creditsSpent"]
         .map(|field| user.text(field));
-    assert_eq!(record, ["1516", "2", "0", "1", "300"]);
+    assert_eq!(record, ["1516", "1", "0", "1", "300"]);
     assert_eq!(user.each("favoriteUnits/unit", "code"), ["tank"]);
     assert_eq!(blue.read("users/all").each("user", "rating"), ["1516", "1500", "1484"]);
 }
@@ -123,7 +123,7 @@ fn peace_and_the_round_limit_draw_a_game() {
     assert_eq!([blue.send(id, "<finishTurn/>"), red.send(id, "<finishTurn/>")], [OK; 2]);
     let saved = hosted.data.replay(id).unwrap().to_text();
     assert_eq!(Replay::parse(saved.as_bytes()).unwrap().game().ending(), Some(Ending::RoundLimit));
-    assert_eq!(blue.read("user/red").text("draws"), "2");
+    assert_eq!(hosted.data.account("red").unwrap().unwrap().draws, 2);
 }
 
 #[test]
@@ -191,21 +191,12 @@ fn house_bots_take_their_turns_and_carry_on_after_a_restart() {
 }
 
 #[test]
-fn a_house_bot_takes_peace_only_when_it_is_not_ahead() {
+fn a_house_bot_that_is_behind_takes_no_peace_in_the_first_round() {
     let hosted = Hosted::new();
-    let (ahead, behind) =
-        (hosted.start(&["scripted", "blue"], |_| ()), hosted.start(&["blue", "scripted"], |_| ()));
-    hosted.until(ahead, |state| state.each("factions/faction", "current")[1] == "true");
-    for id in [ahead, behind] {
-        let mut blue = hosted.client("blue");
-        assert_eq!([blue.send(id, "<offerPeace/>"), blue.send(id, "<finishTurn/>")], [OK; 2]);
-    }
-    assert_eq!(results(&hosted.until(behind, is_over)), ["draw", "draw"]);
-    let state = hosted.until(ahead, |state| {
-        is_over(state)
-            || state.text("round") == "2" && state.each("factions/faction", "current")[1] == "true"
-    });
-    assert_eq!(state.each("factions/faction", "offerPeace"), ["false", "true"]);
+    let (id, mut blue) = (hosted.start(&["blue", "scripted"], |_| ()), hosted.client("blue"));
+    assert_eq!([blue.send(id, "<offerPeace/>"), blue.send(id, "<finishTurn/>")], [OK; 2]);
+    let state = hosted.until(id, |state| is_over(state) || state.text("round") == "2");
+    assert_eq!(state.each("factions/faction", "offerPeace"), ["true", "false"]);
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 mod board;
 mod client;
+mod club;
 mod commands;
+mod drafts;
 mod games;
 mod harness;
 mod historic;

@@ -61,7 +61,7 @@ fn a_session_has_a_safe_cookie_and_ends_with_a_log_out_or_a_new_password() {
     elsewhere.form("/login", "name=ANN&password=password");
     assert_eq!(ann.form("/account/password", "old=wrong&new=something+new").status, 403);
     assert!(elsewhere.is_logged_in());
-    assert_eq!(ann.form("/account/password", "old=password&new=something+new").status, 200);
+    assert_eq!(ann.form("/account/password", "old=password&new=something+new").status, 303);
     assert!(ann.is_logged_in() && !elsewhere.is_logged_in());
 
     let mut copy = Visitor::new(&hosted).with("Cookie", &format!("other=é; {}", ann.cookie()));
@@ -112,9 +112,11 @@ fn a_token_is_only_for_the_owner_of_the_bot() {
     let (mut ann, mut bob) = (Visitor::new(&hosted), Visitor::new(&hosted));
     ann.sign_up("ann");
     bob.sign_up("bob");
-    assert!(ann.form("/account/bots", "name=ai_ann").body.contains("https://weewar.example"));
+    let shown_at = ann.form("/account/bots", "name=ai_ann").location.unwrap();
+    assert!(ann.get(&shown_at).body.contains("https://weewar.example"));
+    assert!(!bob.get(&shown_at).body.contains("ai_ann"));
     assert_eq!(bob.form("/account/token", "name=ai_ann").status, 404);
-    assert_eq!(ann.form("/account/token", "name=ai_ann").status, 200);
+    assert_eq!(ann.form("/account/token", "name=ai_ann").status, 303);
 }
 
 #[test]

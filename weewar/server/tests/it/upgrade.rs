@@ -40,6 +40,7 @@ fn a_club_of_the_first_release_goes_on_playing() {
     }
     let zoe = data.account("Zoe\u{308}").unwrap().unwrap();
     assert_eq!((zoe.rating, zoe.victories, zoe.losses), (1516, 1, 1));
+    assert_eq!((zoe.rated.victories, zoe.rated.losses), (1, 0));
 
     let mut zoe = Visitor::at(&server);
     assert_eq!(zoe.form("/login", "name=zo%C3%AB&password=correct+horse").status, 303);
@@ -48,7 +49,7 @@ fn a_club_of_the_first_release_goes_on_playing() {
     let replay = Replay::parse(zoe.get("/game/1/replay.jsonl").body.as_bytes()).unwrap();
     assert_eq!(replay.game().ending(), Some(Ending::Victory(Seat::Red)));
     assert_eq!((replay.events().len(), replay.game().map().title()), (5, "Ford".into()));
-    assert!(zoe.get("/maps?q=ford").body.contains("/map/1000000"));
+    assert!(zoe.get("/maps?q=ford&forces=air").body.contains("/map/1000000"));
 
     // The bot had built, and moved a Trooper that may still capture.
     let mut bot = Client::new(server.address(), Some(TOKENS[0]));

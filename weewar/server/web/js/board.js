@@ -3,16 +3,17 @@
 /** @import {Coord, Point, Scene, Unit} from "./types.js" */
 /** @import {State} from "./timeline.js" */
 import { Camera } from "./camera.js";
-import { wantsCalm } from "./dom.js";
+import { prefersReducedMotion } from "./dom.js";
 import { Ground } from "./ground.js";
 import { between, centre, hexAt, key, nearest, same, touches } from "./hex.js";
-import { ALARM, GOLD, Painter } from "./paint.js";
+import { ALARM, GOLD, Painter, SKY } from "./paint.js";
 import { Sprites } from "./sprites.js";
 
 /**
  * @typedef {object} Marks What is drawn to explain the chosen unit and its order.
  * @property {Coord} [chosen]
  * @property {Coord[]} [reach]
+ * @property {Coord[]} [secondMove] What an aircraft reaches only with both of its moves.
  * @property {Coord[]} [range]
  * @property {Coord[]} [warnings]
  * @property {Coord[]} [targets]
@@ -33,7 +34,7 @@ export class Board {
   /** @type {Marks} */
   marks = {};
   /** @type {{ready: Coord[], factories: Coord[], threat: Coord[]}} */
-  outlook = { ready: [], factories: [], threat: [] };
+  highlights = { ready: [], factories: [], threat: [] };
   /** The hex of a unit that an effect draws in its stead. @type {Coord | null} */
   lifted = null;
   /** The hex under the mouse, or where the arrow keys have gone. @type {Coord | null} */
@@ -42,7 +43,7 @@ export class Board {
   arrowsPoint = true;
   /** @type {(at: Coord | null) => void} */
   onPoint = () => {};
-  /** @type {(at: Coord | null) => void} */
+  /** @type {(at: Coord | null, byKey?: boolean) => void} */
   onChoose = () => {};
   /** @type {Set<Effect>} */
   #effects = new Set();
@@ -119,7 +120,7 @@ export class Board {
     const to = camera.framing(between(points[0], points[points.length - 1], 0.5));
     const glide = (/** @type {number} */ share) =>
       camera.moveTo(between(from, to, share * (2 - share)));
-    await this.animate(wantsCalm() ? 0 : 260, glide);
+    await this.animate(prefersReducedMotion() ? 0 : 260, glide);
     this.redraw();
   }
 
@@ -180,7 +181,7 @@ export class Board {
 
   #draw() {
     this.#aim();
-    const { painter, marks, outlook } = this;
+    const { painter, marks, highlights } = this;
     const [{ view }, { units, owners }] = [this.camera, this.#state()];
     /** @param {Coord[]} hexes */
     const seen = (hexes = []) => hexes.map(centre).filter((point) => touches(view, point));
@@ -191,12 +192,13 @@ export class Board {
     )) {
       painter.clearing(point);
     }
-    for (const point of seen(outlook.threat)) painter.threat(point);
+    for (const point of seen(highlights.threat)) painter.threat(point);
     if (marks.range) painter.region(marks.range, `${ALARM}38`, ALARM);
+    if (marks.secondMove) painter.region(marks.secondMove, `${SKY}47`, SKY);
     if (marks.reach) painter.region(marks.reach, "#ffffff59", "#fff");
     for (const point of seen(marks.warnings)) painter.warning(point);
-    for (const point of seen(outlook.ready)) painter.ready(point);
-    for (const point of seen(outlook.factories)) painter.factory(point);
+    for (const point of seen(highlights.ready)) painter.ready(point);
+    for (const point of seen(highlights.factories)) painter.factory(point);
     if (marks.chosen) painter.outline(marks.chosen, GOLD, 4);
     if (marks.path || marks.way) painter.line(marks.path ?? marks.way ?? [], GOLD);
     if (marks.chosen && marks.route) painter.route(marks.chosen, marks.route);

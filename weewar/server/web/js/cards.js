@@ -1,9 +1,8 @@
-// The card that explains the order in hand, and the menu of a building.
+// The card that explains the order in hand.
 
-/** @import {Attack, Facts, Loss, Options, Seat, Unit} from "./types.js" */
+/** @import {Attack, Loss, Unit} from "./types.js" */
 /** @import {Child} from "./dom.js" */
-import { button, byId, el, fill, icon, portrait, unseen } from "./dom.js";
-import { strengths, unitFigures } from "./panels.js";
+import { byId, el, fill, portrait } from "./dom.js";
 
 /** A chance in words that never round a doubt away. @param {number} chance */
 function percent(chance) {
@@ -26,12 +25,12 @@ function histogram({ chances }) {
 }
 
 /** @param {string} heading @param {Unit} unit @param {Loss | null} loss */
-function fate(heading, unit, loss) {
+function outcome(heading, unit, loss) {
   const range = loss && (loss.least === loss.most ? "" : `${loss.least} to ${loss.most}`);
   const deadly = loss && loss.kill >= 0.005;
   return el(
     "div",
-    "fate",
+    "outcome",
     portrait(unit.kind, unit.owner),
     el("span", "", heading),
     el(
@@ -58,8 +57,8 @@ export function forecast(attacker, defender, { dealt, taken, gang_up: bonus }) {
   return el(
     "div",
     "forecast",
-    fate(`Their ${defender.kind}`, defender, dealt),
-    fate(`Your ${attacker.kind}`, attacker, taken),
+    outcome(`Their ${defender.kind}`, defender, dealt),
+    outcome(`Your ${attacker.kind}`, attacker, taken),
     el("p", bonus ? "bonus" : "bonus none", bonus ? `Gang-up bonus +${bonus}` : "No gang-up bonus"),
   );
 }
@@ -73,38 +72,4 @@ export function showCard(content, buttons, atTop) {
   card.hidden = !card.firstChild;
   card.classList.toggle("high", atTop);
   if (hadFocus) byId("board").focus();
-}
-
-/**
- * @param {Facts} facts @param {Seat} seat @param {string} title @param {Options["builds"]} builds
- * @param {(unit: string) => void} build
- */
-export function openBuildMenu(facts, seat, title, builds, build) {
-  const dialog = /** @type {HTMLDialogElement} */ (byId("build"));
-  const choices = builds.map(({ unit, refusal }) => {
-    const { cost, notes } = facts.units[unit];
-    const choose = () => {
-      dialog.close();
-      build(unit);
-    };
-    const choice = button(
-      "offer",
-      choose,
-      portrait(unit, seat),
-      el(
-        "span",
-        "title",
-        el("b", "", unit),
-        el("span", "cost", icon("coin"), cost, unseen(" credits")),
-      ),
-      el("span", "about", unitFigures(facts, unit)),
-      el("span", "about", [facts.units[unit].class, ...notes].join(" · ")),
-      strengths(facts, unit),
-    );
-    return Object.assign(choice, { disabled: refusal !== null, title: refusal ?? "" });
-  });
-  fill(byId("build-title"), title);
-  fill(byId("offers"), ...choices);
-  dialog.showModal();
-  choices.find((choice) => !choice.disabled)?.focus();
 }

@@ -48,50 +48,56 @@ export class Choice {
     Object.assign(this, { to: attack?.to ?? to, attack, goal });
   }
 
-  /** What the player is looking at: the order so far, or what a click on `pointer` would make of it.
-   * @param {Coord | null} pointer */
+  /** What the player is looking at: the order so far, or until there is one, what a click on
+   * `pointer` would make. @param {Coord | null} pointer */
   preview(pointer) {
-    const attack = this.attack ?? (this.options.mine ? this.attackOn(pointer) : undefined);
-    const stop = this.stop(attack?.to ?? this.to ?? (this.goal ? null : pointer));
-    const route = attack || stop ? null : this.routeTo(this.goal ?? pointer);
+    const pointed = this.to || this.goal ? null : pointer;
+    const attack = this.attack ?? this.attackOn(pointed);
+    const stop = this.stop(attack?.to ?? this.to ?? pointed);
+    const route = attack || stop ? null : this.routeTo(this.goal ?? pointed);
     return { attack, stop, route };
   }
 
   /** @param {Coord | null} pointer @returns {Marks} */
   marks(pointer) {
-    const { stops, attacks, range, mine } = this.options;
+    const { stops, attacks, reach, range, mine } = this.options;
     const { attack, stop, route } = this.preview(pointer);
     const targets = (this.to ? this.attacksFrom(this.to) : attacks).map((it) => it.target);
     const settled = this.to || attack;
+    const after = (/** @type {number[]} */ ...moves) =>
+      stops.filter((it) => moves.includes(it.moves.length)).map((it) => it.to);
     return {
       chosen: this.from,
-      reach: stops.map((it) => it.to),
+      reach: mine ? after(0, 1) : [this.from, ...reach],
+      secondMove: after(2),
       range: mine ? undefined : range,
-      warnings: stops.filter((it) => mine && it.threatened).map((it) => it.to),
+      warnings: stops.filter((it) => it.threatened).map((it) => it.to),
       targets: [...new Map(targets.map((at) => [key(at), at])).values()],
       aim: attack?.target,
       path: stop && settled ? [this.from, ...stop.path] : undefined,
-      way: stop && mine && !settled ? [this.from, ...stop.path] : undefined,
+      way: stop && !settled ? [this.from, ...stop.path] : undefined,
       route: route?.turns.length ? route.turns : undefined,
     };
   }
 
   /** The orders on offer as things stand. A second click on the same hex gives the first.
-   * @returns {[string, Action][]} */
+   * @returns {[string, Action[]][]} */
   orders() {
     const { from, attack, options } = this;
     if (!options.mine) return [];
-    if (attack) return [["Attack", { do: "attack", from, to: attack.to, target: attack.target }]];
+    if (attack) return [["Attack", [{ do: "attack", from, to: attack.to, target: attack.target }]]];
     if (this.goal) {
-      const to = this.routeTo(this.goal)?.first;
-      return to ? [["Set off", { do: "move", from, to }]] : [];
+      const moves = this.routeTo(this.goal)?.moves;
+      return moves?.length ? [["Set off", moves]] : [];
     }
     const to = this.to ?? from;
-    /** @type {[string, Action][]} */
+    const stop = this.stop(to);
+    /** @type {[string, Action[]][]} */
     const orders = [];
-    if (this.stop(to)?.capture) orders.push(["Capture", { do: "capture", from, to }]);
-    if (!same(to, from)) orders.push(["Move here", { do: "move", from, to }]);
-    else if (options.repair) orders.push([`Repair +${options.repair}`, { do: "repair", at: from }]);
+    if (stop?.capture) orders.push(["Capture", [{ do: "capture", from, to }]]);
+    if (stop?.moves.length) orders.push(["Move here", stop.moves]);
+    else if (options.repair)
+      orders.push([`Repair +${options.repair}`, [{ do: "repair", at: from }]]);
     return orders;
   }
 }

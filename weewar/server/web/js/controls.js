@@ -1,84 +1,96 @@
-// The buttons, keys and announcements of a game that is being played.
+// The buttons and keys of a game that is being played.
 
+import { buttonById, byId, dialogById, fill, onKeys, setText } from "./dom.js";
+import { guardAgainstDoubleClicks } from "./double-click.js";
 /** @import {Live} from "./live.js" */
 /** @import {Screen} from "./screen.js" */
-import { Commander } from "./commander.js";
-import { buttonById, byId, el, fill, onKeys } from "./dom.js";
-
-/** @param {string} id */
-const dialogById = (id) => /** @type {HTMLDialogElement} */ (byId(id));
+import { OrderInput } from "./order-input.js";
+import { announcer } from "./result.js";
 
 /** @param {Screen} screen @param {Live} live */
 export function controlGame(screen, live) {
-  const { board, projector, timeline } = screen;
-  const commander = new Commander(screen, live);
+  const { board, animator, timeline } = screen;
+  const input = new OrderInput(screen, live);
   let showThreat = false;
 
-  /** @param {() => unknown} task */
-  const inTurn = (task) => () => commander.run(() => live.myTurn && task());
+  /** A task for the turn in which it was asked for, and for no later one. @param {() => unknown} task */
+  const inTurn = (task) => () => {
+    const { round } = timeline.state;
+    input.run(() => live.myTurn && timeline.state.round === round && task());
+  };
+  const withDraft = (/** @type {import("./types.js").Edit} */ edit) =>
+    inTurn(() => live.news.draft.length && live.client.order(edit));
   const commands = {
-    "take-back": inTurn(() => live.takeBack()),
-    confirm: inTurn(() => live.confirm()),
-    next: inTurn(() => commander.next()),
-    hint: inTurn(() => commander.hint()),
-    "end-turn": inTurn(() => commander.give({ do: "end_turn" })),
+    "take-back": withDraft("take_back"),
+    confirm: withDraft({ confirm: [] }),
+    next: inTurn(() => input.next()),
+    hint: inTurn(() => input.hint()),
+    "end-turn": inTurn(() => input.give([{ do: "end_turn" }])),
     threats() {
       showThreat = !showThreat;
       screen.onChange();
     },
     skip() {
       live.skipping = live.news.me !== null && !live.myTurn;
-      projector.seek(timeline.end);
+      animator.seek(timeline.end);
     },
   };
   for (const [id, command] of Object.entries(commands)) byId(id).onclick = command;
-  onKeys({
-    u: commands["take-back"],
-    c: commands.confirm,
-    n: commands.next,
-    h: commands.hint,
-    e: commands["end-turn"],
-    t: commands.threats,
-    s: commands.skip,
-    a: inTurn(() => commander.accept()),
-    Escape: () => commander.clear(),
-  });
+  onKeys(
+    {
+      u: commands["take-back"],
+      c: commands.confirm,
+      n: commands.next,
+      h: commands.hint,
+      e: commands["end-turn"],
+      t: commands.threats,
+      s: commands.skip,
+      a: inTurn(() => input.accept()),
+      Escape: () => input.clear(),
+    },
+    false,
+  );
+  guardAgainstDoubleClicks();
+  byId("cancel").onclick = () => dialogById("call-off").showModal();
   if (screen.me) wireLeaving(screen, live);
 
-  const announce = announcer(screen);
+  const announce = announcer(screen, live);
+  screen.isMyTurn = () => live.myTurn;
   screen.onChange = () => {
-    const { state, next } = timeline;
+    const { next } = timeline;
+    const { draft, highlights, can_cancel: canCancel } = live.news;
     const others = timeline.steps
       .slice(timeline.cursor - timeline.first)
-      .some((it) => it.seat !== screen.me);
+      .some((it) => it.action && it.seat !== screen.me);
     const mine = live.myTurn && !others;
-    const { ready, factories, threat } = live.outlook;
+    const { ready, factories, threat } = highlights;
     const settled = mine && !next;
-    board.outlook = {
+    board.highlights = {
       ready: settled ? ready : [],
       factories: settled ? factories : [],
       threat: showThreat && !others ? threat : [],
     };
     board.redraw();
-    board.canvas.ariaBusy = `${live.busy > 0 || projector.playing}`;
-    for (const id of ["take-back", "confirm"])
-      buttonById(id).disabled = !mine || !live.draft.length;
+    board.canvas.ariaBusy = `${live.busy > 0 || animator.playing}`;
+    for (const id of ["take-back", "confirm"]) buttonById(id).disabled = !mine || !draft.length;
     for (const id of ["hint", "end-turn"]) buttonById(id).disabled = !mine;
     buttonById("next").disabled = !mine || !(ready.length + factories.length);
     fill(byId("yet-to-act"), mine && ready.length > 0 && ready.length);
-    fill(byId("unconfirmed"), live.draft.length > 0 && live.draft.length);
+    fill(byId("unconfirmed"), draft.length > 0 && draft.length);
     byId("threats").ariaPressed = `${showThreat}`;
     byId("skip").hidden = !others;
     if (screen.me) showStanding(screen, live);
-    live.remember();
-    announce(`${state.round} ${state.current}`);
+    byId("cancel").hidden = !canCancel;
+    live.noteSeen();
+    announce();
   };
   live.resume();
 }
 
 /** @param {Screen} screen @param {Live} live */
 function wireLeaving({ timeline, me }, live) {
-  const send = (/** @type {object | string} */ order) => live.enqueue(() => live.send(order));
+  const send = (/** @type {object | string} */ order) =>
+    live.enqueue(() => live.client.send(order));
   byId("peace").onclick = () => send({ peace: !timeline.state.sides.get(me ?? "")?.peace });
   byId("surrender").onclick = () => dialogById("give-up").showModal();
   byId("really-surrender").onclick = () => send("surrender");
@@ -88,25 +100,5 @@ function wireLeaving({ timeline, me }, live) {
 function showStanding({ timeline, me }, live) {
   const side = timeline.state.sides.get(me ?? "");
   byId("leaving").hidden = live.news.phase !== "running" || Boolean(side?.out);
-  const label = side?.peace ? "Withdraw peace" : "Offer peace";
-  if (byId("peace").textContent !== label) fill(byId("peace"), label);
-}
-
-/** Returns what announces a new turn across the board, and the result once there is one.
- * @param {Screen} screen */
-function announcer(screen) {
-  let announced = "";
-  return (/** @type {string} */ turn) => {
-    const { ending } = screen.timeline.state;
-    const now = ending ? "over" : turn;
-    if (now === announced) return;
-    announced = now;
-    fill(byId("banner"), !ending && el("span", "headline", ...screen.headline()));
-    if (!ending) return;
-    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-    fill(byId("result-title"), ...screen.headline());
-    fill(byId("result-reason"), ending.reason);
-    // Long enough to see the last shot land.
-    setTimeout(() => dialogById("result").showModal(), 700);
-  };
+  setText(byId("peace"), side?.peace ? "Withdraw peace" : "Offer peace");
 }

@@ -14,6 +14,9 @@ export function byId(id) {
 /** @param {string} id */
 export const buttonById = (id) => /** @type {HTMLButtonElement} */ (byId(id));
 
+/** @param {string} id */
+export const dialogById = (id) => /** @type {HTMLDialogElement} */ (byId(id));
+
 /** The data that the server wrote into the page. @param {string} id */
 export const dataById = (id) => JSON.parse(byId(id).textContent ?? "");
 
@@ -24,6 +27,11 @@ export function fill(element, ...children) {
   element.replaceChildren(...shown.map((child) => (child instanceof Node ? child : `${child}`)));
   return element;
 }
+
+/** Sets an element's text, unless it has that: a screen reader would read it out again.
+ * @template {Element} T @param {T} element @param {string} text */
+export const setText = (element, text) =>
+  element.textContent === text ? element : fill(element, text);
 
 /** @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag @param {string} className @param {Child[]} children */
@@ -69,20 +77,25 @@ export const unseen = (text) => el("span", "unseen", text);
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
 /** Whether the user wants no movement on the screen. */
-export const wantsCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+export const prefersReducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+/** Whether an element has its own use for a key. @param {Element} target @param {string} key */
+function usesKey(target, key) {
+  if (target.closest("input:not([type=range]), dialog")) return true;
+  if (target.closest("select")) return ["ArrowUp", "ArrowDown", " "].includes(key);
+  return key === " " && target.closest("button, summary") !== null;
+}
 
 /** Runs a handler for each of its keys, unless the user is typing or in a dialog.
- * @param {Record<string, () => void>} handlers */
-export function onKeys(handlers) {
+ * @param {Record<string, () => void>} handlers
+ * @param {boolean} repeats Whether a key that is held down counts again. */
+export function onKeys(handlers, repeats = true) {
   addEventListener("keydown", (event) => {
-    const target = /** @type {Element} */ (event.target);
-    const taken =
-      target.closest("input, select, dialog") ||
-      (event.key === " " && target.closest("button, summary"));
+    const taken = usesKey(/** @type {Element} */ (event.target), event.key);
     if (taken || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
     const handler = handlers[event.key.length === 1 ? event.key.toLowerCase() : event.key];
     if (!handler) return;
     event.preventDefault();
-    handler();
+    if (repeats || !event.repeat) handler();
   });
 }

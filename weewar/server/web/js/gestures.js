@@ -62,6 +62,11 @@ export function listenToPointers(board) {
     board.redraw();
   };
   canvas.addEventListener("wheel", zoom, { passive: false });
+  // Once the whole page has been pinched larger, the board may be all that is in view. The browser
+  // then gets the gestures, or there would be no way back.
+  const share = () => canvas.classList.toggle("magnified", (visualViewport?.scale ?? 1) > 1.01);
+  visualViewport?.addEventListener("resize", share);
+  share();
 }
 
 /** @param {Board} board */
@@ -75,7 +80,7 @@ export function listenToKeys(board) {
     } else if (arrow && board.arrowsPoint) {
       board.stepPointer(arrow);
     } else if ((event.key === "Enter" || event.key === " ") && board.arrowsPoint) {
-      board.onChoose(board.pointer);
+      if (!event.repeat) board.onChoose(board.pointer, true);
     } else {
       return;
     }

@@ -1,56 +1,37 @@
-// Keeps the screen in step with the server.
-//
-// Orders that roll no dice wait here as a draft, which the server previews but does not store, so
-// they can be taken back. An attack, the end of the turn or Confirm sends them all together.
+// Keeps the screen in step with the server: the game's final steps, and after them the draft.
 
-/** @import {Action, News, Outlook, Plan, Step} from "./types.js" */
+/** @import {Action, News, Step} from "./types.js" */
+/** @import {Client} from "./client.js" */
 /** @import {Screen} from "./screen.js" */
-import { get, post, Refused, report } from "./api.js";
-import { byId } from "./dom.js";
+import { report, showStatus } from "./messages.js";
+import { stored } from "./storage.js";
 
-/** In milliseconds. The server answers a wait for news sooner than the first of these. */
-const [PATIENCE, RETRY, WHILE_HIDDEN] = [40_000, 1500, 15_000];
+/** In milliseconds. */
+const [RETRY, WHILE_HIDDEN] = [1000, 10_000];
 
-/** What this browser remembers of a game, where it is allowed to. */
-class Memory {
-  #name;
-
-  /** @param {string} name */
-  constructor(name) {
-    this.#name = name;
-  }
-
-  /** @returns {{seen?: number, confirmed?: number, draft?: Action[]}} */
-  load() {
-    try {
-      return JSON.parse(localStorage[this.#name]);
-    } catch {
-      return {};
-    }
-  }
-
-  /** @param {object | null} value */
-  save(value) {
-    try {
-      if (value) localStorage.setItem(this.#name, JSON.stringify(value));
-      else localStorage.removeItem(this.#name);
-    } catch {
-      // The game goes on without it.
-    }
-  }
-}
-
-/** Resolves after a time, or as soon as the page is shown or hidden. @param {number} ms */
+/** Resolves after a time, or as soon as the page is shown or the network is back. @param {number} ms */
 const rest = (ms) =>
   new Promise((done) => {
     const signal = AbortSignal.timeout(ms);
     signal.onabort = done;
     document.addEventListener("visibilitychange", done, { signal });
+    addEventListener("online", done, { signal });
   });
 
+/** How many of `steps` need no showing, because a draft has shown them.
+ * @param {Step[]} steps @param {Step[]} drafted */
+function alreadyShown(steps, drafted) {
+  let [matched, shown] = [0, 0];
+  for (const [index, { action }] of steps.entries()) {
+    // An offer of peace can come in before the draft.
+    if (!action) continue;
+    if (JSON.stringify(action) !== JSON.stringify(drafted[matched++]?.action)) break;
+    shown = index + 1;
+  }
+  return shown;
+}
+
 export class Live {
-  /** @type {Action[]} */
-  draft = [];
   /** Whether to leave out the animation until the viewer's next turn. */
   skipping = false;
   /** How many tasks wait or run. */
@@ -59,41 +40,58 @@ export class Live {
   onNews = () => {};
   /** Called when the position that orders are given in has changed. */
   onMoved = () => {};
+  /** Whether the browser is on its way to another page, or to this one anew. */
+  #leaving = false;
   #queue = Promise.resolve();
-  #lines = 0;
   #screen;
-  #memory;
+  #seen;
+  #shown;
 
-  /** @param {Screen} screen @param {News} news @param {string} name A name for this game alone. */
-  constructor(screen, news, name) {
+  /** @param {Screen} screen @param {Client} client @param {string} name A name for this game alone. */
+  constructor(screen, client, name) {
     this.#screen = screen;
-    this.#memory = new Memory(`${name} ${news.me}`);
-    this.news = news;
-    /** @type {Outlook} */
-    this.outlook = news.outlook;
-    /** How many steps the server has stored. */
-    this.confirmed = screen.timeline.end;
+    this.client = client;
+    this.#seen = stored("localStorage", `seen ${name}`);
+    this.#shown = client.news;
+    screen.timeline.rewrite(client.confirmed, client.news.draft);
+    client.onStatus = () => showStatus(client);
+    client.onNews = (news, fresh) => this.#receive(news, fresh);
+    addEventListener("submit", ({ defaultPrevented, submitter }) => {
+      if (defaultPrevented || !(submitter instanceof HTMLButtonElement)) return;
+      this.#leaving ||= (submitter.formMethod || submitter.form?.method) === "post";
+    });
+    // Back can bring a page to life that had stopped following the game.
+    addEventListener(
+      "pageshow",
+      ({ persisted }) => persisted && this.#leaving && location.reload(),
+    );
   }
 
-  /** Shows what happened since the last visit, and brings back the orders that were waiting. */
-  resume() {
-    const { seen, confirmed, draft = [] } = this.#memory.load();
-    const { projector, timeline } = this.#screen;
-    const opening = this.news.me && timeline.steps.every((step) => step.seat !== this.news.me);
-    projector.seek(seen ?? (opening ? 0 : this.confirmed));
-    projector.play();
-    if (draft.length && confirmed === this.confirmed) this.enqueue(() => this.#plan(draft, false));
-  }
-
-  remember() {
-    const { confirmed, draft } = this;
-    const seen = Math.min(this.#screen.timeline.cursor, confirmed);
-    const playing = this.news.me && this.news.phase === "running";
-    this.#memory.save(playing ? { seen, confirmed, draft } : null);
+  get news() {
+    return this.client.news;
   }
 
   get myTurn() {
     return this.news.me !== null && this.news.turn === this.news.me;
+  }
+
+  /** Plays what has happened since this browser last showed the game. */
+  resume() {
+    const { animator, timeline } = this.#screen;
+    const { me, draft } = this.news;
+    const opening = me && timeline.steps.every((step) => step.seat !== me);
+    const seen = Math.min(this.#seen.load() ?? (opening ? 0 : Infinity), timeline.end);
+    // Whatever came before the player's own latest action, they have seen somewhere.
+    const own =
+      timeline.first + timeline.steps.findLastIndex((it) => it.action && it.seat === me) + 1;
+    animator.seek(draft.length ? timeline.end : Math.max(seen, own));
+    animator.play();
+  }
+
+  /** Notes how much of the game has been shown. */
+  noteSeen() {
+    const playing = this.news.me && this.news.phase === "running";
+    this.#seen.save(playing ? Math.min(this.#screen.timeline.cursor, this.client.confirmed) : null);
   }
 
   /** Runs a task once those before it are done, so that no quick click is lost or overtakes.
@@ -108,110 +106,58 @@ export class Live {
         this.busy--;
         this.#screen.onChange();
       });
-    return this.#queue;
   }
 
-  /** Asks about the position after the draft. @param {string} route @param {object} [question] */
-  ask(route, question) {
-    return post(route, { actions: this.draft, ...question });
+  /** An attack or the end of the turn is final, and confirms the draft. Other actions join it.
+   * @param {Action[]} actions @param {number} basis That of the position which the player saw. */
+  order(actions, basis) {
+    const final = actions.some((action) => action.do === "attack" || action.do === "end_turn");
+    return this.client.order(final ? { confirm: actions } : { add: actions }, basis);
   }
 
-  /** @param {Action} action */
-  order(action) {
-    const final = action.do === "attack" || action.do === "end_turn";
-    return final ? this.confirm(action) : this.#plan([...this.draft, action], true);
-  }
-
-  async takeBack() {
-    if (this.draft.length) await this.#plan(this.draft.slice(0, -1), false);
-  }
-
-  /** @param {Action[]} more */
-  async confirm(...more) {
-    const actions = [...this.draft, ...more];
-    if (actions.length) await this.send({ act: actions });
-  }
-
-  /** Sends an order that is stored at once. @param {object | string} order */
-  async send(order) {
-    await this.#receive(await post("order", { order, since: this.confirmed, chat: this.#lines }));
-  }
-
-  /** @param {Action[]} actions @param {boolean} animate */
-  async #plan(actions, animate) {
-    const { projector, timeline } = this.#screen;
-    /** @type {Plan} */
-    const { steps, outlook } = await post("plan", { actions, since: this.confirmed });
-    this.draft = actions;
-    this.outlook = outlook;
-    this.onMoved();
-    timeline.rewrite(this.confirmed, steps);
-    projector.seek(timeline.end - Number(animate));
-    projector.play();
-  }
-
-  /** @param {News} news */
-  async #receive(news) {
-    if (news.first + news.steps.length < this.confirmed) return;
-    const fresh = news.steps.slice(this.confirmed - news.first);
-    this.news = news;
-    this.#lines = Math.max(this.#lines, (news.chat.at(-1)?.id ?? -1) + 1);
+  /** @param {News} news @param {Step[]} fresh */
+  #receive(news, fresh) {
+    const before = this.#shown;
+    this.#shown = news;
+    // With other seats or another viewer it is another page.
+    if (news.seating !== before.seating || news.me !== before.me) return this.#reload();
+    if (news.basis !== before.basis) this.onMoved();
+    if (news.version !== before.version) this.#showSteps([...fresh, ...news.draft], before);
+    showStatus(this.client);
     this.onNews(news);
-    if (!fresh.length) return;
-    // A draft outlives what others do out of turn, such as an offer of peace.
-    const kept = this.myTurn && !fresh.some((step) => step.action) ? this.draft : [];
-    this.outlook = news.outlook;
-    this.#append(fresh);
-    if (kept.length) await this.#plan(kept, false);
+    this.#screen.onChange();
   }
 
-  /** Puts stored steps in place of the draft. Those that the draft showed are not shown again.
-   * @param {Step[]} fresh */
-  #append(fresh) {
-    const { projector, timeline } = this.#screen;
-    const drafted = timeline.steps.slice(this.confirmed - timeline.first);
-    const differs = drafted.findIndex(
-      (step, index) => JSON.stringify(step.action) !== JSON.stringify(fresh[index]?.action),
-    );
-    const shown = this.confirmed + (differs < 0 ? drafted.length : differs);
-    timeline.rewrite(this.confirmed, fresh);
-    this.confirmed += fresh.length;
-    this.draft = [];
-    this.onMoved();
-    if (this.skipping) projector.seek(timeline.end);
-    else if (drafted.length) projector.seek(shown);
+  /** A reload would cut off a form that has been sent. */
+  #reload() {
+    if (!this.#leaving) location.reload();
+    this.#leaving = true;
+  }
+
+  /** Puts steps in the place of the old draft. @param {Step[]} steps @param {News} before */
+  #showSteps(steps, before) {
+    const { animator, timeline } = this.#screen;
+    const from = before.first + before.steps.length;
+    const inDraft = before.draft.length > 0 && timeline.cursor >= from;
+    timeline.rewrite(from, steps);
+    // A hidden page draws no frames, and must not be found still playing a game that is over.
+    const isOver = this.news.phase === "finished" && document.hidden;
+    if (this.skipping || isOver) animator.seek(timeline.end);
+    else if (inDraft) animator.seek(from + alreadyShown(steps, before.draft));
     this.skipping &&= !this.myTurn;
-    projector.play();
+    animator.play();
   }
 
   /** Waits for news for as long as the page is open. */
   async follow() {
-    await this.enqueue(() => this.#receive(this.news));
-    let { stamp } = this.news;
-    for (;;) {
-      try {
-        const news = await this.#poll(stamp);
-        stamp = news.stamp;
-        byId("offline").hidden = true;
-        await this.enqueue(() => this.#receive(news));
-        if (document.hidden) await rest(WHILE_HIDDEN);
-      } catch (error) {
-        if (!(error instanceof Refused)) throw error;
-        byId("offline").hidden = false;
-        stamp = "";
-        await rest(RETRY);
-      }
+    showStatus(this.client);
+    this.onNews(this.news);
+    while (!this.#leaving) {
+      // A hidden page does not wait on the line: a browser has only six lines to one server.
+      const { hidden } = document;
+      await this.client.sync(!hidden);
+      if (!this.client.online) await rest(RETRY);
+      else if (hidden && document.hidden) await rest(WHILE_HIDDEN);
     }
-  }
-
-  /** A hidden page does not wait on the line: a browser has only six lines to one server.
-   * @param {string} stamp @returns {Promise<News>} */
-  #poll(stamp) {
-    const query = {
-      since: `${this.confirmed}`,
-      chat: `${this.#lines}`,
-      stamp: document.hidden ? "" : stamp,
-    };
-    return get("news", query, AbortSignal.timeout(PATIENCE));
   }
 }

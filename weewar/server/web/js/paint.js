@@ -7,6 +7,7 @@ import { around, centre, corner, key, RADIUS } from "./hex.js";
 import { colour, INK } from "./sprites.js";
 
 export const GOLD = "#ffd04d";
+export const SKY = "#8fe3ff";
 export const ALARM = "#ff4257";
 const ORIGIN = { x: 0, y: 0 };
 const PALE_SEATS = new Set(["yellow", "white"]);
@@ -204,6 +205,8 @@ export class Painter {
     this.line([from, ...turns.flat()], "#fff", [0.1, 11]);
     this.line([from, ...turns[0]], GOLD);
     for (const [index, hexes] of turns.entries()) {
+      // A unit that has acted may have to wait out the first turn.
+      if (!hexes.length) continue;
       const point = centre(hexes[hexes.length - 1]);
       circle(this.pen, point, 13);
       Object.assign(this.pen, { fillStyle: INK }).fill();

@@ -64,8 +64,13 @@ export function strengths(facts, kind) {
   return el("span", "strengths", unseen("Attack against: "), ...bars);
 }
 
+/** What a unit counts as when it is shot at. @param {Facts} facts @param {Unit} unit */
+const classOf = (facts, unit) =>
+  unit.capture_left ? facts.capturing_class : facts.units[unit.kind].class;
+
 /** @param {Facts} facts @param {string} kind */
-export function unitFigures(facts, kind) {
+export function unitFigures(facts, kind, capturing = false) {
+  if (capturing) return `Defence ${facts.capturing_defence} while it captures`;
   const { mobility, defence, range } = facts.units[kind];
   return `Move ${mobility} · Defence ${defence} · Range ${range}`;
 }
@@ -79,7 +84,7 @@ function condition({ quantity, stage, capture_left: left }) {
 /** @param {Facts} facts @param {string} terrain @param {Unit} [unit] */
 function terrainEffects(facts, terrain, unit) {
   const effects = facts.terrains[terrain];
-  const only = unit && effects[facts.units[unit.kind].class];
+  const only = unit && effects[classOf(facts, unit)];
   if (only)
     return `Cost ${only.cost} · Attack ${signed(only.attack)} · Defence ${signed(only.defence)}`;
   const open = facts.classes.filter((name) => effects[name]);
@@ -98,16 +103,11 @@ export function showHex({ facts }, board, state, at) {
     unit &&
       entry(
         portrait(unit.kind, unit.owner),
-        el(
-          "h3",
-          "",
-          unit.kind,
-          el("small", "", ` ${unit.owner} · ${facts.units[unit.kind].class}`),
-        ),
+        el("h3", "", unit.kind, el("small", "", ` ${unit.owner} · ${classOf(facts, unit)}`)),
         el("p", "", condition(unit)),
-        el("p", "wide", unitFigures(facts, unit.kind)),
+        el("p", "wide", unitFigures(facts, unit.kind, unit.capture_left > 0)),
       ),
-    unit && el("div", "wide", strengths(facts, unit.kind)),
+    unit && !unit.capture_left && el("div", "wide", strengths(facts, unit.kind)),
     entry(
       tile(terrain, owner),
       el("h3", "", terrain, el("small", "", ` ${owner ? `${owner} · ` : ""}${at.join(",")}`)),

@@ -2,7 +2,7 @@
 
 /** @import {Seat, Side} from "./types.js" */
 /** @import {Timeline} from "./timeline.js" */
-import { el, svg } from "./dom.js";
+import { el, emblem, fill, svg, unseen } from "./dom.js";
 
 const [WIDTH, HEIGHT] = [300, 96];
 const [LEFT, RIGHT, TOP, BOTTOM] = [40, WIDTH - 10, 8, HEIGHT - 18];
@@ -26,7 +26,8 @@ function roundUp(value) {
   return Math.max(Math.ceil(value / step), 1) * step;
 }
 
-/** A plot with a line for each side. A click on it goes to that turn.
+/** A plot with a line for each side. It shows the values of the turn pointed at, or else
+ * of the step on show. A click on it goes to that turn.
  * @param {string} title @param {"army" | "income"} field @param {Timeline} timeline
  * @param {(cursor: number) => void} seek */
 export function plot(title, field, timeline, seek) {
@@ -70,16 +71,25 @@ export function plot(title, field, timeline, seek) {
     needle,
     ...lines,
   );
-  picture.addEventListener("click", ({ clientX }) => {
+  const indexAt = (/** @type {MouseEvent} */ { clientX }) => {
     const box = picture.getBoundingClientRect();
     const share = (((clientX - box.left) / box.width) * WIDTH - LEFT) / (RIGHT - LEFT);
-    seek(points[Math.round(Math.min(Math.max(share, 0), 1) * last)].cursor);
-  });
-  return {
-    element: el("figure", "plot", el("figcaption", "", title), picture),
-    follow() {
-      const index = points.findLastIndex(({ cursor }) => cursor <= timeline.cursor);
-      needle.setAttribute("d", `M${x(index)} ${TOP}V${BOTTOM}`);
-    },
+    return Math.round(Math.min(Math.max(share, 0), 1) * last);
   };
+  const values = el("p", "values");
+  const show = (/** @type {number} */ index, { round, sides } = points[index]) => {
+    needle.setAttribute("d", `M${x(index)} ${TOP}V${BOTTOM}`);
+    const value = (/** @type {Side} */ side) =>
+      el("span", "", emblem(side.seat), unseen(`${side.seat} `), side[field].toLocaleString("en"));
+    fill(values, el("span", "quiet", `Round ${round}`), ...sides.map(value));
+  };
+  const follow = () => {
+    const { cursor, state } = timeline;
+    const index = points.findLastIndex((point) => point.cursor <= cursor);
+    show(index, { cursor, round: state.round, sides: [...state.sides.values()] });
+  };
+  picture.addEventListener("click", (event) => seek(points[indexAt(event)].cursor));
+  picture.addEventListener("pointermove", (event) => show(indexAt(event)));
+  picture.addEventListener("pointerleave", follow);
+  return { element: el("figure", "plot", el("figcaption", "", title), picture, values), follow };
 }

@@ -6,7 +6,7 @@ import { plot } from "./plot.js";
 
 /** @param {Screen} screen */
 export function controlReplay(screen) {
-  const { timeline, projector, board } = screen;
+  const { timeline, animator, board } = screen;
   const slider = /** @type {HTMLInputElement} */ (byId("position"));
   const speed = /** @type {HTMLSelectElement} */ (byId("speed"));
   const turns = timeline.turnStarts();
@@ -17,7 +17,7 @@ export function controlReplay(screen) {
   const seek = (/** @type {number} */ cursor) => {
     running = false;
     heading = 0;
-    projector.seek(cursor);
+    animator.seek(cursor);
   };
   const here = () => Math.max(timeline.cursor, heading);
   const moves = {
@@ -28,12 +28,12 @@ export function controlReplay(screen) {
       if (running) return seek(timeline.cursor);
       seek(timeline.next ? here() : 0);
       running = true;
-      projector.play();
+      animator.play();
     },
     forward() {
       seek(here());
       heading = Math.min(timeline.cursor + 1, timeline.end);
-      projector.play(heading);
+      animator.play(heading);
     },
     "forward-turn": () => seek(turns.find((start) => start > here()) ?? timeline.end),
     "to-end": () => seek(timeline.end),
@@ -52,7 +52,9 @@ export function controlReplay(screen) {
   slider.max = `${timeline.end}`;
   slider.oninput = () => seek(slider.valueAsNumber);
   speed.onchange = () => {
-    projector.speed = Number(speed.value);
+    animator.speed = Number(speed.value);
+    // It would keep the up and down arrows for itself.
+    board.canvas.focus();
   };
 
   const plots = [
@@ -60,15 +62,18 @@ export function controlReplay(screen) {
     plot("Income", "income", timeline, seek),
   ];
   fill(byId("plots"), ...plots.map((it) => it.element));
+  // A game that was stopped, or saved before its end, is nobody's turn at its last step.
+  if (!timeline.steps.at(-1)?.patch.ending) screen.status = "No result";
   const play = byId("play");
   screen.onChange = () => {
-    running &&= projector.playing;
+    running &&= animator.playing;
     const label = running ? "Pause" : "Play";
     if (play.ariaLabel !== label) fill(play, icon(label.toLowerCase())).ariaLabel = label;
+    byId("outcome").hidden = Boolean(timeline.next);
     slider.value = `${timeline.cursor}`;
     fill(byId("step"), `${timeline.cursor} / ${timeline.end}`);
     for (const it of plots) it.follow();
-    board.canvas.ariaBusy = `${projector.playing}`;
+    board.canvas.ariaBusy = `${animator.playing}`;
   };
   screen.refresh();
 }

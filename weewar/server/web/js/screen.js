@@ -1,18 +1,34 @@
 // The screen that a live game, a replay and the offline file all share.
 
+import { Animator } from "./animator.js";
 /** @import {Coord, Scene, Seat} from "./types.js" */
 import { Board } from "./board.js";
 import { byId, dataById, el, emblem, fill, onKeys } from "./dom.js";
 import { listenToKeys, listenToPointers } from "./gestures.js";
 import { showHex, showLog, showPlayers } from "./panels.js";
-import { Projector } from "./projector.js";
 import { Timeline } from "./timeline.js";
 
 const LOG_LINES = 40;
 
+/** The steps of a finished game, which the browser keeps apart from its page. */
+async function fetchHistory() {
+  for (;;) {
+    const history = await fetch(`${location.pathname}/history.json`)
+      .then((reply) => (reply.ok ? reply.json() : null))
+      .catch(() => null);
+    fill(byId("offline"), !history && "Reconnecting…").hidden = Boolean(history);
+    if (history) return history;
+    await new Promise((done) => setTimeout(done, 2000));
+  }
+}
+
 export class Screen {
   /** The seat of whoever is looking, if they play. @type {Seat | null} */
   me = null;
+  /** Whether it is really the viewer's turn, whatever step is on show. */
+  isMyTurn = () => false;
+  /** What the top bar says at the last step, in place of whose turn it is. */
+  status = "";
   /** Called whenever the step shown, or whether steps are playing, changes. */
   onChange = () => {};
   /** @type {(at: Coord | null) => void} */
@@ -24,7 +40,7 @@ export class Screen {
   static async open() {
     /** @type {Scene} */
     const scene = dataById("scene");
-    const timeline = new Timeline(scene.history);
+    const timeline = new Timeline(scene.history ?? (await fetchHistory()));
     const canvas = /** @type {HTMLCanvasElement} */ (byId("board"));
     return new Screen(scene, timeline, await Board.make(canvas, scene, () => timeline.state));
   }
@@ -34,7 +50,7 @@ export class Screen {
     this.scene = scene;
     this.timeline = timeline;
     this.board = board;
-    this.projector = new Projector(board, timeline, () => this.refresh());
+    this.animator = new Animator(board, timeline, () => this.refresh());
     listenToPointers(board);
     listenToKeys(board);
     board.onPoint = (at) => {
@@ -65,7 +81,6 @@ export class Screen {
     const toggle = byId("drawer");
     toggle.onclick = () => {
       toggle.ariaExpanded = `${byId("side").classList.toggle("open")}`;
-      toggle.classList.remove("unread");
     };
   }
 
@@ -84,8 +99,10 @@ export class Screen {
   headline() {
     const { current, ending } = this.timeline.state;
     const seat = ending ? ending.winner : current;
+    if (this.status && !this.timeline.next) return [this.status];
     if (!seat) return ["Draw"];
-    if (seat === this.me) return [emblem(seat), ending ? "You win" : "Your turn"];
+    if (seat === this.me && (ending || this.isMyTurn()))
+      return [emblem(seat), ending ? "You win" : "Your turn"];
     return [
       emblem(seat),
       el("span", "", el("bdi", "", this.nameOf(seat)), ending ? " wins" : "’s turn"),

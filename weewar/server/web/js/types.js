@@ -23,7 +23,7 @@
  * @property {number} army What its units are worth.
  * @property {boolean} peace
  *
- * @typedef {{winner: Seat | null, reason: string}} Ending
+ * @typedef {{winner: Seat | null}} Ending
  *
  * @typedef {object} Patch What changed.
  * @property {number} round
@@ -67,6 +67,8 @@
  * @property {Record<string, UnitFacts>} units
  * @property {Record<string, TerrainFacts>} terrains
  * @property {number} capture_turns
+ * @property {string} capturing_class What every unit counts as while it captures.
+ * @property {number} capturing_defence
  *
  * @typedef {{seat: Seat, name: string, faces_left: boolean}} Player
  *
@@ -75,7 +77,7 @@
  * @property {Player[]} players
  * @property {number | null} round_limit
  * @property {Facts} facts
- * @property {History} history
+ * @property {History | null} history The page of a finished game asks for it apart.
  *
  * @typedef {object} Loss What one side of a battle stands to lose.
  * @property {number} likely
@@ -91,25 +93,26 @@
  * @property {Loss | null} taken
  * @property {number} gang_up
  *
- * @typedef {{to: Coord, path: Coord[], capture: boolean, threatened: boolean}} Stop
+ * @typedef {{to: Coord, path: Coord[], moves: Action[], capture: boolean, threatened: boolean}} Stop
  *
  * @typedef {object} Options What can be done from one hex.
  * @property {boolean} mine Whether the viewer can give it an order now.
  * @property {Stop[]} stops The unit's own hex comes first.
  * @property {Attack[]} attacks The most promising come first.
+ * @property {Coord[]} reach If it is not `mine`, where it could go in its next turn.
  * @property {Coord[]} range Every hex that it could fire on.
  * @property {number} repair
  * @property {{unit: string, refusal: string | null}[]} builds
  *
- * @typedef {{turns: Coord[][], first: Coord | null}} Route
+ * @typedef {{turns: Coord[][], barred: boolean, moves: Action[]}} Route
  *
- * @typedef {object} Outlook
+ * @typedef {object} Highlights
  * @property {Coord[]} ready The viewer's units that can still act.
  * @property {Coord[]} factories The viewer's buildings that can build now.
  * @property {Coord[]} threat
  *
- * @typedef {{steps: Step[], outlook: Outlook}} Plan
- * @typedef {{id: number, name: string, text: string}} ChatLine
+ * @typedef {{add: Action[]} | {confirm: Action[]} | "take_back" | "dismiss"} Edit A change to the draft.
+ * @typedef {{id: number, seat: Seat, name: string, text: string}} ChatLine
  *
  * @typedef {object} News
  * @property {string} stamp Changes whenever anything here does.
@@ -117,11 +120,26 @@
  * @property {"lobby" | "running" | "finished"} phase
  * @property {Seat | null} me
  * @property {Seat | null} turn
+ * @property {number} pace
  * @property {number | null} seconds_left
  * @property {ChatLine[]} chat
+ * @property {number} chat_lines How many have been written.
+ * @property {number[]} removed_chat
  * @property {number} first The number of the first step.
  * @property {Step[]} steps
- * @property {Outlook} outlook
+ * @property {number} version Grows with every change to the steps or the draft.
+ * @property {number} basis Grows when the board that the viewer gives orders on changes.
+ * @property {Step[]} draft The viewer's orders that can still be taken back.
+ * @property {{action: Action, why: string}[]} dropped Those that no longer held.
+ * @property {Highlights} highlights
+ * @property {string | null} outcome Why the game ended.
+ * @property {number | null} rating_change
+ * @property {boolean} can_cancel
+ *
+ * @typedef {object} Attention What waits for the viewer in all of their games.
+ * @property {{game: number, name: string, invitation: boolean, since: number, pace: number,
+ *   seconds_left: number | null}[]} waiting
+ * @property {{game: number, lines: number}[]} unread
  */
 
 export {};

@@ -1,12 +1,13 @@
 // Measures the CPU time of a frame while the board is dragged and zoomed: `node tests/frames.js MAP`.
 
-import { Host, launch, Person } from "./harness.js";
+import { Host } from "./host.js";
+import { closeBrowser, Person } from "./person.js";
 
 const FRAMES = 120;
-const [host, browser] = [new Host(), await launch()];
+const host = new Host();
 try {
   const { url } = await host.start("play", "--no-browser", "--port", "0", "--map", process.argv[2]);
-  const me = await Person.arrive(browser, host, { viewport: { width: 1400, height: 860 } });
+  const me = await Person.arrive(host, { viewport: { width: 1400, height: 860 } });
   const { page } = me;
   const meter = await page.context().newCDPSession(page);
   await meter.send("Performance.enable", { timeDomain: "threadTicks" });
@@ -46,6 +47,6 @@ try {
   await report("zoom", began);
   await me.leave();
 } finally {
-  await browser.close();
+  await closeBrowser();
   await host.close();
 }

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use tempi_rules::{CAPTURE_TURNS, Class, Credits, Points, Terrain, UnitKind};
+use tempi_rules::{
+    CAPTURE_TURNS, CAPTURING_DEFENCE, Class, Credits, Fighter, Points, Terrain, UnitKind,
+};
 
 #[derive(Serialize)]
 pub(super) struct Facts {
@@ -12,6 +14,9 @@ pub(super) struct Facts {
     /// By each class that can enter.
     terrains: BTreeMap<Terrain, BTreeMap<Class, Effects>>,
     capture_turns: u8,
+    /// What every unit counts as while it captures.
+    capturing_class: Class,
+    capturing_defence: u8,
 }
 
 #[derive(Serialize)]
@@ -49,11 +54,15 @@ impl Facts {
         };
         let terrain =
             |terrain| Class::ALL.into_iter().filter_map(|class| effects(terrain, class)).collect();
+        let mut capturing = Fighter::new(UnitKind::Hovercraft, 1, Terrain::Base);
+        capturing.capturing = true;
         Self {
             classes: Class::ALL,
             units: UnitKind::ALL.map(|kind| (kind, unit(kind))).into(),
             terrains: Terrain::ALL.map(|it| (it, terrain(it))).into(),
             capture_turns: CAPTURE_TURNS,
+            capturing_class: capturing.class(),
+            capturing_defence: CAPTURING_DEFENCE,
         }
     }
 }

@@ -1,19 +1,10 @@
 //! A game's events as changes to what is on the screen.
 
 use serde::Serialize;
-use tempi_rules::{
-    Action, Battle, Coord, Credits, Departure, Ending, Event, Game, Hex, MAX_QUANTITY, Position,
-    Refusal, Replay, Seat, Status, Unit,
-};
+use tempi_rules::{Action, Battle, Coord, Event, Game, Hex, Refusal, Seat};
 
 use super::coords;
-
-/// Whose credits a viewer may see.
-#[derive(Clone, Copy)]
-pub(in crate::site) enum Sight {
-    Everyone,
-    Only(Option<Seat>),
-}
+use super::patch::{CreditsShown, Frame, Patch, departure};
 
 /// The state after `first` events, and the steps that follow.
 #[derive(Serialize)]
@@ -28,25 +19,25 @@ impl History {
     pub fn still(game: &Game) -> Self {
         Self {
             first: 0,
-            start: Patch::new(None, &Frame::of(game, Sight::Everyone)),
+            start: Patch::new(None, &Frame::of(game, None, CreditsShown::Everyone)),
             steps: Vec::new(),
         }
     }
 
-    /// The first `events` events of a replay, without those before a round.
+    /// The events of a game that begins as `game`, without those before a round.
     pub fn from_round(
-        replay: &Replay,
-        events: usize,
+        mut game: Game,
+        events: &[Event],
         round: u32,
-        sight: Sight,
+        shown: CreditsShown,
     ) -> Result<Self, Refusal> {
-        let (mut game, mut first) = (replay.start().clone(), 0);
-        while game.round() < round && first < events {
-            game.apply(replay.events()[first])?;
+        let mut first = 0;
+        while game.round() < round && first < events.len() {
+            game.apply(events[first])?;
             first += 1;
         }
-        let start = Patch::new(None, &Frame::of(&game, sight));
-        Ok(Self { first, start, steps: steps(&mut game, &replay.events()[first..events], sight)? })
+        let start = Patch::new(None, &Frame::of(&game, None, shown));
+        Ok(Self { first, start, steps: steps(&mut game, &events[first..], shown)? })
     }
 }
 
@@ -75,9 +66,8 @@ struct Exchange {
 pub(in crate::site) fn steps(
     game: &mut Game,
     events: &[Event],
-    sight: Sight,
+    credits_shown: CreditsShown,
 ) -> Result<Vec<Step>, Refusal> {
-    let mut before = Frame::of(game, sight);
     let step = |&event| {
         let (mut path, mut exchange, mut act) = (Vec::new(), None, None);
         let (seat, mut says) = match event {
@@ -96,16 +86,29 @@ pub(in crate::site) fn steps(
             Event::Peace { seat, offered: false } => (seat, "Withdraws the offer of peace".into()),
             _ => (game.current(), String::new()),
         };
+        let hexes = act.and_then(|action| hexes_changed(game, action));
+        let before = Frame::of(game, hexes.as_deref(), credits_shown);
         game.apply(event)?;
-        let after = Frame::of(game, sight);
-        let patch = Patch::new(Some(&before), &after);
-        before = after;
+        let patch = Patch::new(Some(&before), &Frame::of(game, hexes.as_deref(), credits_shown));
         for (at, owner) in &patch.owners {
             says += &format!("; {owner} takes {at}");
         }
         Ok(Step { seat, says, action: act, battle: exchange, path, patch })
     };
     events.iter().map(step).collect()
+}
+
+/// The only hexes that an action can change. None if it may end the turn, which changes any.
+fn hexes_changed(game: &Game, action: Action<Coord>) -> Option<Vec<Coord>> {
+    match action {
+        Action::Move { from, to } | Action::Capture { from, to } => Some(vec![from, to]),
+        Action::Repair { at } | Action::Build { at, .. } => Some(vec![at]),
+        // A player's last unit may be lost, and the turn with it.
+        Action::Attack { from, to, target } => {
+            game.units_of(game.current()).nth(1).map(|_| vec![from, to, target])
+        }
+        Action::EndTurn => None,
+    }
 }
 
 fn path_of(game: &Game, action: Action) -> Vec<Coord> {
@@ -147,132 +150,5 @@ fn describe(game: &Game, action: Action, Battle { dealt, taken }: Battle) -> Str
         }
         Action::Build { unit, .. } => format!("Builds {unit}"),
         Action::EndTurn => "Ends the turn".into(),
-    }
-}
-
-fn departure(how: Departure) -> &'static str {
-    match how {
-        Departure::Surrendered => "surrendered",
-        Departure::VotedOut => "timed out",
-        _ => "left",
-    }
-}
-
-#[derive(Clone, PartialEq, Serialize)]
-struct Side {
-    seat: Seat,
-    out: Option<&'static str>,
-    credits: Option<Credits>,
-    income: Credits,
-    bases: u32,
-    units: usize,
-    /// The cost of its units, less their damage.
-    army: u32,
-    peace: bool,
-}
-
-/// All that the screen shows at one moment.
-struct Frame {
-    position: Position,
-    sides: Vec<Side>,
-}
-
-impl Frame {
-    fn of(game: &Game, sight: Sight) -> Self {
-        let side = |seat| {
-            let out = match game.side(seat).status {
-                Status::Playing => None,
-                Status::Defeated => Some("defeated"),
-                Status::Left(how) => Some(departure(how)),
-                _ => return None,
-            };
-            let shown = match sight {
-                Sight::Everyone => true,
-                Sight::Only(viewer) => viewer == Some(seat),
-            };
-            let worth: u32 =
-                game.units_of(seat).map(|it| it.kind.cost().0 * u32::from(it.quantity)).sum();
-            Some(Side {
-                seat,
-                out,
-                credits: shown.then(|| game.credits(seat)),
-                income: game.income(seat),
-                bases: game.bases(seat),
-                units: game.units_of(seat).count(),
-                army: worth / u32::from(MAX_QUANTITY),
-                peace: game.side(seat).offers_peace,
-            })
-        };
-        Self { position: game.position(), sides: Seat::ALL.into_iter().filter_map(side).collect() }
-    }
-}
-
-#[derive(Serialize)]
-struct Patch {
-    round: u32,
-    current: Seat,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    ending: Option<Outcome>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    units: Vec<Unit<Coord>>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    gone: Vec<Coord>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    owners: Vec<(Coord, Seat)>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    sides: Vec<Side>,
-}
-
-#[derive(Serialize)]
-struct Outcome {
-    winner: Option<Seat>,
-    reason: String,
-}
-
-impl Patch {
-    fn new(before: Option<&Frame>, Frame { position: now, sides }: &Frame) -> Self {
-        let (old_units, old_buildings, old_sides) = before
-            .map(|it| (&it.position.units[..], &it.position.buildings[..], &it.sides[..]))
-            .unwrap_or_default();
-        // A position lists units and buildings in order of place.
-        let unit_at = |units: &[Unit<Coord>], at| {
-            units.binary_search_by_key(&at, |it| it.hex).ok().map(|index| units[index])
-        };
-        let old_owner = |at| {
-            old_buildings
-                .binary_search_by_key(&at, |it| it.at)
-                .ok()
-                .map(|index| old_buildings[index].owner)
-        };
-        let owners = now.buildings.iter().map(|it| (it.at, it.owner));
-        Self {
-            round: now.round,
-            current: now.current,
-            ending: now
-                .ending
-                .map(|it| Outcome { winner: it.winner(), reason: reason(it, now.round) }),
-            units: now
-                .units
-                .iter()
-                .copied()
-                .filter(|&it| unit_at(old_units, it.hex) != Some(it))
-                .collect(),
-            gone: old_units
-                .iter()
-                .map(|it| it.hex)
-                .filter(|&at| unit_at(&now.units, at).is_none())
-                .collect(),
-            owners: owners.filter(|&(at, owner)| old_owner(at) != Some(owner)).collect(),
-            sides: sides.iter().filter(|side| !old_sides.contains(side)).cloned().collect(),
-        }
-    }
-}
-
-fn reason(ending: Ending, round: u32) -> String {
-    match ending {
-        Ending::Victory(seat) => format!("Only {seat} is left, in round {round}."),
-        Ending::Peace => format!("The players made peace in round {round}."),
-        Ending::RoundLimit => format!("Round {round} was the last."),
-        _ => format!("Nobody is left, in round {round}."),
     }
 }

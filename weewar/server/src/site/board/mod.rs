@@ -5,14 +5,17 @@
 mod facts;
 mod history;
 mod options;
-mod threat;
+mod outcome;
+mod patch;
 
 use serde::Serialize;
 use tempi_rules::{Coord, Game, Map, Seat, Terrain};
 
 pub(super) use facts::{notes, range};
-pub(super) use history::{History, Sight, Step, steps};
-pub(super) use options::{Options, Outlook, Route};
+pub(super) use history::{History, Step, steps};
+pub(super) use options::{Highlights, Options, Route};
+pub(super) use outcome::why_it_ended;
+pub(super) use patch::CreditsShown;
 
 /// What the screen needs to start.
 #[derive(Serialize)]
@@ -21,7 +24,8 @@ pub(super) struct Scene {
     players: Vec<Player>,
     round_limit: Option<u32>,
     facts: facts::Facts,
-    history: History,
+    /// The page of a finished game asks for it apart.
+    history: Option<History>,
 }
 
 #[derive(Serialize)]
@@ -33,14 +37,10 @@ struct Player {
 }
 
 impl Scene {
-    pub fn new<'a>(
-        game: &Game,
-        players: impl Iterator<Item = (Seat, &'a str)>,
-        history: History,
-    ) -> Self {
+    pub fn new(game: &Game, players: &[(Seat, &str)], history: Option<History>) -> Self {
         let map = game.map();
         let tiles = map.tiles().iter();
-        let player = |(seat, name): (_, &str)| Player {
+        let player = |&(seat, name): &(_, &str)| Player {
             seat,
             name: name.into(),
             faces_left: starts_right(map, seat),
@@ -49,7 +49,7 @@ impl Scene {
             tiles: tiles
                 .map(|it| (it.at.x, it.at.y, it.terrain, it.direction.map(|way| way.name())))
                 .collect(),
-            players: players.map(player).collect(),
+            players: players.iter().map(player).collect(),
             round_limit: game.round_limit(),
             facts: facts::Facts::new(),
             history,

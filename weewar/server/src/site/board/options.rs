@@ -3,36 +3,44 @@
 use std::collections::BTreeSet;
 
 use serde::Serialize;
-use tempi_rules::{Action, Coord, Fire, Game, Ground, Hex, Refusal, Seat, Unit, UnitKind};
+use tempi_rules::{
+    Action, Battle, Coord, Destination, Fire, Game, Hex, Refusal, Seat, Unit, UnitKind,
+};
 
-use super::{coords, threat};
+use super::coords;
 
 /// The share of results left out at each end of the range of a loss.
 const TAIL: f64 = 0.025;
 
 /// What the board marks before any unit is chosen.
 #[derive(Default, Serialize)]
-pub(in crate::site) struct Outlook {
+pub(in crate::site) struct Highlights {
     ready: Vec<Coord>,
     factories: Vec<Coord>,
     threat: Vec<Coord>,
 }
 
-impl Outlook {
+impl Highlights {
     /// A spectator is shown the threats to whoever is to move.
     pub fn of(game: &Game, viewer: Option<Seat>) -> Self {
-        let threatened = threat::against_seat(game, viewer.unwrap_or(game.current()), None);
-        let mut outlook = Self { threat: coords(game, threatened), ..Self::default() };
+        let enemies = enemies(game, viewer.unwrap_or(game.current()));
+        let threatened: BTreeSet<_> =
+            enemies.flat_map(|enemy| game.threats_of(enemy).whole_range()).collect();
+        let mut highlights = Self { threat: coords(game, threatened), ..Self::default() };
         if let Some(seat) = viewer.filter(|&seat| is_to_move(game, seat)) {
             let ready = game.units_of(seat).filter(|unit| !actions(game, unit).is_empty());
-            outlook.ready = coords(game, ready.map(|unit| unit.hex).collect::<BTreeSet<_>>());
-            outlook.factories = coords(
+            highlights.ready = coords(game, ready.map(|unit| unit.hex).collect::<BTreeSet<_>>());
+            highlights.factories = coords(
                 game,
                 game.buildings_of(seat).filter(|&at| game.builds(at).next().is_some()),
             );
         }
-        outlook
+        highlights
     }
+}
+
+fn enemies(game: &Game, of: Seat) -> impl Iterator<Item = Seat> {
+    game.players().filter(move |&seat| seat != of)
 }
 
 fn is_to_move(game: &Game, seat: Seat) -> bool {
@@ -52,6 +60,8 @@ pub(in crate::site) struct Options {
     mine: bool,
     stops: Vec<Stop>,
     attacks: Vec<Attack>,
+    /// Where a unit that is not `mine` could go, and fire.
+    reach: Vec<Coord>,
     range: Vec<Coord>,
     repair: u8,
     builds: Vec<Offer>,
@@ -61,6 +71,8 @@ pub(in crate::site) struct Options {
 struct Stop {
     to: Coord,
     path: Vec<Coord>,
+    /// The move that leads there, or an aircraft's two.
+    moves: Vec<Action<Coord>>,
     capture: bool,
     threatened: bool,
 }
@@ -89,15 +101,22 @@ impl Options {
         };
         let actions = if commands(unit.owner) { actions(game, unit) } else { Vec::new() };
         if actions.is_empty() {
-            let (unit, mut range) = (threat::rested(unit), BTreeSet::new());
-            threat::add_range(game, &unit, None, &mut range);
-            let stops = stops(game, &unit, &[], &BTreeSet::new());
-            return Self { stops, range: coords(game, range), ..Self::default() };
+            // The pieces of a player who has left stay where they are.
+            if !game.is_playing(unit.owner) {
+                return Self::default();
+            }
+            let next_turn = game.threats_of(unit.owner);
+            let (reach, range) = (next_turn.reach(hex), next_turn.range(hex));
+            return Self {
+                reach: coords(game, reach),
+                range: coords(game, range),
+                ..Self::default()
+            };
         }
         let repairs = actions.contains(&Action::Repair { at: hex });
         Self {
             mine: true,
-            stops: stops(game, unit, &actions, &threat::against_unit(game, unit)),
+            stops: stops(game, unit, &actions),
             attacks: attacks(game, unit, &actions),
             repair: if repairs { game.repair_gain(unit, hex) } else { 0 },
             ..Self::default()
@@ -105,14 +124,26 @@ impl Options {
     }
 }
 
-fn stops(game: &Game, unit: &Unit, actions: &[Action], threatened: &BTreeSet<Hex>) -> Vec<Stop> {
-    let stop = |to| Stop {
-        to: game.board().coord(to),
-        path: coords(game, game.path(unit, to).filter(|_| to != unit.hex).unwrap_or_default()),
-        capture: actions.contains(&Action::Capture { from: unit.hex, to }),
-        threatened: threatened.contains(&to),
+fn stops(game: &Game, unit: &Unit, actions: &[Action]) -> Vec<Stop> {
+    let stop = |to, path, moves: Vec<Action>| {
+        let mut moved = game.clone();
+        moves.iter().for_each(|&action| moved.play_unchecked(action, Battle::default()));
+        let can_hit = |enemy| moved.threats_of(enemy).can_hit(to, unit.class());
+        Stop {
+            to: game.board().coord(to),
+            path: coords(game, path),
+            capture: actions.contains(&Action::Capture { from: unit.hex, to }),
+            threatened: enemies(game, unit.owner).any(can_hit),
+            moves: written(game, moves),
+        }
     };
-    [unit.hex].into_iter().chain(game.reach(unit)).map(stop).collect()
+    let elsewhere = game.destinations(unit).into_iter();
+    let elsewhere = elsewhere.map(|Destination { hex, path, moves, .. }| stop(hex, path, moves));
+    [stop(unit.hex, Vec::new(), Vec::new())].into_iter().chain(elsewhere).collect()
+}
+
+fn written(game: &Game, actions: Vec<Action>) -> Vec<Action<Coord>> {
+    actions.into_iter().map(|action| action.coords(game.board())).collect()
 }
 
 /// The best trade comes first, and of equal trades the one that moves least.
@@ -180,28 +211,26 @@ impl Loss {
 pub(in crate::site) struct Route {
     /// The hexes entered in each turn.
     turns: Vec<Vec<Coord>>,
-    /// The farthest of them that the unit can move to now.
-    first: Option<Coord>,
+    /// Whether other units bar every way, so that this is the way on an empty board.
+    barred: bool,
+    /// The moves that take the unit as far along it as it can get in this turn.
+    moves: Vec<Action<Coord>>,
 }
 
 impl Route {
-    /// Around the other units if that can be, and otherwise as if they will have gone.
     pub fn find(game: &Game, from: Hex, to: Hex) -> Option<Self> {
-        let unit = game.unit(from).filter(|unit| !unit.is_capturing())?;
-        let grounds = [
-            Ground::with_units(game, unit.kind, unit.owner),
-            Ground::terrain(game.board(), unit.kind),
-        ];
-        let (ground, route) =
-            grounds.iter().find_map(|ground| Some((ground, ground.route(from, to)?)))?;
-        let starts = [from].into_iter().chain(route.stops().iter().copied());
-        let turns: Vec<_> = starts
-            .zip(route.stops())
-            .map(|(from, &to)| ground.path(from, to))
-            .collect::<Option<_>>()?;
-        let reach = game.reach(unit);
-        let first = turns.first()?.iter().rfind(|hex| reach.contains(hex));
-        let first = first.map(|&hex| game.board().coord(hex));
-        Some(Self { turns: turns.into_iter().map(|turn| coords(game, turn)).collect(), first })
+        let unit = game.unit(from).filter(|unit| game.is_playing(unit.owner))?;
+        let way = game.way_to(unit, to);
+        let barred = way.is_none();
+        let turns = way.or_else(|| game.open_way_to(unit, to))?;
+        let destinations = game.destinations(unit);
+        let reached = |hex: &Hex| destinations.iter().find(|it| it.hex == *hex);
+        let farthest = turns.first()?.iter().rev().find_map(reached);
+        let moves = written(game, farthest.map(|it| it.moves.clone()).unwrap_or_default());
+        Some(Self {
+            turns: turns.into_iter().map(|turn| coords(game, turn)).collect(),
+            barred,
+            moves,
+        })
     }
 }

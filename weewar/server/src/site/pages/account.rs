@@ -1,16 +1,18 @@
 //! One's own account: its password, and the accounts of one's bots.
 
-use axum::extract::State;
-use axum::response::IntoResponse;
+use axum::extract::{Query, State};
+use axum::response::{IntoResponse, Redirect};
 use axum::{Extension, Form};
 use maud::{Markup, html};
 use serde::Deserialize;
 
 use crate::model::Account;
 use crate::site::Site;
+use crate::site::forms::{self, Noticed};
 use crate::site::guard::{Member, Visitor};
-use crate::site::layout::{self, complaint, user_link};
-use crate::site::problem::Reply;
+use crate::site::layout::{self, complaint, confirmed, user_link};
+use crate::site::problem::{Problem, Reply};
+use crate::store::moderation;
 
 #[derive(Deserialize)]
 pub struct Bot {
@@ -27,8 +29,17 @@ pub async fn page(
     State(site): State<Site>,
     Member(me): Member,
     Extension(visitor): Extension<Visitor>,
+    Query(noticed): Query<Noticed>,
 ) -> Reply {
-    show(&site, &visitor, &me, Ok(html! {})).await
+    show(&site, &visitor, &me, Ok(site.forms.notice(me.id, noticed))).await
+}
+
+/// Leads back to the page with a notice, or shows it with what went wrong.
+async fn answer(site: &Site, visitor: &Visitor, me: &Account, result: Reply<Markup>) -> Reply {
+    match result {
+        Ok(notice) => Ok(site.forms.redirect_with("/account", me.id, notice).into_response()),
+        Err(problem) => show(site, visitor, me, Err(problem)).await,
+    }
 }
 
 pub async fn add_bot(
@@ -42,7 +53,7 @@ pub async fn add_bot(
         let (bot, token) = site.add_bot(me.id, &bot.name).await?;
         Ok(new_token(&visitor, &bot.name, &token))
     };
-    show(&site, &visitor, &me, made.await).await
+    answer(&site, &visitor, &me, made.await).await
 }
 
 pub async fn renew_token(
@@ -53,7 +64,7 @@ pub async fn renew_token(
 ) -> Reply {
     let bot = site.account(&bot.name).await?;
     let token = site.renew_token(me.id, bot.id).await?;
-    show(&site, &visitor, &me, Ok(new_token(&visitor, &bot.name, &token))).await
+    answer(&site, &visitor, &me, Ok(new_token(&visitor, &bot.name, &token))).await
 }
 
 pub async fn change_password(
@@ -70,10 +81,34 @@ pub async fn change_password(
     };
     match changed.await {
         Ok(key) => {
-            let done = html! { p.panel.fresh role="status" { "Your password is changed, and every other browser is logged out." } };
-            Ok((visitor.set_cookie(Some(&key)), show(&site, &visitor, &me, Ok(done)).await?)
+            let done =
+                forms::done("Your password is changed, and every other browser is logged out.");
+            Ok((visitor.set_cookie(Some(&key)), answer(&site, &visitor, &me, Ok(done)).await?)
                 .into_response())
         }
+        Err(problem) => show(&site, &visitor, &me, Err(problem)).await,
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Password {
+    password: String,
+}
+
+pub async fn delete(
+    State(site): State<Site>,
+    Member(me): Member,
+    Extension(visitor): Extension<Visitor>,
+    Form(given): Form<Password>,
+) -> Reply {
+    let deleted = async {
+        site.limits.guess(visitor.peer.ip, &me.name)?;
+        let me = site.log_in(&me.name, &given.password).await?;
+        site.moderate(Box::new(move |db, now| moderation::delete_account(db, &me, now))).await?;
+        Ok::<_, Problem>(())
+    };
+    match deleted.await {
+        Ok(()) => Ok((visitor.set_cookie(None), Redirect::to("/")).into_response()),
         Err(problem) => show(&site, &visitor, &me, Err(problem)).await,
     }
 }
@@ -94,7 +129,7 @@ fn new_token(visitor: &Visitor, name: &str, token: &str) -> Markup {
     html! {
         section.panel.fresh.stack {
             h2 { "The token of " bdi { (name) } }
-            p { "It is shown only now. Whoever has it can play on this account." }
+            p { "Copy it now: it is shown for ten minutes, and only its hash is stored. Whoever has it can play on this account." }
             (copyable("token", token))
             p { "To set a bot playing, save this as " code { "army.toml" } " and run " code { "tempi weewar run --config army.toml" } "." }
             (copyable("config", &runner_config(&visitor.peer.origin, name, token)))
@@ -120,16 +155,25 @@ async fn show(site: &Site, visitor: &Visitor, me: &Account, result: Reply<Markup
                 p.quiet { "A bot account lets a program play here over ELIZA, Weewar's bot protocol. It has its own place on the ladder." }
                 @for bot in &bots {
                     form.heading method="post" action="/account/token" {
+                        (forms::once())
                         span { (user_link(&bot.name)) " " span.tag { (bot.rating) } }
                         button name="name" value=(bot.name) title="The old token stops working" { "New token" }
                     }
                 }
                 form.row method="post" action="/account/bots" {
+                    (forms::once())
                     label { "Name of a new bot" input name="name" placeholder="ai_something" autocapitalize="none" required; }
                     button.primary { "Make bot account" }
                 }
             }
             @if visitor.session.is_some() { (password_form(me)) } @else { (local_note(visitor)) }
+            section.panel.stack {
+                h2 { "Notifications" }
+                p.quiet { "While a page of this site is open, this browser can tell you of your turn, an invitation, \
+                           a new message, and a clock that is running out." }
+                (layout::notification_switch())
+            }
+            @if visitor.session.is_some() { (delete_form()) }
         }
     };
     let status = result.err().map(|problem| problem.status).unwrap_or_default();
@@ -139,11 +183,30 @@ async fn show(site: &Site, visitor: &Visitor, me: &Account, result: Reply<Markup
 fn password_form(me: &Account) -> Markup {
     html! {
         form.panel.stack method="post" action="/account/password" {
+            (forms::once())
             h2 { "Password" }
             input hidden autocomplete="username" value=(me.name);
             label { "Present password" input type="password" name="old" autocomplete="current-password" required; }
             label { "New password" input type="password" name="new" autocomplete="new-password" required; }
             button { "Change password" }
+        }
+    }
+}
+
+fn delete_form() -> Markup {
+    let form = html! {
+        form.row method="post" action="/account/delete" {
+            (forms::once())
+            label { "Your password" input type="password" name="password" autocomplete="current-password" required; }
+            button.danger { "Delete for good" }
+        }
+    };
+    html! {
+        section.panel.stack {
+            h2 { "Leaving" }
+            p.quiet { "Your name, your bots, your chat and your maps are removed, and you lose the games that you are \
+                       playing. The others can still replay the games that you had with them." }
+            (confirmed("Delete my account", "This cannot be undone.", form))
         }
     }
 }

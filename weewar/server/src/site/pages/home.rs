@@ -5,22 +5,26 @@ use axum::extract::State;
 use maud::{Markup, html};
 use tempi_rules::Coord;
 
-use crate::model::{self, AccountId, Listing, SECOND, Verdict, now};
+use crate::model::{self, AccountId, GameId, Listing, SECOND, Verdict, now};
 use crate::site::Site;
 use crate::site::guard::Visitor;
-use crate::site::layout::{self, Page, emblem, icon, span, thumbnail};
+use crate::site::layout::{self, Page, count, emblem, icon, span, thumbnail};
 use crate::site::problem::Reply;
 
 const SHOWN: u32 = 12;
 
 pub async fn page(State(site): State<Site>, Extension(visitor): Extension<Visitor>) -> Reply<Page> {
     let me = visitor.id();
-    let mine = match me {
-        Some(me) => site.games_of(me, SHOWN).await?,
-        None => Vec::new(),
-    };
+    let (mut mine, mut unread) = (Vec::new(), Vec::new());
+    if let Some(me) = me {
+        mine = site.games_of(me, SHOWN).await?;
+        mine.extend(site.games_made_for_others(me, SHOWN).await?);
+        unread = site.unread_chat(me).await?;
+    }
     let others = |mut games: Vec<Listing>| {
-        games.retain(|game| me.is_none_or(|me| game.place_of(me).is_none()));
+        games.retain(|game| {
+            me.is_none_or(|me| game.place_of(me).is_none() && game.creator != Some(me))
+        });
         games
     };
     let open = others(site.open_games().await?);
@@ -38,12 +42,12 @@ pub async fn page(State(site): State<Site>, Extension(visitor): Extension<Visito
     let content = html! {
         @if is_new { (welcome(&visitor)) } @else { h1 { "My games" } }
         div #games {
-            (section("Waiting for you", &waiting, me))
-            (section("Waiting for others", &going, me))
-            (section("Seats to take", &open, me))
-            (section("Finished", &finished, me))
-            (section("Being played now", &running, me))
-            (section("Latest replays", &replays, me))
+            (section("Waiting for you", &waiting, me, &unread))
+            (section("Waiting for others", &going, me, &unread))
+            (section("Seats to take", &open, me, &unread))
+            (section("Finished", &finished, me, &unread))
+            (section("Being played now", &running, me, &unread))
+            (section("Latest replays", &replays, me, &unread))
         }
     };
     Ok(layout::page(&visitor, &title, content))
@@ -116,18 +120,25 @@ fn skirmish() -> Markup {
     }
 }
 
-pub(super) fn section(title: &str, games: &[Listing], me: Option<AccountId>) -> Markup {
+/// `unread` has the games with chat that the viewer has not seen, and how many lines of it.
+pub(super) fn section(
+    title: &str,
+    games: &[Listing],
+    me: Option<AccountId>,
+    unread: &[(GameId, u32)],
+) -> Markup {
+    let unread = |game: &Listing| unread.iter().find(|it| it.0 == game.id).map(|it| it.1);
     html! {
         @if !games.is_empty() {
             section {
                 h2 { (title) }
-                ul.games { @for game in games { (card(game, me)) } }
+                ul.games { @for game in games { (card(game, me, unread(game))) } }
             }
         }
     }
 }
 
-fn card(game: &Listing, me: Option<AccountId>) -> Markup {
+fn card(game: &Listing, me: Option<AccountId>, unread: Option<u32>) -> Markup {
     let waits = me.is_some_and(|me| game.waits_for(me));
     let mine = me.and_then(|me| game.place_of(me));
     let running = game.state == model::State::Running;
@@ -141,6 +152,7 @@ fn card(game: &Listing, me: Option<AccountId>) -> Markup {
                         li.active[game.current == Some(place.seat) || place.result == Some(Verdict::Victory)] {
                             (emblem(place.seat))
                             bdi { (place.player.as_ref().map_or("Open seat", |it| &it.name)) }
+                            @if let Some(exit) = place.result.and_then(exit) { small { (exit) } }
                         }
                     }
                 }
@@ -149,6 +161,7 @@ fn card(game: &Listing, me: Option<AccountId>) -> Markup {
                     @if game.has_started() { " Round " (game.round) }
                     @if let Some(deadline) = game.deadline.filter(|_| running) { " · " (span((deadline - now()) / SECOND)) " left" }
                     @if let Some(points) = mine.and_then(|it| it.rating_change) { " · " (format!("{points:+}")) " points" }
+                    @if let Some(lines) = unread { " " span.tag.due { (count(lines, "new message", "new messages")) } }
                 }
             }
             @if mine.is_some() && game.state == model::State::Finished {
@@ -158,6 +171,17 @@ fn card(game: &Listing, me: Option<AccountId>) -> Markup {
             }
         }
     }
+}
+
+/// How a player went out.
+fn exit(result: Verdict) -> Option<&'static str> {
+    Some(match result {
+        Verdict::Defeat => "defeated",
+        Verdict::Surrendered => "surrendered",
+        Verdict::Abandoned => "left",
+        Verdict::VotedOut => "timed out",
+        _ => return None,
+    })
 }
 
 fn standing(game: &Listing, me: Option<AccountId>) -> &'static str {
@@ -171,7 +195,7 @@ fn standing(game: &Listing, me: Option<AccountId>) -> &'static str {
         (model::State::Running, _) if waits => "Your turn",
         (model::State::Running, _) => "In play",
         _ if drawn => "Draw",
-        _ if game.has_started() => "Over",
+        _ if game.has_started() && game.called_off.is_none() => "Over",
         _ => "Called off",
     }
 }

@@ -38,7 +38,7 @@ pub async fn page(
     let accounts = site.ladder(above, PER_PAGE + 1).await?;
     let content = html! {
         h1 { "Ladder" }
-        p.quiet { "People and bots, by Elo rating. Everyone joins with their first finished rated game." }
+        p.quiet { "People and bots, by Elo rating. Only rated games count, and everyone joins with the first that they finish." }
         @if accounts.is_empty() {
             section.panel.centred {
                 (art("trooper", "blue"))
@@ -55,7 +55,7 @@ pub async fn page(
                                 td { span class={ "rank-" (above + place) } { (above + place) } }
                                 th.text scope="row" { (user_link(&account.name)) " " span.tag { (kind(account.kind)) } }
                                 td { b { (account.rating) } }
-                                td { (account.victories) } td { (account.draws) } td { (account.losses) }
+                                td { (account.rated.victories) } td { (account.rated.draws) } td { (account.rated.losses) }
                             }
                         }
                     }
@@ -73,22 +73,20 @@ pub async fn user(
     Path(name): Path<String>,
 ) -> Reply<Page> {
     let account = site.account(&name).await?;
-    let (record, mut games) =
-        (site.record(account.id).await?, site.games_of(account.id, GAMES_SHOWN).await?);
-    games.sort_unstable_by_key(|game| std::cmp::Reverse(game.changed));
-    games.truncate(GAMES_SHOWN as usize);
+    let record = site.record(account.id).await?;
+    let games = site.latest_games_of(account.id, GAMES_SHOWN).await?;
     let challenge = [("seat1", "invite"), ("name1", &account.name)];
     let figures = [
         ("Rating", i64::from(account.rating)),
-        ("Won", account.victories.into()),
-        ("Drawn", account.draws.into()),
-        ("Lost", account.losses.into()),
+        ("Won", account.rated.victories.into()),
+        ("Drawn", account.rated.draws.into()),
+        ("Lost", account.rated.losses.into()),
         ("Bases taken", record.bases_captured.into()),
     ];
     let content = html! {
         div.heading {
-            h1 { bdi { (account.name) } " " span.tag { (kind(account.kind)) } }
-            @if account.kind != Kind::House && Some(account.id) != visitor.id() {
+            h1 { bdi { (account.name) } " " span.tag { (kind(account.kind)) } @if account.suspended { " " span.tag.due { "suspended" } } }
+            @if account.kind != Kind::House && !account.suspended && Some(account.id) != visitor.id() {
                 a.button.primary href={ "/new?" (serde_urlencoded::to_string(challenge).unwrap_or_default()) } { "Challenge" }
             }
         }
@@ -98,7 +96,8 @@ pub async fn user(
                 div.panel { dt { "Builds most" } dd title=(unit) { (art(unit.name(), "blue")) span.unseen { (unit) } } }
             }
         }
-        (home::section("Games", &games, None))
+        p.quiet { "Only rated games count as won, drawn or lost." }
+        (home::section("Games", &games, None, &[]))
     };
     Ok(layout::page(&visitor, &account.name, content))
 }

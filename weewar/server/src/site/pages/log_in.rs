@@ -7,10 +7,10 @@ use maud::html;
 use serde::Deserialize;
 
 use crate::model::Account;
-use crate::site::Site;
 use crate::site::guard::Visitor;
 use crate::site::layout::{self, Page, art, complaint};
 use crate::site::problem::{Problem, Reply};
+use crate::site::{Site, forms};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -30,7 +30,7 @@ impl Credentials {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Door {
+enum Purpose {
     LogIn,
     SignUp,
 }
@@ -39,14 +39,14 @@ pub async fn page(
     Extension(visitor): Extension<Visitor>,
     Query(given): Query<Credentials>,
 ) -> Page {
-    form(Door::LogIn, &visitor, &given, None)
+    form(Purpose::LogIn, &visitor, &given, None)
 }
 
 pub async fn sign_up_page(
     Extension(visitor): Extension<Visitor>,
     Query(given): Query<Credentials>,
 ) -> Page {
-    form(Door::SignUp, &visitor, &given, None)
+    form(Purpose::SignUp, &visitor, &given, None)
 }
 
 pub async fn log_in(
@@ -58,7 +58,7 @@ pub async fn log_in(
         site.limits.guess(visitor.peer.ip, &given.name)?;
         Ok(site.log_in(&given.name, &given.password).await?)
     };
-    enter(Door::LogIn, &site, &visitor, &given, account.await).await
+    enter(Purpose::LogIn, &site, &visitor, &given, account.await).await
 }
 
 pub async fn sign_up(
@@ -70,11 +70,11 @@ pub async fn sign_up(
         site.limits.sign_up(visitor.peer.ip)?;
         Ok(site.sign_up(&given.name, &given.password).await?)
     };
-    enter(Door::SignUp, &site, &visitor, &given, account.await).await
+    enter(Purpose::SignUp, &site, &visitor, &given, account.await).await
 }
 
 async fn enter(
-    door: Door,
+    purpose: Purpose,
     site: &Site,
     visitor: &Visitor,
     given: &Credentials,
@@ -87,7 +87,7 @@ async fn enter(
             Ok((visitor.set_cookie(Some(&key)), Redirect::to(given.next())).into_response())
         }
         Err(problem) => {
-            Ok((problem.status, form(door, visitor, given, Some(&problem))).into_response())
+            Ok((problem.status, form(purpose, visitor, given, Some(&problem))).into_response())
         }
     }
 }
@@ -104,10 +104,15 @@ pub async fn log_out(State(site): State<Site>, Extension(visitor): Extension<Vis
     Ok((visitor.set_cookie(None), Redirect::to("/")).into_response())
 }
 
-fn form(door: Door, visitor: &Visitor, given: &Credentials, problem: Option<&Problem>) -> Page {
-    let signing_up = door == Door::SignUp;
+fn form(
+    purpose: Purpose,
+    visitor: &Visitor,
+    given: &Credentials,
+    problem: Option<&Problem>,
+) -> Page {
+    let signing_up = purpose == Purpose::SignUp;
     let (title, path) = if signing_up { ("Sign up", "/signup") } else { ("Log in", "/login") };
-    let next = serde_urlencoded::to_string([("next", given.next())]).unwrap_or_default();
+    let visitor = &Visitor { back: given.next().into(), ..visitor.clone() };
     let content = html! {
         section.panel.narrow.centred {
             (art(if signing_up { "trooper" } else { "tank" }, "blue"))
@@ -117,6 +122,7 @@ fn form(door: Door, visitor: &Visitor, given: &Credentials, problem: Option<&Pro
             } @else {
                 form.stack method="post" action=(path) {
                     (complaint(problem))
+                    (forms::once())
                     input type="hidden" name="next" value=(given.next());
                     label { "Name" input name="name" value=(given.name) autocomplete="username" autocapitalize="none" required autofocus; }
                     label {
@@ -127,9 +133,9 @@ fn form(door: Door, visitor: &Visitor, given: &Credentials, problem: Option<&Pro
                 }
             }
             @if signing_up {
-                p.quiet { "Have an account? " a href={ "/login?" (next) } { "Log in" } }
+                p.quiet { "Have an account? " a href=(visitor.via("/login")) { "Log in" } }
             } @else if visitor.may_sign_up {
-                p.quiet { "New here? " a href={ "/signup?" (next) } { "Sign up" } }
+                p.quiet { "New here? " a href=(visitor.via("/signup")) { "Sign up" } }
             }
         }
     };

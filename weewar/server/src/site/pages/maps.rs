@@ -3,18 +3,18 @@
 use axum::Extension;
 use axum::extract::{Multipart, Path, Query, State};
 use axum::http::StatusCode;
-use axum::response::Redirect;
+use axum::response::{IntoResponse, Redirect};
 use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
 use tempi_rules::{Game, MapError, Settings};
 
 use super::{download, pager};
-use crate::model::{MapCard, MapId, MapOrder, MapQuery};
+use crate::model::{AccountId, MapCard, MapId, MapOrder, MapQuery};
 use crate::site::board::{History, Scene};
 use crate::site::guard::{Member, Visitor};
-use crate::site::layout::{self, Page, count, icon, menu, thumbnail};
+use crate::site::layout::{self, Page, confirmed, count, icon, menu, thumbnail, user_link};
 use crate::site::problem::{Problem, Reply};
-use crate::site::{Site, screen};
+use crate::site::{Site, forms, screen};
 
 const PER_PAGE: u32 = 24;
 
@@ -36,7 +36,7 @@ const SIZES: Choices<(Option<u32>, Option<u32>), 5> = [
     ("large", "501 to 1,000", (Some(501), Some(1000))),
     ("huge", "Over 1,000", (Some(1001), None)),
 ];
-/// Whether a map has Airfields, and Harbors.
+/// Whether a map has aircraft, and ships.
 const FORCES: Choices<(Option<bool>, Option<bool>), 5> = [
     ("", "Any", (None, None)),
     ("land", "Land only", (Some(false), Some(false))),
@@ -56,6 +56,7 @@ const ORDERS: Choices<MapOrder, 5> = [
 #[serde(default)]
 pub struct Search {
     q: String,
+    maker: Option<String>,
     players: String,
     size: String,
     forces: String,
@@ -72,6 +73,7 @@ impl Search {
             (meaning(&SIZES, &self.size), meaning(&FORCES, &self.forces));
         MapQuery {
             text: self.q.clone(),
+            maker: self.maker.clone(),
             players: meaning(&PLAYERS, &self.players),
             min_hexes,
             max_hexes,
@@ -109,14 +111,12 @@ pub async fn browse(
             @if visitor.account.is_some() {
                 details.upload {
                     summary.button { "Upload a map" }
-                    form.panel.stack method="post" action="/maps" enctype="multipart/form-data" {
-                        label { "A Weewar map, as JSON or XML" input type="file" name="map" accept=".json,.xml" required; }
-                        button.primary { "Upload" }
-                    }
+                    (upload_form("/maps"))
                 }
             }
         }
-        form.filters role="search" action="/maps" {
+        form.filters role="search" action="/maps" autocomplete="off" {
+            @if let Some(maker) = &search.maker { input type="hidden" name="maker" value=(maker); }
             label.words { "Title, maker or number" input type="search" name="q" value=(search.q) maxlength="100"; }
             (filter("Players", "players", &search.players, &PLAYERS))
             (filter("Size", "size", &search.size, &SIZES))
@@ -124,7 +124,12 @@ pub async fn browse(
             (filter("Order", "order", &search.order, &ORDERS))
             button { "Search" }
         }
-        p.quiet role="status" { @if found.total == 0 { "No map fits that." } @else { (count(found.total, "map", "maps")) } }
+        p.quiet role="status" {
+            @if found.total == 0 { "No map fits that." } @else { (count(found.total, "map", "maps")) }
+            @if let Some(maker) = &search.maker {
+                " · made by " bdi { (maker) } " · " a href=(Search { maker: None, ..search.clone() }.address(1)) { "Show all makers" }
+            }
+        }
         ul.maps {
             @for map in &found.maps {
                 li.card {
@@ -140,7 +145,33 @@ pub async fn browse(
     Ok(layout::page(&visitor, "Maps", content))
 }
 
-fn title(map: &MapCard) -> &str {
+fn upload_form(to: &str) -> Markup {
+    html! {
+        form.panel.stack method="post" action=(to) enctype="multipart/form-data" {
+            label { "A Weewar map, as JSON or XML" input type="file" name="map" accept=".json,.xml" required; }
+            button.primary { "Upload" }
+        }
+    }
+}
+
+/// To follow [`credit`].
+pub(super) fn uploader(map: &MapCard) -> Markup {
+    html! { @if let Some((_, name)) = &map.uploader { " · uploaded by " (user_link(name)) } }
+}
+
+fn owner_tools(id: MapId) -> Markup {
+    let delete = html! {
+        form method="post" action={ "/map/" (id) "/delete" } { (forms::once()) button.danger { "Yes, delete" } }
+    };
+    html! {
+        div.choices {
+            (confirmed("Replace", "The new version gets a new number. Games on this one go on.", upload_form(&format!("/map/{id}/replace"))))
+            (confirmed("Delete", "It leaves the library. Games that use it go on.", delete))
+        }
+    }
+}
+
+pub(super) fn title(map: &MapCard) -> &str {
     if map.title.is_empty() { "Untitled" } else { &map.title }
 }
 
@@ -161,37 +192,53 @@ pub async fn page(
     State(site): State<Site>,
     Extension(visitor): Extension<Visitor>,
     Path(id): Path<MapId>,
-) -> Reply<Page> {
-    let (card, map) = (site.map_card(id).await?, site.map(id).await?);
+) -> Reply {
+    let card = match (site.map_card(id).await, site.map_successor(id).await?) {
+        (Err(_), Some(new)) => return Ok(page_of(new).into_response()),
+        (card, _) => card?,
+    };
+    let map = site.map(id).await?;
+    let is_mine =
+        card.uploader.as_ref().is_some_and(|(uploader, _)| Some(*uploader) == visitor.id());
     let game = Game::new(map.clone(), &Settings::new(&map));
-    let by_maker = Search { q: card.maker.clone(), ..Search::default() }.address(1);
+    let by_maker = Search { maker: Some(card.maker.clone()), ..Search::default() }.address(1);
     let content = html! {
         div.heading {
             div {
                 h1 { bdi { (title(&card)) } }
-                p.quiet { @if card.maker.is_empty() { (credit(&card)) } @else { a href=(by_maker) { (credit(&card)) } } " · map " (id) }
+                p.quiet { @if card.maker.is_empty() { (credit(&card)) } @else { a href=(by_maker) { (credit(&card)) } } (uploader(&card)) " · map " (id) }
             }
             div.choices {
                 a.button href={ "/map/" (id) "/map.json" } { (icon("download")) "Download" }
-                @if game.is_ok() { a.button.primary href={ "/new?map=" (id) } { "Play this map" } }
+                @if game.is_ok() && !card.withdrawn { a.button.primary data-map=(id) href={ "/new?map=" (id) } { "Play this map" } }
             }
         }
         p {
             (tags(&card)) " " span.tag { (count(card.bases, "Base", "Bases")) } " "
             span.tag { (card.initial_credits) " credits to start" } " " span.tag { (card.per_base_credits) " a Base" }
         }
+        @if card.withdrawn {
+            p.panel.fresh {
+                "This map has left the library, and is kept for the games that use it."
+                @if let Some(new) = card.replaced_by { " " a href={ "/map/" (new) } { "There is a newer version." } }
+            }
+        } @else if is_mine { (owner_tools(id)) }
         div.preview {
             @match &game {
                 Ok(game) => {
                     (screen::canvas())
-                    (layout::data("scene", &Scene::new(game, game.players().map(|seat| (seat, "")), History::still(game))))
+                    (layout::data("scene", &Scene::new(game, &Vec::from_iter(game.players().map(|seat| (seat, ""))), Some(History::still(game)))))
                     script type="module" src="/assets/js/preview.js" {}
                 }
                 Err(why) => { p.complaint { "It cannot be played: " (why) "." } (thumbnail(id)) }
             }
         }
     };
-    Ok(layout::page(&visitor, title(&card), content))
+    Ok(layout::page(&visitor, title(&card), content).into_response())
+}
+
+fn page_of(id: MapId) -> Redirect {
+    Redirect::to(&format!("/map/{id}"))
 }
 
 pub async fn file(State(site): State<Site>, Path(id): Path<MapId>) -> Reply {
@@ -201,9 +248,36 @@ pub async fn file(State(site): State<Site>, Path(id): Path<MapId>) -> Reply {
 pub async fn upload(
     State(site): State<Site>,
     Member(me): Member,
-    mut form: Multipart,
+    form: Multipart,
 ) -> Reply<Redirect> {
-    site.limits.creation(me.id)?;
+    store(&site, me.id, form, None).await
+}
+
+pub async fn replace(
+    State(site): State<Site>,
+    Member(me): Member,
+    Path(id): Path<MapId>,
+    form: Multipart,
+) -> Reply<Redirect> {
+    store(&site, me.id, form, Some(id)).await
+}
+
+pub async fn delete(
+    State(site): State<Site>,
+    Member(me): Member,
+    Path(id): Path<MapId>,
+) -> Reply<Redirect> {
+    site.withdraw_own_map(me.id, id).await?;
+    Ok(Redirect::to("/maps"))
+}
+
+async fn store(
+    site: &Site,
+    by: AccountId,
+    mut form: Multipart,
+    replaces: Option<MapId>,
+) -> Reply<Redirect> {
+    site.limits.creation(by)?;
     let unread = |error: axum::extract::multipart::MultipartError| match error.status() {
         status @ StatusCode::PAYLOAD_TOO_LARGE => {
             Problem::new(status, &MapError::TooBig.to_string())
@@ -216,10 +290,10 @@ pub async fn upload(
         .map_err(unread)?
         .ok_or_else(|| Problem::invalid("choose a map file"))?;
     let name: String = field.file_name().unwrap_or("The file").chars().take(100).collect();
-    let stored = site.upload_map(me.id, field.bytes().await.map_err(unread)?.into()).await;
+    let stored = site.upload_map(by, field.bytes().await.map_err(unread)?.into(), replaces).await;
     let id = stored.map_err(Problem::from).map_err(|it| Problem {
         message: format!("“{name}” was not added. {}", it.message),
         ..it
     })?;
-    Ok(Redirect::to(&format!("/map/{id}")))
+    Ok(page_of(id))
 }

@@ -1,9 +1,11 @@
 //! The site's pages and the forms on them.
 
 pub(super) mod account;
+pub(super) mod admin;
 pub(super) mod game;
 pub(super) mod home;
 pub(super) mod ladder;
+pub(super) mod lobby;
 pub(super) mod log_in;
 pub(super) mod maps;
 pub(super) mod new_game;

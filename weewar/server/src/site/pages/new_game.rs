@@ -1,8 +1,8 @@
 //! The form for a new game.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use axum::extract::{Query, State};
+use axum::extract::{Path, Query, State};
 use axum::response::{IntoResponse, Redirect};
 use axum::{Extension, Form};
 use maud::{Markup, html};
@@ -11,11 +11,11 @@ use tempi_rules::{Seat, UnitKind};
 
 use super::maps::credit;
 use crate::error::Error;
-use crate::model::{Account, MapId, MapQuery, NewGame, Player};
-use crate::site::Site;
+use crate::model::{Account, GameId, Kind, MapId, MapQuery, Match, NewGame, Player, house_bot_of};
 use crate::site::guard::{Member, Visitor};
 use crate::site::layout::{self, Page, art, complaint, emblem, menu, span, thumbnail};
 use crate::site::problem::{Problem, Reply};
+use crate::site::{Site, forms};
 
 /// The turn clocks on offer, in seconds.
 const PACES: [i64; 7] = [120, 300, 900, 3600, 86_400, 3 * 86_400, 7 * 86_400];
@@ -50,8 +50,6 @@ impl Fields {
     }
 
     fn player(&self, index: usize, me: &Account) -> Reply<Option<Player>> {
-        let has_levels =
-            |name| BotSpec::catalogue().iter().any(|bot| bot.name == name && bot.has_levels);
         Ok(Some(match self.seat(index) {
             ["nobody", ..] => return Ok(None),
             ["me", ..] => Player::Account(me.name.clone()),
@@ -85,12 +83,62 @@ impl Fields {
     fn on_map(&self, map: MapId) -> String {
         let mut fields = self.0.clone();
         fields.insert("map".into(), map.to_string());
+        fields.remove("once");
         format!("/new?{}", serde_urlencoded::to_string(fields).unwrap_or_default())
+    }
+
+    /// The form for another game like this one. `seats` are those of its map.
+    fn like(game: &Match, seats: &[Seat], me: &Account) -> Self {
+        let (listing, mut fields) = (&game.listing, BTreeMap::new());
+        let mut set =
+            |name: &str, value: &dyn ToString| fields.insert(name.to_owned(), value.to_string());
+        for (index, &seat) in seats.iter().enumerate() {
+            let place = listing.seats.iter().find(|place| place.seat == seat);
+            let [who, level, name] = match place.map(|place| &place.player) {
+                None => ["nobody", "", ""],
+                Some(None) => ["open", "", ""],
+                Some(Some(player)) if player.id == me.id => ["me", "", ""],
+                Some(Some(player)) if player.kind != Kind::House => ["invite", "", &player.name],
+                Some(Some(bot)) => match house_bot_of(&bot.name).split_once(':') {
+                    Some((name, level)) if has_levels(name) => [name, level, ""],
+                    _ => [house_bot_of(&bot.name), "", ""],
+                },
+            };
+            for (field, value) in [("seat", who), ("level", level), ("name", name)] {
+                set(&format!("{field}{index}"), &value);
+            }
+        }
+        set("pace", &listing.pace);
+        set("title", if listing.name == listing.map_title { &"" } else { &listing.name });
+        game.settings.round_limit.map(|rounds| set("rounds", &rounds));
+        game.settings.disabled.iter().for_each(|kind| drop(set(&format!("ban {kind}"), &"on")));
+        listing.rated.then(|| set("rated", &"on"));
+        Self(fields)
+    }
+
+    /// A new form has the box ticked. One that has been filled in always has a turn clock.
+    fn is_rated(&self) -> bool {
+        self.0.contains_key("rated") || !self.0.contains_key("pace")
     }
 
     fn bans(&self, kind: UnitKind) -> bool {
         self.0.contains_key(&format!("ban {kind}"))
     }
+}
+
+fn has_levels(name: &str) -> bool {
+    BotSpec::catalogue().iter().any(|bot| bot.name == name && bot.has_levels)
+}
+
+/// Leads to the form, filled in with the players and settings of an earlier game.
+pub async fn again(
+    State(site): State<Site>,
+    Member(me): Member,
+    Path(id): Path<GameId>,
+) -> Reply<Redirect> {
+    let game = site.game(id).await?;
+    let map = site.map_successor(game.listing.map).await?.unwrap_or(game.listing.map);
+    Ok(Redirect::to(&Fields::like(&game, &game.game.map().seats(), &me).on_map(map)))
 }
 
 pub async fn page(
@@ -130,7 +178,10 @@ async fn form(
     let bundled = site.search_maps(MapQuery { bundled: true, ..MapQuery::default() }).await?.maps;
     let id = fields.map()?.or(bundled.first().map(|map| map.id)).ok_or(Error::NotFound("map"))?;
     let (map, seats) = (site.map_card(id).await?, site.map(id).await?.seats());
-    let paces = PACES.map(|seconds| (seconds.to_string(), format!("{} a turn", span(seconds))));
+    let own_pace = fields.get("pace").parse().ok().filter(|&seconds| seconds > 0);
+    let paces: BTreeSet<_> = PACES.into_iter().chain(own_pace).collect();
+    let paces =
+        paces.into_iter().map(|seconds| (seconds.to_string(), format!("{} a turn", span(seconds))));
     let content = html! {
         h1 { "New game" }
         div.columns {
@@ -141,7 +192,7 @@ async fn form(
                 ul.shelf {
                     @for other in &bundled {
                         li {
-                            a href=(fields.on_map(other.id)) aria-current=[(other.id == id).then_some("true")] {
+                            a data-map=(other.id) href=(fields.on_map(other.id)) aria-current=[(other.id == id).then_some("true")] {
                                 (thumbnail(other.id)) span { (other.title) }
                             }
                         }
@@ -149,7 +200,8 @@ async fn form(
                 }
                 a href="/maps" { "Browse all maps" }
             }
-            form.panel.stack method="post" action="/new" {
+            form #new-game.panel.stack method="post" action="/new" {
+                (forms::once())
                 (complaint(problem))
                 input type="hidden" name="map" value=(id);
                 @for (index, &colour) in seats.iter().enumerate() { (seat(fields, index, colour)) }
@@ -167,7 +219,7 @@ async fn form(
                         }
                     }
                 }
-                label.check { input type="checkbox" name="rated" checked[problem.is_none() || fields.0.contains_key("rated")]; "Counts for the ladder" }
+                label.check { input type="checkbox" name="rated" checked[fields.is_rated()]; "Counts for the ladder" }
                 button.primary { "Start the game" }
             }
         }
@@ -196,6 +248,8 @@ fn seat(fields: &Fields, index: usize, colour: Seat) -> Markup {
                         @for bot in BotSpec::catalogue() {
                             option.levelled[bot.has_levels] value=(bot.name) selected[bot.name == who] { "Bot: " (bot.name) }
                         }
+                        // One of the host's own personalities, from an earlier game.
+                        @if who.contains(':') { option value=(who) selected { "Bot: " (who) } }
                     }
                 }
             }

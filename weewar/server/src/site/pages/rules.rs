@@ -2,7 +2,10 @@
 
 use axum::Extension;
 use maud::{Markup, html};
-use tempi_rules::{CAPTURE_TURNS, Class, Fight, Fighter, MAX_QUANTITY, Terrain, UnitKind};
+use tempi_rules::{
+    CAPTURE_TURNS, CAPTURING_DEFENCE, Class, Coord, DICE_PER_QUANTITY, Fight, Fighter,
+    HITS_PER_LOSS, MAX_QUANTITY, Terrain, UnitKind, gang_up,
+};
 
 use crate::site::board::{notes, range};
 use crate::site::guard::Visitor;
@@ -37,6 +40,10 @@ fn even_fight(gang_up: u8) -> Fight {
 fn lessons() -> Markup {
     let lesson = |picture, seat, title: &str, text: Markup| html! { section.panel { (art(picture, seat)) h2 { (title) } (text) } };
     let (even, flanking) = (even_fight(0).dealt, even_fight(1).dealt);
+    let (target, near, far) = (Coord::new(2, 2), Coord::new(1, 2), Coord::new(0, 2));
+    let [from_beside, from_flank, from_behind, from_afar] =
+        [(1, 1), (2, 1), (3, 2), (4, 2)].map(|earlier| gang_up(target, earlier.into(), near));
+    let at_range = gang_up(target, near, far);
     let percent = |share: f64| format!("{:.0}%", share * 100.0);
     html! {
         (lesson("base", "blue", "Win the map", html! {
@@ -54,18 +61,22 @@ fn lessons() -> Markup {
             p { "Both sides fire at once, if they have the range. Between equals each shot hits "
                 (percent(even.hit_chance())) " of the time. Each point of attack over the target's defence adds "
                 (percent(flanking.hit_chance() - even.hit_chance())) ", terrain included." }
-            p { "Damaged units fire fewer shots. Two Troopers at health " (MAX_QUANTITY) " each lose "
-                (format!("{:.1}", even.mean())) " on average." }
+            p { "A unit fires " (DICE_PER_QUANTITY) " shots for each point of its health. Every " (HITS_PER_LOSS)
+                " hits cost the target one point, and hits left over do nothing. So two Troopers at health "
+                (MAX_QUANTITY) " each lose " (format!("{:.1}", even.mean())) " on average." }
         }))
         (lesson("light-artillery", "blue", "Gang up", html! {
-            p { "Every earlier attack on the same unit in this turn adds to your attack: least from afar \
-                 or from beside you, more from the flank, and most from the opposite side." }
-            p { "So open with artillery, and close in from both sides." }
+            p { "Every earlier attack on the same unit in this turn adds to your attack: +" (from_beside)
+                " if it came from the hex beside you, +" (from_flank) " from the flank, +" (from_behind)
+                " from the opposite side, and +" (from_afar) " from a distance. If you fire from a distance yourself, \
+                 each adds +" (at_range) "." }
+            p { "The bonuses add up, so open with artillery and close in from both sides." }
         }))
         (lesson("trooper", "blue", "Capture", html! {
             p { "Only these can capture a building: " (kinds(UnitKind::can_capture)) ". It takes "
                 (count(CAPTURE_TURNS, "turn", "turns")) " and uses the unit up." }
-            p { "Meanwhile the unit is a soft target that cannot fire back. Destroy it, and the capture fails." }
+            p { "Meanwhile the unit is a soft target with a defence of " (CAPTURING_DEFENCE)
+                " that cannot fire back. Destroy it, and the capture fails." }
         }))
         (lesson("repairshop", "nobody", "Repair", html! {
             p { "A repair is free and takes the unit's whole turn. On a Repairshop it restores "
@@ -79,7 +90,7 @@ fn units() -> Markup {
     let built_at =
         |kind| Terrain::ALL.into_iter().filter(move |it| it.builds(kind)).map(Terrain::name);
     html! {
-        table.units {
+        table.units.stacked {
             thead {
                 tr {
                     th.text rowspan="2" { "Unit" }
@@ -99,10 +110,12 @@ fn units() -> Markup {
                                 span { (kind) small { (stats.class) " · " (built_at(kind).collect::<Vec<_>>().join(", ")) } }
                             }
                         }
-                        td { (stats.cost) } td { (stats.mobility) } td { (stats.defence) } td { (range(kind)) } td { (stats.repair) }
+                        td data-label="Cost" { (stats.cost) } td data-label="Move" { (stats.mobility) }
+                        td data-label="Defence" { (stats.defence) } td data-label="Range" { (range(kind)) }
+                        td data-label="Repair" { (stats.repair) }
                         @for class in Class::ALL {
                             @let attack = kind.attack(class);
-                            td class={ "heat-" (attack.div_ceil(4)) } { @if attack == 0 { "–" } @else { (attack) } }
+                            td data-label=(class) class={ "attack heat-" (attack.div_ceil(4)) } { @if attack == 0 { "–" } @else { (attack) } }
                         }
                         td.text.quiet { (notes(kind).join("; ")) }
                     }
@@ -115,7 +128,7 @@ fn units() -> Markup {
 fn terrains() -> Markup {
     let bonus = |what: &str, by: i8| html! { @if by != 0 { small class=(if by > 0 { "good" } else { "bad" }) { (what) (format!(" {by:+}")) } } };
     html! {
-        table {
+        table.terrains.stacked {
             thead { tr { th.text { "Terrain" } @for class in Class::ALL { th { (class) } } } }
             tbody {
                 @for terrain in Terrain::ALL {
@@ -123,12 +136,12 @@ fn terrains() -> Markup {
                         th.text scope="row" { span.named { (art(terrain.name(), "nobody")) (terrain) } }
                         @for class in Class::ALL {
                             @match terrain.move_cost(class) {
-                                Some(cost) => td {
+                                Some(cost) => td data-label=(class) {
                                     (cost)
                                     (bonus("attack", terrain.attack_bonus(class)))
                                     (bonus("defence", terrain.defence_bonus(class)))
                                 },
-                                None => td.quiet { "–" },
+                                None => td.quiet data-label=(class) { "–" },
                             }
                         }
                     }

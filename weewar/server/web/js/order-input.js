@@ -1,19 +1,30 @@
 // Turns clicks on the board into orders.
 
-/** @import {Action, Coord, Options} from "./types.js" */
+import { hexesOf } from "./animator.js";
+/** @import {Action, Coord, Options, Route} from "./types.js" */
 /** @import {Child} from "./dom.js" */
 /** @import {Live} from "./live.js" */
 /** @import {Screen} from "./screen.js" */
-import { forecast, openBuildMenu, showCard } from "./cards.js";
+import { closeBuildMenu, openBuildMenu } from "./build-menu.js";
+import { forecast, showCard } from "./cards.js";
 import { Choice } from "./choice.js";
 import { button, count, el, icon, portrait } from "./dom.js";
+import { isStrayPress } from "./double-click.js";
 import { centre, key, same } from "./hex.js";
-import { hexesOf } from "./projector.js";
+import { notify } from "./messages.js";
 
 /** How long the pointer rests on a far hex before its route is asked for, in milliseconds. */
 const HOVER = 70;
 
-export class Commander {
+/** @param {Route} route @param {string} kind */
+function wordsOfRoute({ turns, barred }, kind) {
+  if (!turns.length) return `No way there for the ${kind}`;
+  if (!barred) return `${count(turns.length, "turn")} away`;
+  const without = turns.length > 1 ? `. Without them it takes ${turns.length} turns.` : "";
+  return `Other units are in the way${without}`;
+}
+
+export class OrderInput {
   /** @type {Choice | null} */
   #choice = null;
   /** The bot's advice that is on show. @type {Action | null} */
@@ -28,22 +39,25 @@ export class Commander {
   constructor(screen, live) {
     this.#screen = screen;
     this.#live = live;
-    screen.board.onChoose = (at) => this.run(() => this.#click(at));
+    screen.board.onChoose = (at, byKey) =>
+      (byKey || !isStrayPress()) && this.run(() => this.#click(at));
     screen.onPoint = (at) => this.#point(at);
     live.onMoved = () => {
       this.#advice = [];
+      closeBuildMenu();
       this.clear();
     };
   }
 
   /** Queues a task that needs the present position on the screen. It cuts short the player's own
-   * animation, and is dropped during another's. @param {() => unknown} task */
+   * animation, and is dropped during another's or while an order waits for the server. @param {() => unknown} task */
   run(task) {
-    const { projector, timeline, me } = this.#screen;
+    const { animator, timeline, me } = this.#screen;
     this.#live.enqueue(() => {
       const unseen = timeline.steps.slice(timeline.cursor - timeline.first);
-      if (unseen.some((step) => step.seat !== me)) return;
-      if (projector.playing) projector.seek(timeline.end);
+      if (unseen.some((step) => step.action && step.seat !== me)) return;
+      if (this.#live.client.hasUnsent) return notify("Wait until your last order has been sent.");
+      if (animator.playing) animator.seek(timeline.end);
       return task();
     });
   }
@@ -56,7 +70,7 @@ export class Commander {
 
   /** Chooses the next unit that has yet to act, then the buildings that can build. */
   async next() {
-    const { ready, factories } = this.#live.outlook;
+    const { ready, factories } = this.#live.news.highlights;
     const waiting = [...ready, ...factories];
     const { board } = this.#screen;
     const last = this.#choice?.from ?? board.pointer;
@@ -69,11 +83,13 @@ export class Commander {
   }
 
   async hint() {
-    if (!this.#advice.length) this.#advice = await this.#live.ask("hint");
+    if (!this.#advice.length) this.#advice = (await this.#ask("hint")) ?? [];
     const [action] = this.#advice;
+    if (!action) return;
     const hexes = hexesOf(action);
     this.clear();
     if (hexes.length && action.do !== "build") await this.#choose(hexes[0]);
+    if (action !== this.#advice[0]) return;
     const attack = action.do === "attack" ? this.#choice?.attackOn(action.target, action.to) : null;
     this.#choice?.set({ to: hexes[1] ?? hexes[0], attack });
     this.#hint = action;
@@ -81,18 +97,28 @@ export class Commander {
     this.#show();
   }
 
-  /** @param {Action} action */
-  async give(action) {
-    const followed = JSON.stringify(action) === JSON.stringify(this.#advice[0]);
-    const advice = followed ? this.#advice.slice(1) : [];
-    await this.#live.order(action);
-    this.#advice = advice;
+  /** @param {Action[]} actions @param {number} basis That of the position in which they were offered. */
+  async give(actions, basis = this.#live.news.basis) {
+    const followed =
+      JSON.stringify(actions) === JSON.stringify(this.#advice.slice(0, actions.length));
+    const advice = followed ? this.#advice.slice(actions.length) : [];
+    await this.#live.order(actions, basis);
+    // The rest holds only if this order, and nothing else, has changed the position.
+    if (this.#live.news.basis === basis + 1) this.#advice = advice;
   }
 
   /** Gives the order that the card offers first. */
   async accept() {
-    const action = this.#hint ?? this.#choice?.orders()[0]?.[1];
-    if (action) await this.give(action);
+    const [, actions] = this.#orders()[0] ?? [];
+    if (actions) await this.give(actions);
+  }
+
+  /** The server's answer, unless the position has changed meanwhile.
+   * @param {string} route @param {object} [question] */
+  async #ask(route, question) {
+    const { basis } = this.#live.news;
+    const answer = await this.#live.client.ask(route, question);
+    return basis === this.#live.news.basis ? answer : null;
   }
 
   /** @param {Coord} at */
@@ -101,17 +127,20 @@ export class Commander {
     this.clear();
     const unit = timeline.state.units.get(key(at));
     if (!unit && !(this.#live.myTurn && timeline.state.owners.get(key(at)) === me)) return;
-    /** @type {Options} */
-    const options = await this.#live.ask("options", { at });
+    /** @type {Options | null} */
+    const options = await this.#ask("options", { at });
+    const { basis } = this.#live.news;
+    if (!options) return;
     if (unit) {
       this.#choice = new Choice(unit, options);
       this.#show();
     } else if (me) {
       const credits = timeline.state.sides.get(me)?.credits;
       const title = `${board.ground.tiles.get(key(at))?.terrain}: ${credits} credits to spend`;
-      const build = (/** @type {string} */ unit) =>
-        this.run(() => this.give({ do: "build", at, unit }));
-      openBuildMenu(scene.facts, me, title, options.builds, build);
+      openBuildMenu(scene.facts, me, title, options.builds, {
+        build: (unit) => this.run(() => this.give([{ do: "build", at, unit }], basis)),
+        next: () => this.run(() => this.next()),
+      });
     }
   }
 
@@ -139,7 +168,7 @@ export class Commander {
     if (sameTarget && sameTarget !== choice.attack) choice.set({ attack: sameTarget });
     else if (same(to, from) && !choice.to && !attacks.length) this.clear();
     else if (same(to, from) || attacks.length || choice.stop(to)?.capture) choice.set({ to });
-    else await this.give({ do: "move", from, to });
+    else await this.give(choice.stop(to)?.moves ?? []);
   }
 
   /** @param {Choice} choice @param {Coord} goal */
@@ -152,7 +181,7 @@ export class Commander {
   /** @param {Choice} choice @param {Coord} to */
   async #findRoute(choice, to) {
     choice.routes.set(key(to), null);
-    choice.routes.set(key(to), await this.#live.ask("route", { at: choice.from, to }));
+    choice.routes.set(key(to), await this.#ask("route", { at: choice.from, to }));
   }
 
   /** @param {Coord | null} at */
@@ -162,6 +191,8 @@ export class Commander {
     if (!choice) return;
     this.#show(Boolean(choice.attack));
     if (!at || choice.stop(at) || choice.attackOn(at) || choice.routes.has(key(at))) return;
+    // A click on a friend chooses it.
+    if (this.#screen.timeline.state.units.get(key(at))?.owner === choice.unit.owner) return;
     const show = () => this.#choice === choice && this.#show(Boolean(choice.attack));
     this.#hovering = setTimeout(() => this.#findRoute(choice, at).then(show, show), HOVER);
   }
@@ -173,7 +204,9 @@ export class Commander {
     board.redraw();
     if (marksOnly) return;
     const { aim, route, chosen } = board.marks;
-    const [choice, buttons] = [this.#choice, this.#buttons()];
+    const choice = this.#choice;
+    // The odds of an attack that is only pointed at must not stand above the button of another order.
+    const buttons = aim && !choice?.attack ? [] : this.#buttons();
     // A card with buttons must not dodge the pointer that is on its way to them.
     const settled = choice?.attack?.target ?? choice?.goal ?? choice?.to ?? chosen;
     const focus = buttons.length ? settled : (aim ?? route?.at(-1)?.at(-1) ?? chosen);
@@ -190,16 +223,8 @@ export class Commander {
     const { attack, route } = choice.preview(board.pointer);
     const defender = attack && timeline.state.units.get(key(attack.target));
     if (defender) return [hint, forecast(choice.unit, defender, attack)];
-    if (route && (choice.goal || !hasButtons)) {
-      const { length } = route.turns;
-      return [
-        el(
-          "p",
-          "",
-          length ? `${count(length, "turn")} away` : `No way there for the ${choice.unit.kind}`,
-        ),
-      ];
-    }
+    if (route && (choice.goal || !hasButtons))
+      return [el("p", "", wordsOfRoute(route, choice.unit.kind))];
     const canFire = choice.to && choice.attacksFrom(choice.to).length > 0;
     return [hint ?? (canFire && el("p", "", "Pick a target to attack from here"))];
   }
@@ -215,11 +240,15 @@ export class Commander {
     return [`${verb} this ${this.#choice?.unit.kind}`];
   }
 
+  /** @returns {[string, Action[]][]} */
+  #orders() {
+    return this.#hint ? [["Do it", [this.#hint]]] : (this.#choice?.orders() ?? []);
+  }
+
   #buttons() {
-    /** @type {[string, Action][]} */
-    const orders = this.#hint ? [["Do it", this.#hint]] : (this.#choice?.orders() ?? []);
-    const buttons = orders.map(([label, action], index) =>
-      button(index ? "" : "primary", () => this.run(() => this.give(action)), label),
+    const { basis } = this.#live.news;
+    const buttons = this.#orders().map(([label, actions], index) =>
+      button(index ? "" : "primary", () => this.run(() => this.give(actions, basis)), label),
     );
     return buttons.length ? [...buttons, button("", () => this.clear(), "Cancel")] : [];
   }

@@ -1,96 +1,60 @@
-// A server of the executable under test, and browsers that note all that goes wrong in them.
+// People at browsers that note all that goes wrong in them. TEMPI_BROWSER=firefox picks Firefox.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { createInterface } from "node:readline";
+import { execFileSync } from "node:child_process";
 import axe from "axe-core";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import { centre } from "../js/hex.js";
 
-const TEMPI = process.env.TEMPI ?? "tempi";
+export const IS_FIREFOX = process.env.TEMPI_BROWSER === "firefox";
 export const PASSWORD = "correct horse";
-export const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
+/** Firefox cannot be driven by touch, so there this is a narrow window with a mouse. */
+export const PHONE = {
+  viewport: { width: 360, height: 667 },
+  ...(IS_FIREFOX ? {} : { hasTouch: true, isMobile: true }),
+};
 
-export function launch() {
-  const found = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" });
-  return chromium.launch({ executablePath: found.trim() });
+function launch() {
+  const command = `command -v ${IS_FIREFOX ? "firefox-esr" : "chromium"}`;
+  const executablePath = execFileSync("sh", ["-c", command], { encoding: "utf8" }).trim();
+  // Firefox takes this for the whole browser, and not for each person.
+  const firefoxUserPrefs = { "ui.prefersReducedMotion": 1 };
+  return IS_FIREFOX
+    ? firefox.launch({ channel: "moz-firefox", executablePath, firefoxUserPrefs })
+    : chromium.launch({ executablePath });
 }
 
-/** A data folder and whatever serves it. */
-export class Host {
-  folder = mkdtempSync(join(tmpdir(), "tempi-"));
-  data = ["--data", join(this.folder, "data")];
+let browser;
+export const closeBrowser = async () => (await browser)?.close();
 
-  /** Runs a command that keeps running, and gives the JSON that it prints first. */
-  async start(...args) {
-    const stdio = ["ignore", "pipe", "inherit"];
-    this.process = spawn(TEMPI, ["weewar", ...args, ...this.data, "--json"], { stdio });
-    for await (const line of createInterface(this.process.stdout)) {
-      const said = JSON.parse(line);
-      this.url = new URL(said.url).origin;
-      return said;
-    }
-    assert.fail(`tempi weewar ${args.join(" ")} did not start`);
+/** Signs people up, and has them open a game that the host makes. Other names are house bots. */
+export async function seat(host, map, names, ...options) {
+  const people = [];
+  for (const name of names.filter((it) => !it.includes(":"))) {
+    people.push(await Person.arrive(host));
+    await people.at(-1).signUp(name);
   }
-
-  serve(...args) {
-    const address = this.url ? new URL(this.url).host : "0";
-    return this.start("serve", "--listen", address, "--log", "error", ...args);
+  const file = host.file("map.json", map);
+  const { id } = host.command("game", "new", "--map", file, "--players", `${names}`, ...options);
+  const accept = (path) => fetch(path, { method: "POST", redirect: "manual" }).then(() => {});
+  for (const { page } of people) await page.evaluate(accept, `/game/${id}/join`);
+  for (const person of people.toReversed()) {
+    await person.page.goto(`/game/${id}`);
+    await person.settle();
   }
-
-  run(...args) {
-    return JSON.parse(execFileSync(TEMPI, ["weewar", ...args, "--json"], { encoding: "utf8" }));
-  }
-
-  file(name, contents) {
-    writeFileSync(join(this.folder, name), contents);
-    return join(this.folder, name);
-  }
-
-  async kill() {
-    if (this.process?.kill("SIGKILL")) await once(this.process, "exit");
-  }
-
-  async close() {
-    await this.kill();
-    rmSync(this.folder, { recursive: true });
-  }
+  return people;
 }
-
-/** A map file of Plains. `pieces` gives the rest of each other tile, by "x,y". */
-export function mapFile(name, width, height, pieces) {
-  const terrain = Array.from({ length: width * height }, (_, index) => {
-    const [x, y] = [index % width, Math.floor(index / width)];
-    return { x, y, type: "plain", ...pieces[`${x},${y}`] };
-  });
-  const credits = { initialCredits: 100, perBaseCredits: 100 };
-  return JSON.stringify({
-    id: 0,
-    name,
-    creator: "",
-    width,
-    height,
-    players: 2,
-    ...credits,
-    terrain,
-  });
-}
-
-export const unit = (unitOwner, kind) => ({ unit: kind, unitOwner });
-export const base = (startFaction) => ({ type: "city", startFaction });
 
 /** Someone at a browser of their own. */
 export class Person {
   /** Console errors, exceptions, pop-ups and requests to other hosts. */
   faults = [];
 
-  static async arrive(browser, host, options = {}) {
-    const context = await browser.newContext({
+  static async arrive(host, options = {}) {
+    browser ??= launch();
+    const context = await (await browser).newContext({
       baseURL: host.url,
+      ignoreHTTPSErrors: true,
       reducedMotion: "reduce",
       ...options,
     });
@@ -98,8 +62,8 @@ export class Person {
   }
 
   constructor(page, host, touches) {
-    Object.assign(this, { page, touches });
-    page.setDefaultTimeout(60_000);
+    Object.assign(this, { page, host, touches });
+    page.setDefaultTimeout(Number(process.env.TEMPI_PATIENCE ?? 60_000));
     const note = (fault) => this.faults.push(fault);
     page.on("console", (line) => ["error", "warning"].includes(line.type()) && note(line.text()));
     page.on("pageerror", (error) => note(error.stack));
@@ -112,9 +76,26 @@ export class Person {
     });
   }
 
-  async leave() {
+  async openTab(url) {
+    const tab = new Person(await this.page.context().newPage(), this.host, this.touches);
+    await tab.page.goto(url);
+    await tab.settle();
+    return Object.assign(tab, { faults: this.faults });
+  }
+
+  /** A browser logs each request that fails, which it must while the server is down. */
+  async leave({ afterOutage = false } = {}) {
     await this.page.context().close();
-    assert.deepEqual(this.faults, []);
+    const expected = (fault) =>
+      afterOutage && /net::ERR_|status of 502|request to (chrome-error|about):/.test(fault);
+    assert.deepEqual(
+      this.faults.filter((fault) => !expected(fault)),
+      [],
+    );
+  }
+
+  follow(name) {
+    return this.page.getByRole("link", { name }).first().click();
   }
 
   press(name) {
@@ -137,9 +118,15 @@ export class Person {
 
   async signUp(name) {
     await this.page.goto("/signup");
+    await this.enter("Sign up", name);
+  }
+
+  /** Fills in the form for signing up or logging in. */
+  async enter(button, name) {
+    await this.sees("h1", button);
     await this.page.getByLabel("Name").fill(name);
     await this.page.getByLabel("Password").fill(PASSWORD);
-    await this.press("Sign up");
+    await this.press(button);
     await this.sees("nav.who", name);
   }
 
@@ -172,7 +159,11 @@ export class Person {
   }
 
   async point(hex) {
-    await this.page.mouse.move(...(await this.place(hex)));
+    await this.settle();
+    const [x, y] = await this.place(hex);
+    // Firefox reports no move to where the mouse already is.
+    await this.page.mouse.move(x + 1, y);
+    await this.page.mouse.move(x, y);
   }
 
   /** What the panel says of a hex. */

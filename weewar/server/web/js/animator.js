@@ -3,7 +3,7 @@
 /** @import {Action, Coord, Step} from "./types.js" */
 /** @import {Board} from "./board.js" */
 /** @import {Timeline} from "./timeline.js" */
-import { wantsCalm } from "./dom.js";
+import { prefersReducedMotion } from "./dom.js";
 import { blast, float, march, ripple, volley } from "./effects.js";
 import { centre, key, same } from "./hex.js";
 import { colour } from "./sprites.js";
@@ -18,7 +18,7 @@ export function hexesOf(action) {
     : [action.from, action.to];
 }
 
-export class Projector {
+export class Animator {
   speed = 1;
   /** Stands for the present run, which ends as soon as this is something else. @type {object | null} */
   #run = null;
@@ -71,7 +71,7 @@ export class Projector {
     const hexes = hexesOf(action);
     const unit = hexes[0] && timeline.state.units.get(key(hexes[0]));
     if (hexes.length) yield board.reveal(hexes);
-    if (unit && !wantsCalm()) {
+    if (unit && !prefersReducedMotion()) {
       board.lifted = unit.hex;
       if (path.length) yield march(board, unit, path, (120 + path.length * 70) / this.speed);
       if (battle) {
@@ -93,7 +93,7 @@ export class Projector {
   /** @param {Step} step @param {number} quantity What the acting unit had before. */
   #aftermath({ action, battle, patch, seat }, quantity) {
     const board = this.#board;
-    if (wantsCalm()) return;
+    if (prefersReducedMotion()) return;
     if (action?.do === "attack" && battle) {
       this.#wound(action.target, battle.dealt);
       if (battle.answered) this.#wound(action.to, battle.taken);
