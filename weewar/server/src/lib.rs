@@ -21,6 +21,7 @@
 
 // Requests come in through `http` to `eliza` or `site`. Both call `host`, which has `model` judge
 // each order and `store` keep it. `data` reaches `store` directly, for the owner's commands.
+mod blocking;
 mod data;
 mod eliza;
 mod error;

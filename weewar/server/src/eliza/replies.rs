@@ -1,6 +1,6 @@
 //! The replies of the read routes, in the form that the original site had in 2011.
 
-use jiff::Timestamp;
+use cookie::time::{Date, OffsetDateTime};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tempi_rules::{Game, Map, Seat, Stage, UnitKind};
 
@@ -101,7 +101,7 @@ fn summary(xml: &mut Xml, Match { listing: game, settings, .. }: &Match, origin:
     xml.field("mapUrl", format_args!("{origin}/map/{}", game.map));
     xml.field("creditsPerBase", settings.per_base_credits.0);
     xml.field("initialCredits", settings.initial_credits.0);
-    xml.field("playingSince", date(game.created, "%a %b %d %H:%M:%S UTC %Y"));
+    xml.field("playingSince", java_date(game.created));
     xml.field("playingSinceMillis", game.created);
     if let Some(last) = settings.round_limit {
         xml.field("roundLimit", last);
@@ -220,7 +220,7 @@ pub(super) fn user(user: &Account, record: &Record, games: &[Listing], origin: &
         xml.field("on", on);
         xml.field("readyToPlay", on);
         xml.field("gamesRunning", games.iter().filter(|game| game.state == State::Running).count());
-        xml.field("lastLogin", date(user.seen, "%Y-%m-%d %H:%M:%S.0"));
+        xml.field("lastLogin", sql_date(user.seen));
         xml.field("basesCaptured", record.bases_captured);
         xml.field("creditsSpent", record.credits_spent);
         let codes = record.favourites.iter().filter_map(|&kind| profile_code(kind));
@@ -256,8 +256,21 @@ fn profile(name: &str, origin: &str) -> String {
     format!("{origin}/user/{}", utf8_percent_encode(name, RESERVED))
 }
 
-fn date(at: Millis, format: &str) -> String {
-    Timestamp::from_millisecond(at).unwrap_or_default().strftime(format).to_string()
+/// The day, and the time of day as `18:31:57`.
+fn in_utc(at: Millis) -> (Date, String) {
+    let at = OffsetDateTime::from_unix_timestamp(at / SECOND).unwrap_or(OffsetDateTime::UNIX_EPOCH);
+    (at.date(), format!("{:02}:{:02}:{:02}", at.hour(), at.minute(), at.second()))
+}
+
+fn java_date(at: Millis) -> String {
+    let (date, time) = in_utc(at);
+    let (weekday, month) = (date.weekday().to_string(), date.month().to_string());
+    format!("{weekday:.3} {month:.3} {:02} {time} UTC {}", date.day(), date.year())
+}
+
+fn sql_date(at: Millis) -> String {
+    let (date, time) = in_utc(at);
+    format!("{date} {time}.0")
 }
 
 /// Such as `17 hours 36 minutes`: the largest unit, and the next if it is not 0.
@@ -281,5 +294,6 @@ fn times_are_written_as_the_original_site_wrote_them() {
     assert_eq!(span(6788 * SECOND), "1 hour 53 minutes");
     assert_eq!(span(2 * DAY + 5 * MINUTE), "2 days");
     assert_eq!(span(-1), "0 minutes");
-    assert_eq!(date(1_321_554_717_285, "%a %b %d %H:%M:%S UTC %Y"), "Thu Nov 17 18:31:57 UTC 2011");
+    assert_eq!(java_date(1_321_554_717_285), "Thu Nov 17 18:31:57 UTC 2011");
+    assert_eq!(sql_date(1_294_023_845_000), "2011-01-03 03:04:05.0");
 }

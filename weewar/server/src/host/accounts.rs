@@ -2,7 +2,8 @@
 
 use tokio::sync::watch;
 
-use super::{Host, offload};
+use super::Host;
+use crate::blocking::{self, boxed};
 use crate::error::{Denial, Error, Result};
 use crate::model::{Account, AccountId, Kind, MINUTE, Millis, Record, check_name, now};
 use crate::store::{accounts, secrets};
@@ -32,9 +33,10 @@ impl Host {
             None => Ok((None, None)),
         };
         let (hash, account) = self.read(find).await?;
-        let right =
-            offload(&self.0.hashers, move || secrets::password_matches(&password, hash.as_deref()))
-                .await?;
+        let right = blocking::run(Some(&self.0.hashers), move || {
+            secrets::password_matches(&password, hash.as_deref())
+        })
+        .await?;
         match account.filter(|_| right).ok_or(Error::WrongLogin)? {
             account if account.suspended => Err(Denial::Suspended.into()),
             account => Ok(account),
@@ -49,7 +51,7 @@ impl Host {
 
     async fn hash(&self, password: &str) -> Result<String> {
         let password = password.to_owned();
-        offload(&self.0.hashers, move || secrets::hash_password(&password)).await?
+        blocking::run(Some(&self.0.hashers), move || secrets::hash_password(&password)).await?
     }
 
     /// Gives the key for the cookie.
@@ -85,7 +87,11 @@ impl Host {
 
     fn mark_seen(&self, &Account { id, seen, .. }: &Account) {
         if now() - seen > SEEN_STEP {
-            drop(self.0.writer.submit(move |batch| accounts::mark_seen(batch.db, id)));
+            drop(
+                self.0
+                    .writer
+                    .submit(Box::new(move |batch| accounts::mark_seen(batch.db, id).map(boxed))),
+            );
         }
     }
 

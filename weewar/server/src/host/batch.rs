@@ -89,13 +89,13 @@ impl<'a> Batch<'a> {
     }
 
     /// Runs a job, and undoes it if it fails. The outer error is one that spoils the transaction.
-    pub fn attempt(&mut self, job: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<Result<()>> {
+    pub fn attempt<T>(&mut self, job: impl FnOnce(&mut Self) -> Result<T>) -> Result<Result<T>> {
         store::run(self.db, "SAVEPOINT job", [])?;
         let done = catch_unwind(AssertUnwindSafe(|| job(self)));
         let done =
             done.unwrap_or_else(|_| Err(Error::internal("an order could not be carried out")));
         match &done {
-            Ok(()) => self.keep_job_changes(),
+            Ok(_) => self.keep_job_changes(),
             // On a full disk SQLite may drop the whole transaction.
             Err(error) if self.db.is_autocommit() => return Err(error.clone()),
             Err(error) => {

@@ -31,6 +31,7 @@ pub(crate) use accounts::SEEN_STEP;
 pub(crate) use games::Outcome;
 pub(crate) use storage::Storage;
 
+use crate::blocking::{self, Boxed, boxed, unboxed};
 use crate::error::{Error, Result};
 use crate::{Options, model};
 use batch::Batch;
@@ -41,6 +42,8 @@ use writer::{TimeSource, Writer};
 
 /// Each takes 19 MB and a core for a moment.
 const PASSWORD_HASHES: usize = 2;
+
+type Query = Box<dyn FnOnce(&Connection) -> Result<Boxed> + Send>;
 
 /// A handle on the server, for requests and background tasks.
 #[derive(Clone)]
@@ -60,19 +63,6 @@ struct Inner {
 /// No lock here guards anything that a panic could leave half changed.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Runs slow work off the request threads, once one of the `places` for it is free.
-async fn offload<T: Send + 'static>(
-    places: &Arc<Semaphore>,
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Result<T> {
-    let place = places.clone().acquire_owned().await.map_err(Error::internal)?;
-    let work = move || {
-        let _place = place;
-        work()
-    };
-    tokio::task::spawn_blocking(work).await.map_err(Error::internal)
 }
 
 impl Host {
@@ -123,8 +113,13 @@ impl Host {
         &self,
         work: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        self.read_boxed(Box::new(|db| work(db).map(boxed))).await.map(unboxed)
+    }
+
+    async fn read_boxed(&self, work: Query) -> Result<Boxed> {
         let readers = self.0.readers.clone();
-        offload(&self.0.reading, move || readers.read(work)).await?.inspect_err(|error| {
+        let work = Box::new(move || readers.read(work));
+        blocking::run_boxed(Some(&self.0.reading), work).await.inspect_err(|error| {
             if error.is_fault() {
                 tracing::error!("{error}");
             }
@@ -136,6 +131,7 @@ impl Host {
         &self,
         work: impl FnOnce(&mut Batch) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.0.writer.submit(work).await.unwrap_or_else(|_| Err(Error::internal("it is stopping")))
+        let answer = self.0.writer.submit(Box::new(|batch| work(batch).map(boxed))).await;
+        answer.unwrap_or_else(|_| Err(Error::internal("it is stopping"))).map(unboxed)
     }
 }

@@ -6,6 +6,7 @@ use tokio::time::{MissedTickBehavior, interval};
 
 use super::Host;
 use super::clock::TICK;
+use crate::blocking::boxed;
 use crate::error::Result;
 use crate::store::games;
 
@@ -36,10 +37,10 @@ impl Host {
             self.start_house(id);
         }
         let check = |id| {
-            self.0.writer.submit(move |batch| {
+            self.0.writer.submit(Box::new(move |batch| {
                 let now = batch.now;
-                batch.change(id, |game| game.check_clock(now))
-            })
+                batch.change(id, |game| game.check_clock(now)).map(boxed)
+            }))
         };
         for checked in overdue.into_iter().map(check).collect::<Vec<_>>() {
             let _ = checked.await;

@@ -11,35 +11,18 @@ use tokio::sync::oneshot;
 use super::batch::Batch;
 use super::clock::Clock;
 use super::{Live, Storage, lock};
-use crate::error::{Error, Result};
+use crate::blocking::Boxed;
+use crate::error::Result;
 use crate::model::Millis;
 
 /// Keeps the first order of a commit from waiting long for the last.
 const MAX_BATCH: usize = 256;
 
-trait Job: Send {
-    fn run(&mut self, batch: &mut Batch) -> Result<()>;
-    /// Even a refusal waits for the commit, since it may rest on an earlier job of the batch.
-    fn answer(self: Box<Self>, outcome: Result<()>);
-}
+pub(super) type Work = Box<dyn FnOnce(&mut Batch) -> Result<Boxed> + Send>;
 
-struct Pending<F, T> {
-    work: Option<F>,
-    value: Option<T>,
-    caller: oneshot::Sender<Result<T>>,
-}
-
-impl<T: Send, F: FnOnce(&mut Batch) -> Result<T> + Send> Job for Pending<F, T> {
-    fn run(&mut self, batch: &mut Batch) -> Result<()> {
-        self.value = self.work.take().map(|work| work(batch)).transpose()?;
-        Ok(())
-    }
-
-    fn answer(self: Box<Self>, outcome: Result<()>) {
-        let Self { value, caller, .. } = *self;
-        // The caller may have hung up.
-        let _ = caller.send(outcome.map(|()| value.expect("a job that passed has a value")));
-    }
+struct Job {
+    work: Work,
+    caller: oneshot::Sender<Result<Boxed>>,
 }
 
 /// Where the time of day comes from.
@@ -47,7 +30,7 @@ pub(super) type TimeSource = Box<dyn Fn() -> Millis + Send>;
 
 pub(super) struct Writer {
     /// None is the signal to close.
-    jobs: mpsc::Sender<Option<Box<dyn Job>>>,
+    jobs: mpsc::Sender<Option<Job>>,
     thread: Mutex<Option<JoinHandle<()>>>,
 }
 
@@ -67,13 +50,10 @@ impl Writer {
     }
 
     /// Queues a job. It is done whether or not anyone waits for the answer.
-    pub fn submit<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&mut Batch) -> Result<T> + Send + 'static,
-    ) -> oneshot::Receiver<Result<T>> {
+    pub fn submit(&self, work: Work) -> oneshot::Receiver<Result<Boxed>> {
         let (caller, answer) = oneshot::channel();
         // After closing, the job is dropped, and the answer says so.
-        let _ = self.jobs.send(Some(Box::new(Pending { work: Some(work), value: None, caller })));
+        let _ = self.jobs.send(Some(Job { work, caller }));
         answer
     }
 
@@ -94,12 +74,15 @@ struct Committer {
 }
 
 impl Committer {
-    fn carry_out(&mut self, mut jobs: Vec<Box<dyn Job>>) {
+    fn carry_out(&mut self, jobs: Vec<Job>) {
         if jobs.is_empty() {
             return;
         }
         let was_failing = self.clock.interrupted;
-        let outcomes = match self.commit(&mut jobs) {
+        let (work, callers): (_, Vec<_>) =
+            jobs.into_iter().map(|job| (job.work, job.caller)).unzip();
+        // Even a refusal waits for the commit, since it may rest on an earlier job of the batch.
+        let outcomes = match self.commit(work) {
             Ok(outcomes) => {
                 if was_failing {
                     tracing::info!("the database can be written again");
@@ -113,20 +96,23 @@ impl Committer {
                     );
                 }
                 self.clock.interrupted = true;
-                vec![Err::<(), Error>(error); jobs.len()]
+                callers.iter().map(|_| Err(error.clone())).collect()
             }
         };
-        jobs.into_iter().zip(outcomes).for_each(|(job, outcome)| job.answer(outcome));
+        for (caller, outcome) in callers.into_iter().zip(outcomes) {
+            // The caller may have hung up.
+            let _ = caller.send(outcome);
+        }
     }
 
     /// Gives what came of each job.
-    fn commit(&mut self, jobs: &mut [Box<dyn Job>]) -> Result<Vec<Result<()>>> {
+    fn commit(&mut self, jobs: Vec<Work>) -> Result<Vec<Result<Boxed>>> {
         self.storage.recover()?;
         let (clock, outcomes, changes) = self.storage.database.write(|db| {
             let mut batch = Batch::new(db, &self.live, (self.now)());
             batch.take_pending_changes()?;
             let clock = batch.prepare(|batch| self.clock.advance(batch))?;
-            let outcomes = jobs.iter_mut().map(|job| batch.attempt(&mut |batch| job.run(batch)));
+            let outcomes = jobs.into_iter().map(|job| batch.attempt(job));
             Ok((clock, outcomes.collect::<Result<_>>()?, batch.into_changes()))
         })?;
         self.clock = clock;

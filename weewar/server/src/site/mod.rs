@@ -117,5 +117,5 @@ pub(crate) fn router(host: Host) -> Router {
 async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, Error> {
-    tokio::task::spawn_blocking(work).await.map_err(Error::internal)
+    crate::blocking::run(None, work).await
 }

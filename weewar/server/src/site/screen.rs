@@ -28,7 +28,7 @@ pub fn replay_page(replay: &Replay) -> String {
         Scene::new(replay.game(), &players, Some(history.expect("a replay has passed the rules")));
     let head = html! {
         meta http-equiv="Content-Security-Policy" content=(POLICY);
-        link rel="icon" href=(assets::data_url("image/svg+xml", &assets::text("art/logo.svg")));
+        link rel="icon" href=(assets::data_url("image/svg+xml", assets::text("art/logo.svg")));
         style { @for sheet in ["css/base.css", "css/screen.css"] { (PreEscaped(assets::text(sheet))) } }
         script type="importmap" { (layout::json(&json!({ "imports": assets::modules("offline.js") }))) }
         script type="module" { (PreEscaped("import 'tempi/offline.js';")) }

@@ -9,7 +9,7 @@ use rusqlite::Connection;
 use super::check::{self, Contents};
 use super::database::{check_size, keeps_a_log, open_to_read, open_without_log};
 use super::failure;
-use super::folder::{Folder, log_of, with_suffix};
+use super::folder::{Folder, Scratch, log_of, with_suffix};
 use crate::Options;
 use crate::error::{Error, Result};
 
@@ -29,10 +29,12 @@ pub(super) fn write_copy(db: &Connection, to: &Path) -> Result<()> {
     let folder = to.parent().filter(|folder| folder.is_dir());
     let folder = folder.ok_or_else(|| Error::storage("its folder does not exist"))?;
     // SQLite writes only to a file that it opens itself.
-    let scratch = tempfile::NamedTempFile::new_in(folder).map_err(Error::storage)?;
-    let name = scratch.path().as_os_str().as_encoded_bytes();
+    let scratch = Scratch::create(folder).map_err(Error::storage)?;
+    let name = scratch.path.as_os_str().as_encoded_bytes();
     db.execute("VACUUM INTO CAST(? AS TEXT)", [name]).map_err(failure)?;
-    tempi_files::write_private(&to, scratch.into_file()).map_err(Error::storage)
+    // With its name gone, a kill from here on leaves no scratch file behind.
+    let _ = fs::remove_file(&scratch.path);
+    tempi_files::write_private(&to, &scratch.file).map_err(Error::storage)
 }
 
 pub(crate) fn back_up(db: &Connection, to: &Path) -> Result<()> {

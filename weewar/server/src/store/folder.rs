@@ -17,6 +17,28 @@ impl Lock {
     }
 }
 
+/// A file that only its owner can read, and that is removed when this is dropped.
+pub(super) struct Scratch {
+    pub path: PathBuf,
+    pub file: File,
+}
+
+impl Scratch {
+    pub fn create(folder: &Path) -> io::Result<Self> {
+        let path = folder.join(format!(".scratch-{}", super::secrets::random()));
+        let mut options = File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        options.read(true).write(true).create_new(true).open(&path).map(|file| Self { path, file })
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Folder(PathBuf);
 
@@ -98,7 +120,7 @@ impl Folder {
 
     /// Why no more can be written here, if that is so.
     pub fn write_problem(&self) -> Option<io::Error> {
-        let attempt = || tempfile::tempfile_in(&self.0)?.write_all(&vec![1; 256 * 1024]);
+        let attempt = || Scratch::create(&self.0)?.file.write_all(&vec![1; 256 * 1024]);
         attempt().err()
     }
 

@@ -235,8 +235,9 @@ pub(crate) fn of_account(
     finished: u32,
 ) -> Result<Vec<Listing>> {
     let sql = "SELECT DISTINCT game FROM seats WHERE account = ? AND NOT removed AND ended IS NULL ORDER BY game";
-    let mut games = listings(db, sql, [account])?;
-    games.sort_by_key(|game| !game.waits_for(account));
+    let (mut games, others): (Vec<_>, Vec<_>) =
+        listings(db, sql, [account])?.into_iter().partition(|game| game.waits_for(account));
+    games.extend(others);
     let sql =
         "SELECT DISTINCT game FROM seats WHERE account = ? AND NOT removed AND ended IS NOT NULL
                ORDER BY ended DESC LIMIT ?";

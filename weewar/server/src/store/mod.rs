@@ -49,14 +49,14 @@ fn damaged(sign: impl Display) -> Error {
 pub(crate) struct Transaction<'a> {
     db: &'a Connection,
     commit: &'static str,
-    undo: &'static str,
+    undo: &'static [&'static str],
 }
 
 impl<'a> Transaction<'a> {
     fn begin(db: &'a Connection, begin: &'static str) -> Result<Self> {
-        let [begin, commit, undo] = match db.is_autocommit() {
-            true => [begin, "COMMIT", "ROLLBACK"],
-            false => ["SAVEPOINT part", "RELEASE part", "ROLLBACK TO part; RELEASE part"],
+        let (begin, commit, undo): (_, _, &[_]) = match db.is_autocommit() {
+            true => (begin, "COMMIT", &["ROLLBACK"]),
+            false => ("SAVEPOINT part", "RELEASE part", &["ROLLBACK TO part", "RELEASE part"]),
         };
         run(db, begin, [])?;
         Ok(Self { db, commit, undo })
@@ -72,7 +72,7 @@ impl<'a> Transaction<'a> {
 impl Drop for Transaction<'_> {
     fn drop(&mut self) {
         // On a full disk SQLite may have undone it already.
-        let _ = self.db.execute_batch(self.undo);
+        let _ = self.undo.iter().try_for_each(|sql| run(self.db, sql, []).map(drop));
     }
 }
 

@@ -1,18 +1,25 @@
 //! The figures of units and terrain, read from the rules.
 
-use std::collections::BTreeMap;
-
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use tempi_rules::{
     CAPTURE_TURNS, CAPTURING_DEFENCE, Class, Credits, Fighter, Points, Terrain, UnitKind,
 };
 
+/// Pairs that are written as a JSON object.
+struct Table<K, V>(Vec<(K, V)>);
+
+impl<K: Serialize, V: Serialize> Serialize for Table<K, V> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}
+
 #[derive(Serialize)]
 pub(super) struct Facts {
     classes: [Class; Class::ALL.len()],
-    units: BTreeMap<UnitKind, UnitFacts>,
+    units: Table<UnitKind, UnitFacts>,
     /// By each class that can enter.
-    terrains: BTreeMap<Terrain, BTreeMap<Class, Effects>>,
+    terrains: Table<Terrain, Table<Class, Effects>>,
     capture_turns: u8,
     /// What every unit counts as while it captures.
     capturing_class: Class,
@@ -26,7 +33,7 @@ struct UnitFacts {
     mobility: Points,
     defence: u8,
     range: String,
-    attack: BTreeMap<Class, u8>,
+    attack: Table<Class, u8>,
     notes: Vec<String>,
 }
 
@@ -45,21 +52,22 @@ impl Facts {
             mobility: kind.stats().mobility,
             defence: kind.stats().defence,
             range: range(kind),
-            attack: Class::ALL.map(|class| (class, kind.attack(class))).into(),
+            attack: Table(Class::ALL.map(|class| (class, kind.attack(class))).into()),
             notes: notes(kind),
         };
         let effects = |terrain: Terrain, class| {
             let (attack, defence) = (terrain.attack_bonus(class), terrain.defence_bonus(class));
             Some((class, Effects { cost: terrain.move_cost(class)?, attack, defence }))
         };
-        let terrain =
-            |terrain| Class::ALL.into_iter().filter_map(|class| effects(terrain, class)).collect();
+        let terrain = |terrain| {
+            Table(Class::ALL.into_iter().filter_map(|class| effects(terrain, class)).collect())
+        };
         let mut capturing = Fighter::new(UnitKind::Hovercraft, 1, Terrain::Base);
         capturing.capturing = true;
         Self {
             classes: Class::ALL,
-            units: UnitKind::ALL.map(|kind| (kind, unit(kind))).into(),
-            terrains: Terrain::ALL.map(|it| (it, terrain(it))).into(),
+            units: Table(UnitKind::ALL.map(|kind| (kind, unit(kind))).into()),
+            terrains: Table(Terrain::ALL.map(|it| (it, terrain(it))).into()),
             capture_turns: CAPTURE_TURNS,
             capturing_class: capturing.class(),
             capturing_defence: CAPTURING_DEFENCE,

@@ -24,12 +24,14 @@ impl Highlights {
     /// A spectator is shown the threats to whoever is to move.
     pub fn of(game: &Game, viewer: Option<Seat>) -> Self {
         let enemies = enemies(game, viewer.unwrap_or(game.current()));
-        let threatened: BTreeSet<_> =
-            enemies.flat_map(|enemy| game.threats_of(enemy).whole_range()).collect();
+        let mut threatened = BTreeSet::new();
+        enemies.for_each(|enemy| threatened.extend(game.threats_of(enemy).whole_range()));
         let mut highlights = Self { threat: coords(game, threatened), ..Self::default() };
         if let Some(seat) = viewer.filter(|&seat| is_to_move(game, seat)) {
             let ready = game.units_of(seat).filter(|unit| !actions(game, unit).is_empty());
-            highlights.ready = coords(game, ready.map(|unit| unit.hex).collect::<BTreeSet<_>>());
+            let mut in_order = BTreeSet::new();
+            in_order.extend(ready.map(|unit| unit.hex));
+            highlights.ready = coords(game, in_order);
             highlights.factories = coords(
                 game,
                 game.buildings_of(seat).filter(|&at| game.builds(at).next().is_some()),

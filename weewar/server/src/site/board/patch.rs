@@ -96,7 +96,7 @@ fn units_on(game: &Game, hexes: &[Coord]) -> Vec<Unit<Coord>> {
         Some(written)
     };
     let mut units: Vec<_> = hexes.iter().filter_map(written).collect();
-    units.sort_by_key(|unit| unit.hex);
+    units.sort_unstable_by_key(|unit| unit.hex);
     units.dedup();
     units
 }

@@ -6,7 +6,6 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::IntoResponse;
 use maud::{Markup, html};
 use serde_json::json;
-use sha2::{Digest, Sha256};
 use tempi_rules::{Replay, Seat};
 
 use super::{download, lobby};
@@ -64,7 +63,7 @@ pub async fn page(
     if mode != Mode::Replay {
         return Ok(page.into_response());
     }
-    let tag = assets::tag(&Sha256::digest(&page.0));
+    let tag = assets::tag(&page.0);
     let caching = [(header::ETAG, &*tag), (header::CACHE_CONTROL, "private, no-cache")];
     Ok(match assets::is_held(&asked, &tag) {
         true => (StatusCode::NOT_MODIFIED, caching).into_response(),

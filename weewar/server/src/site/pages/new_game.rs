@@ -1,6 +1,6 @@
 //! The form for a new game.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use axum::extract::{Path, Query, State};
 use axum::response::{IntoResponse, Redirect};
@@ -71,7 +71,7 @@ impl Fields {
         game.pace = self.number("pace", "the turn clock")?.unwrap_or(0);
         game.round_limit = self.number("rounds", "the round limit")?;
         game.rated = self.0.contains_key("rated");
-        game.disabled = UnitKind::ALL.into_iter().filter(|&kind| self.bans(kind)).collect();
+        game.disabled.extend(UnitKind::ALL.into_iter().filter(|&kind| self.bans(kind)));
         Ok(game)
     }
 
@@ -179,9 +179,8 @@ async fn form(
     let id = fields.map()?.or(bundled.first().map(|map| map.id)).ok_or(Error::NotFound("map"))?;
     let (map, seats) = (site.map_card(id).await?, site.map(id).await?.seats());
     let own_pace = fields.get("pace").parse().ok().filter(|&seconds| seconds > 0);
-    let paces: BTreeSet<_> = PACES.into_iter().chain(own_pace).collect();
-    let paces =
-        paces.into_iter().map(|seconds| (seconds.to_string(), format!("{} a turn", span(seconds))));
+    let paces = PACES.into_iter().chain(own_pace.filter(|pace| !PACES.contains(pace)));
+    let paces = paces.map(|seconds| (seconds.to_string(), format!("{} a turn", span(seconds))));
     let content = html! {
         h1 { "New game" }
         div.columns {
