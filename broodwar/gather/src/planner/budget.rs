@@ -2,7 +2,7 @@
 
 /// Commands that each delivery earns. It is under the mean of 3.5 that is promised, to leave room
 /// for the debt at the end of a game.
-const COMMANDS_PER_TRIP: f32 = 3.3;
+const COMMANDS_PER_TRIP: f32 = 3.4;
 /// Commands that each worker may owe before their price rises.
 const FREE_DEBT: f32 = 3.0;
 /// The frames added to the price for each further command that each worker owes.

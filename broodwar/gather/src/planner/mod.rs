@@ -170,18 +170,23 @@ impl Planner {
         if work.left() == 0 {
             return;
         }
-        let mut requests: Vec<_> =
-            workers.iter().map(|worker| worker.search_request(scheduler, cache, context)).collect();
-        while work.left() > 0 {
-            let open = (requests.iter().enumerate())
-                .filter_map(|(index, request)| Some((index, (*request)?)));
-            let Some((index, RankedRequest { request, .. })) =
-                open.min_by(|a, b| a.1.rank.total_cmp(&b.1.rank))
-            else {
-                break;
-            };
-            work.spend(trip::expand(&request, cache, context));
-            requests[index] = workers[index].search_request(scheduler, cache, context);
+        // Each with its rank, and with its request once that has been worked out on this frame.
+        let entry = |(index, worker): (usize, &WorkerState)| {
+            Some((worker.likely_rank(scheduler, cache, context)?, index, None))
+        };
+        let mut queue: Vec<_> = workers.iter().enumerate().filter_map(entry).collect();
+        while work.left() > 0
+            && let Some(first) = (0..queue.len()).min_by(|&a, &b| queue[a].0.total_cmp(&queue[b].0))
+        {
+            let (_, index, request) = queue.swap_remove(first);
+            if let Some(request) = request {
+                work.spend(trip::expand(&request, cache, context));
+            }
+            if let Some(RankedRequest { request, rank }) =
+                workers[index].search_request(scheduler, cache, context)
+            {
+                queue.push((rank, index, Some(request)));
+            }
         }
     }
 

@@ -86,6 +86,10 @@ parameters! {
     command_cost = 0.45, step 0.15, in 0.05..=2.0;
     /// What a leg that has not been searched is taken to exceed its guess by.
     unsearched_cost = 2.0, step 1.0, in 0.0..=10.0;
+    /// What a worker that delivers at top speed is guessed to gain on its way out.
+    speed_bonus = 3.0, step 1.5, in 0.0..=12.0;
+    /// How far to count on the forecast of what a reset does to the length of mining.
+    reset_foresight = 0.5, step 0.3, in 0.0..=1.0;
     /// What a frame on the way home is worth to a worker that would only wait for its patch.
     home_haste = 0.2, step 0.08, in 0.0..=1.0;
     /// The same on the way out.
@@ -113,17 +117,23 @@ parameters! {
     /// By how many frames a plan home may be slower than the best and still be kept.
     home_slack = 4.0, step 1.0, in 0.0..=10.0;
     /// The same for a plan out.
-    out_slack = 0.0, step 1.0, in 0.0..=4.0;
+    out_slack = 0.0, step 1.0, in -2.0..=4.0;
     /// Added for each command of a prefix.
     rank_of_command = 2.0, step 1.0, in 0.0..=8.0;
     /// The rank of the first detour on the way out.
     detour_rank = -3.0, step 1.5, in -10.0..=10.0;
     /// Added for each earlier frame on which it could have begun.
     rank_of_delay = 3.0, step 1.0, in -2.0..=8.0;
+    /// Added for each patch that is nearer to the goal than the one aimed at.
+    rank_of_remoteness = 0.6, step 0.3, in 0.0..=3.0;
     /// The rank of the first right-click on the way home.
-    home_click_rank = -3.0, step 1.5, in -10.0..=10.0;
+    home_click_rank = -5.0, step 1.5, in -10.0..=10.0;
+    /// Added for each patch that is nearer to the worker than the one aimed at.
+    rank_of_home_remoteness = 0.2, step 0.3, in -1.0..=2.0;
     /// The rank of the first move command.
     move_rank = -4.0, step 1.5, in -10.0..=10.0;
+    /// Added for each step that it turns away from the depot.
+    rank_of_angle = 0.3, step 0.2, in -0.5..=2.0;
     /// Added to either if it waits until the pick-up is seen.
     rank_of_home_delay = 1.0, step 1.0, in -4.0..=8.0;
 
@@ -141,6 +151,14 @@ parameters! {
     rank_of_regret = 2.0, step 0.5, in 0.0..=6.0;
     /// Added for each frame that a worker would wait for its patch, beyond a safe margin.
     rank_of_slack = 0.8, step 0.25, in 0.0..=4.0;
+    /// Added for each worker a patch beyond two, since patches that never rest gain nothing from haste.
+    rank_of_saturation = 30.0, step 5.0, in 0.0..=40.0;
+    /// What an expansion counts on a leg out that is being walked, or is sure to be.
+    out_expansion = 0.65, step 0.15, in 0.1..=2.0;
+    /// What it counts on a leg out that may not be taken.
+    alternative_expansion = 1.0, step 0.25, in 0.1..=3.0;
+    /// Added for each frame until a miner picks up.
+    rank_of_time_left = 0.03, step 0.02, in 0.0..=0.2;
     /// Added for a way home that is a whole trip off.
     rank_of_next_trip = 3.0, step 1.5, in 0.0..=16.0;
 }

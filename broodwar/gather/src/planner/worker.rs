@@ -7,18 +7,20 @@ use super::context::Context;
 use super::estimate::{Fit, Update, WorkerEstimate};
 use super::model::{PatchIndex, SceneChange};
 use super::trip::{
-    ApproachTable, PlanCache, RankedRequest, Situation, Steering, Traffic, next_request,
+    ApproachTable, PlanCache, RankedRequest, RequestMemo, Situation, Steering, Traffic,
 };
 
 pub struct WorkerState {
     estimate: WorkerEstimate,
     assignment: Assignment,
     steering: Steering,
+    request: RequestMemo,
 }
 
 impl WorkerState {
     pub fn new(estimate: WorkerEstimate) -> Self {
-        Self { estimate, assignment: Assignment::default(), steering: Steering::default() }
+        let (assignment, steering, request) = Default::default();
+        Self { estimate, assignment, steering, request }
     }
 
     pub fn estimate(&self) -> &WorkerEstimate {
@@ -99,7 +101,7 @@ impl WorkerState {
                 self.lose_track();
             }
         }
-        let Self { estimate, assignment, steering } = self;
+        let Self { estimate, assignment, steering, .. } = self;
         let seen = estimate.seen();
         if assignment.drop_empty_patches(context) {
             steering.abandon_leg(seen, assignment);
@@ -120,14 +122,26 @@ impl WorkerState {
         self.steering.look_ahead(&self.estimate, &mut self.assignment, cache, context);
     }
 
-    /// The search that it needs most, if it needs any.
-    pub fn search_request(
+    /// About how pressing its next request for search is, if it has any.
+    pub fn likely_rank(
         &self,
         scheduler: &Scheduler,
         cache: &PlanCache,
         context: &Context,
+    ) -> Option<f32> {
+        self.request.likely_rank(&self.steering, &self.situation(scheduler, cache, context))
+    }
+
+    /// The search that it needs most, if it needs any.
+    pub fn search_request(
+        &mut self,
+        scheduler: &Scheduler,
+        cache: &PlanCache,
+        context: &Context,
     ) -> Option<RankedRequest> {
-        next_request(&self.steering, &self.situation(scheduler, cache, context))
+        let Self { estimate, assignment, steering, request } = self;
+        request
+            .next_request(steering, &Situation { context, scheduler, cache, estimate, assignment })
     }
 
     /// Whether it must decide on a move command on this frame.
@@ -181,11 +195,17 @@ impl WorkerState {
         approaches: &ApproachTable,
         context: &Context,
     ) -> Option<Command> {
-        let Self { estimate, assignment, steering } = self;
+        let Self { estimate, assignment, steering, .. } = self;
         let situation = Situation { context, scheduler, cache, estimate, assignment };
         let command = if let Some(planned) = steering.review_plan(surcharge, traffic, &situation) {
             steering.note_sent(planned);
-            planned.command()
+            match (planned.command(), context.scene.depot_id()) {
+                // BWAPI refuses a return until the worker has picked up, but not a right-click on the depot.
+                (Command::Return, Some(depot)) if !estimate.seen().carrying => {
+                    Command::RightClick(depot)
+                }
+                (command, _) => command,
+            }
         } else {
             let command = steering.unplanned_command(approaches, &situation)?;
             if !steering.is_held() {

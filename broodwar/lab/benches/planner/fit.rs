@@ -12,7 +12,7 @@ use crate::games::{Trial, nine_patch_bases, percent, shifting, tuning_asked, wor
 
 const ROUNDS: u32 = 400;
 /// The steps by which a number moves when one game beats the other by a percent.
-const LEARNING_RATE: f32 = 0.12;
+const LEARNING_RATE: f32 = 0.07;
 
 /// `tuning` with each number moved by so many of its steps.
 fn moved(mut tuning: Tuning, signs: &[f32], steps: f32) -> Tuning {

@@ -56,12 +56,12 @@ fn the_planner_gives_the_same_commands_as_before() {
     assert_eq!(
         fingerprints,
         [
-            "dd01eccd1a7e0a15",
-            "6a28359630f55fd4",
-            "0d0caa1e7d138c72",
-            "12824036b6785b06",
-            "f621988e1beacfcc",
-            "a3094f8a8a78b49c"
+            "b0fae55b0cb78cf8",
+            "38f6facc7df7284e",
+            "c79bc85fbefb8cec",
+            "618600a3459cfe83",
+            "9782deed8548108c",
+            "4e327d61204ced0d"
         ]
     );
 }

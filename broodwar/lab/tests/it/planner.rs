@@ -127,17 +127,19 @@ fn commands_are_capped_and_spaced() {
     let mut game =
         Game::new(&python(), &short(|setup| setup.budget.commands_per_frame = 2), 18, 1).unwrap();
     let mut gatherer = game.gatherer(Tempi);
-    let mut last_sent = std::collections::BTreeMap::new();
+    let mut next_allowed = std::collections::BTreeMap::new();
     while game.frame() < 800 {
         let commands = gatherer.step(game.observation());
         assert!(commands.len() <= 2);
         for command in commands {
-            let before = last_sent.insert(command.worker, game.frame());
-            assert!(
-                before.is_none_or(|before| game.frame() - before > 3),
-                "frame {}",
-                game.frame()
-            );
+            // Only a command that was timed to land with a pick-up is followed sooner.
+            let worker =
+                game.observation().workers.iter().find(|it| it.id == command.worker).unwrap();
+            let spacing = if worker.order == Order::MINING_MINERALS { 2 } else { 4 };
+            let allowed = next_allowed.insert(command.worker, game.frame() + spacing);
+            assert!(allowed <= Some(game.frame()), "frame {}", game.frame());
+            // BWAPI would refuse it.
+            assert!(command.action != Action::ReturnCargo || worker.has_cargo());
         }
         game.advance(commands);
     }

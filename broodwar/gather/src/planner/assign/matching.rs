@@ -87,21 +87,23 @@ impl Matching {
         let leaving = self.change(own, Some(worker), None);
         let (mut gain, mut best) = (-0.01, None);
         for &patch in self.open.iter().filter(|&&patch| patch != own) {
-            let mut consider = |change: f32, displaced| {
-                if change < gain {
-                    (gain, best) = (change, Some((patch, displaced)));
-                }
-            };
-            consider(leaving + self.change(patch, None, Some(worker)), None);
+            let joining = leaving + self.change(patch, None, Some(worker));
+            if joining < gain {
+                (gain, best) = (joining, Some((patch, None)));
+            }
             for &other in self.queues[patch].iter().take(MAX_DISPLACED) {
                 let replacing = self.change(patch, Some(other), Some(worker));
                 for &third in self.open.iter().filter(|&&third| third != patch) {
                     let rest = if third == own {
                         self.change(own, Some(worker), Some(other))
-                    } else {
+                    } else if replacing + leaving + self.least_cost(other, third) < gain {
                         leaving + self.change(third, None, Some(other))
+                    } else {
+                        continue;
                     };
-                    consider(replacing + rest, Some((other, third)));
+                    if replacing + rest < gain {
+                        (gain, best) = (replacing + rest, Some((patch, Some((other, third)))));
+                    }
                 }
             }
         }
@@ -127,6 +129,12 @@ impl Matching {
     fn place_in_queue(&self, worker: usize, patch: PatchIndex) -> usize {
         let ready = |worker: usize| self.workers[worker].choices[patch].ready;
         self.queues[patch].partition_point(|&other| ready(other) <= ready(worker))
+    }
+
+    /// What a worker adds to the cost of a patch at the least, but for a lucky reset.
+    fn least_cost(&self, worker: usize, patch: PatchIndex) -> f32 {
+        let Choice { ready, other_costs } = self.workers[worker].choices[patch];
+        ready.max(self.patches[patch].availability.time()) + other_costs
     }
 
     /// How the cost of a patch changes if one worker leaves it and one joins it.

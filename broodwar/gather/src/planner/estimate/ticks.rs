@@ -33,15 +33,20 @@ impl NextReset {
 
     /// How long the worker will take to mine a load, by when it starts.
     pub fn mining_times(&self, now: Frame) -> MiningTimes {
-        let mean = |overrun: &dyn Fn(Frame) -> Frame| {
-            (0..).zip(self.chances).map(|(timer, chance)| chance * overrun(timer) as f32).sum()
-        };
+        // With each frame that the reset comes earlier the wait is one less, but for the timer whose
+        // wait then wraps round to 8.
+        let timer: f32 = (0..)
+            .zip(self.chances)
+            .map(|(timer, chance): (u8, f32)| chance * f32::from(timer))
+            .sum();
+        let mut overruns = [timer; TICK as usize];
+        for (early, chance) in self.chances.into_iter().enumerate() {
+            overruns[early + 1] = overruns[early] - 1.0 + TICK as f32 * chance;
+        }
         MiningTimes {
             reset: self.frame.saturating_sub(now),
-            overruns: std::array::from_fn(|early| {
-                mean(&|timer| (timer - early as Frame).rem_euclid(TICK_FRAMES))
-            }),
-            timer: mean(&|timer| timer),
+            overruns,
+            timer,
             certainty: self.chances.iter().map(|chance| chance * chance).sum::<f32>().sqrt(),
         }
     }

@@ -56,6 +56,11 @@ impl Timing {
         (self.latency() - self.latency.rest_of_turn(self.now)).max(1)
     }
 
+    /// The latency of one that is sent on the first frame of a turn.
+    pub fn longest_latency(&self) -> Frame {
+        self.least_latency() + self.turn_size() - 1
+    }
+
     /// The frames from `frame` to the first landing that is not before it.
     pub fn frames_to_landing(&self, frame: Frame) -> Frame {
         (self.now + self.latency() - frame).rem_euclid(self.turn_size())

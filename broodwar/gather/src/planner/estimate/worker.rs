@@ -8,7 +8,7 @@ use super::resets::TimerEstimate;
 use super::ticks::NextReset;
 use super::timing::Timing;
 use crate::in_flight::{InFlightCommands, shows_landing};
-use crate::planner::frames::{COMMAND_SPACING, Frame};
+use crate::planner::frames::Frame;
 use crate::planner::model::{AllFree, Crowd, RecordedLeg, Scene, SceneChange, Sighting};
 use crate::{Statistics, UnitId};
 
@@ -304,11 +304,11 @@ impl WorkerEstimate {
         self.in_flight.last_due()
     }
 
-    /// The first frame on which a new command can land.
-    pub fn earliest_landing(&self, timing: &Timing) -> Frame {
+    /// The first frame on which a new command can land, at least `spacing` frames after the last.
+    pub fn earliest_landing(&self, spacing: Frame, timing: &Timing) -> Frame {
         let soonest = timing.now()
             + timing.latency().max(timing.least_latency() + Frame::from(self.seen.is_busy()));
-        let spaced = self.last_landing().map_or(soonest, |due| soonest.max(due + COMMAND_SPACING));
+        let spaced = self.last_landing().map_or(soonest, |due| soonest.max(due + spacing));
         spaced + timing.frames_to_landing(spaced)
     }
 

@@ -9,7 +9,7 @@ use super::scene::{PatchIndex, Scene};
 use crate::planner::frames::{Frame, MAX_LEG, PIXELS_A_FRAME};
 
 /// The work of one node of a path search, in simulated frames.
-pub const NODE_WORK: u64 = 8;
+pub const NODE_WORK: u64 = 4;
 
 /// Where a leg ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -72,6 +72,7 @@ pub struct Scene {
     field: Field,
     patches: Vec<Patch>,
     depot: Rect,
+    depot_id: Option<SolidId>,
     /// By [`SolidId`], dead ones included.
     units: Vec<UnitId>,
     /// The solids of the last frame, and whether each is a patch of this base.
@@ -86,6 +87,7 @@ impl Scene {
             field: Field::new(Arc::clone(map.terrain())).with_path_memory(0),
             patches: Vec::new(),
             depot: Rect::default(),
+            depot_id: None,
             units: Vec::new(),
             seen: Vec::new(),
             ids: Vec::new(),
@@ -107,6 +109,10 @@ impl Scene {
 
     pub fn depot(&self) -> Rect {
         self.depot
+    }
+
+    pub fn depot_id(&self) -> Option<SolidId> {
+        self.depot_id
     }
 
     pub fn set_terrain(&mut self, terrain: Terrain) {
@@ -178,7 +184,7 @@ impl Scene {
                     loads: 0,
                 });
             } else if solid.kind == SolidKind::Depot {
-                self.depot = solid.bounds;
+                (self.depot, self.depot_id) = (solid.bounds, Some(id));
             }
             self.seen.push(entry);
             self.ids.push(id);

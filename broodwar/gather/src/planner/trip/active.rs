@@ -21,6 +21,8 @@ pub struct ActiveLeg {
     pub delivery: Option<(StateId, Frame)>,
     /// For a leg home that has yet to begin: how sure its start is.
     pub pick_up: Option<PickUp>,
+    /// The frame by which its plan must be chosen anew, and the expansions of its leg when it last was.
+    pub review: (Frame, u32),
 }
 
 impl ActiveLeg {
@@ -33,6 +35,7 @@ impl ActiveLeg {
             plan: None,
             delivery: None,
             pick_up: None,
+            review: (Frame::MIN, 0),
         }
     }
 
@@ -48,6 +51,9 @@ impl ActiveLeg {
     }
 
     pub fn progress(&self, estimate: &WorkerEstimate, timing: &Timing) -> Progress {
-        Progress { sent: self.sent, earliest: estimate.earliest_landing(timing) - self.start }
+        Progress {
+            sent: self.sent,
+            earliest: estimate.earliest_landing(self.sent.spacing(self.goal), timing) - self.start,
+        }
     }
 }

@@ -14,16 +14,12 @@ use crate::planner::context::Context;
 use crate::planner::model::{Patch, PatchIndex};
 
 /// Only so many of the nearest patches are aimed at.
-const AIMS: usize = 6;
-/// Added to the rank for each nearer patch.
-const RANK_OF_REMOTENESS: f32 = 0.7;
+const AIMS: usize = 9;
 /// Move commands fan out to either side of the way to the depot, this many 256ths of a turn apart.
 const MOVE_ANGLE: i32 = 10;
 /// Their lengths in pixels, and how many go to each side. The game walks a short one in a straight
 /// line. A long one leads past the depot, so the worker does not brake at all.
 const MOVE_FANS: [(i32, i32); 2] = [(64, 6), (230, 3)];
-/// Added to the rank for each step away from the middle of a fan.
-const RANK_OF_ANGLE: f32 = 0.3;
 
 /// Right-clicks on other patches on the way to `goal`.
 pub fn out(
@@ -41,8 +37,9 @@ pub fn out(
         [0, landings.on_sight(), landings.on_sight() + 7].map(|frame| landings.not_before(frame));
     let on = |(delay, frame): (usize, _)| {
         let rank = tuning.detour_rank + tuning.rank_of_delay * delay as f32;
-        aims.iter()
-            .map(move |&(remoteness, aim)| (rank + remoteness, TimedCommand::new(frame, aim)))
+        aims.iter().map(move |&(remoteness, aim)| {
+            (rank + tuning.rank_of_remoteness * remoteness, TimedCommand::new(frame, aim))
+        })
     };
     frames.into_iter().enumerate().flat_map(on).collect()
 }
@@ -61,7 +58,11 @@ pub fn home(
     }
     // The nearest is the worker's own.
     let clicks = patches_near(start.position(), context).into_iter().skip(1);
-    let mut aims: Vec<_> = clicks.map(|(rank, aim)| (rank + tuning.home_click_rank, aim)).collect();
+    let mut aims: Vec<_> = clicks
+        .map(|(remoteness, aim)| {
+            (tuning.home_click_rank + tuning.rank_of_home_remoteness * remoteness, aim)
+        })
+        .collect();
     if tries_moves && ingredients.moves {
         let (here, depot) = (start.position(), scene.depot().ring());
         let nearest = Point::new(
@@ -72,7 +73,7 @@ pub fn home(
             let direction =
                 Direction(here.bearing_to(nearest).0.wrapping_add((step * MOVE_ANGLE) as u8));
             let to = (Fine::from(here) + direction.step(length * 256)).pixel();
-            let rank = tuning.move_rank + RANK_OF_ANGLE * step.abs() as f32;
+            let rank = tuning.move_rank + tuning.rank_of_angle * step.abs() as f32;
             // The game moves a target that is on unwalkable ground, in a way that is not modelled.
             scene.has_room(to).then_some((rank, Command::Move(to)))
         };
@@ -89,14 +90,13 @@ pub fn home(
     possible.enumerate().flat_map(on).collect()
 }
 
-/// Right-clicks on the patches nearest to `spot`, each with its share of the rank.
+/// Right-clicks on the patches nearest to `spot`, each with the number that are nearer.
 fn patches_near(spot: Point, context: &Context) -> Vec<(f32, Command)> {
     let scene = &context.scene;
     let mut patches: Vec<_> = scene.live_patches().map(|patch| scene.patch(patch)).collect();
     patches.sort_by_key(|patch| patch.position.distance(spot));
     patches.truncate(if context.ingredients.detours { AIMS } else { 0 });
-    let click = |(nearer, patch): (usize, &Patch)| {
-        (RANK_OF_REMOTENESS * nearer as f32, Command::RightClick(patch.solid))
-    };
+    let click =
+        |(nearer, patch): (usize, &Patch)| (nearer as f32, Command::RightClick(patch.solid));
     patches.into_iter().enumerate().map(click).collect()
 }

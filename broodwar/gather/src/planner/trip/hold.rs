@@ -33,7 +33,7 @@ pub fn should_hold(patch: PatchIndex, situation: &Situation) -> bool {
     if scene.patch(patch).is_refinery
         || free <= latency as f32
         || !is_about_to_check
-        || estimate.earliest_landing(timing) > landing
+        || estimate.earliest_landing(COMMAND_SPACING, timing) > landing
     {
         return false;
     }

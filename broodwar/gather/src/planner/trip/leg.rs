@@ -1,15 +1,20 @@
 //! What the search knows of one leg: the plans that it has found, and what is left to try.
 
+use std::cell::Cell;
+
 use super::script::{Progress, Script};
 use crate::planner::estimate::NextReset;
 use crate::planner::frames::{Frame, first_tick};
 use crate::planner::model::Goal;
 
 /// Plans kept for each kind of [`Needs`], and prefixes kept, for a leg home and for a leg out.
-const HOME_PLANS: usize = 12;
+const HOME_PLANS: usize = 10;
 const OUT_PLANS: usize = 12;
 const HOME_PREFIXES: usize = 56;
 const OUT_PREFIXES: usize = 20;
+
+/// The cost of a whole trip is worked out anew after this many frames.
+const ROUND_TRIP_LIFE: Frame = 40;
 
 /// Names an exact state of a worker in the [`PlanCache`](super::PlanCache).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,6 +91,8 @@ pub struct Leg {
     expansions: u32,
     /// The solids near it have changed since its plans were found.
     is_stale: bool,
+    /// For a leg home: the cost of the best whole trip, and the frame on which that was worked out.
+    round_trip: Cell<Option<(f32, Frame)>>,
     /// The scripts that have yet to be extended, each with its rank. The lowest goes first.
     prefixes: Vec<(f32, Script)>,
     /// Digests of where and when the prefixes so far end. Two that end alike walk alike.
@@ -95,7 +102,16 @@ pub struct Leg {
 impl Leg {
     pub fn new(goal: Goal) -> Self {
         let (plans, prefixes, endings) = Default::default();
-        Self { goal, plans, cost: f32::MAX, expansions: 0, is_stale: false, prefixes, endings }
+        Self {
+            goal,
+            plans,
+            cost: f32::MAX,
+            expansions: 0,
+            is_stale: false,
+            round_trip: Cell::new(None),
+            prefixes,
+            endings,
+        }
     }
 
     pub fn goal(&self) -> Goal {
@@ -119,6 +135,18 @@ impl Leg {
     /// How much search has gone into it. That of a stale leg does not count.
     pub fn expansions(&self) -> u32 {
         if self.is_stale { 0 } else { self.expansions }
+    }
+
+    /// The cost of the best trip that begins with this leg. It takes many look-ups to `work_out`, and
+    /// changes seldom, so it is remembered for a while.
+    pub fn round_trip(&self, now: Frame, work_out: impl FnOnce() -> f32) -> f32 {
+        let known = self
+            .round_trip
+            .get()
+            .filter(|(_, since)| (0..ROUND_TRIP_LIFE).contains(&(now - since)));
+        let (cost, since) = known.unwrap_or_else(|| (work_out(), now));
+        self.round_trip.set(Some((cost, since)));
+        cost
     }
 
     pub fn is_stale(&self) -> bool {
@@ -172,7 +200,15 @@ impl Leg {
     /// Keeps the quickest plans, and any that needs fewer commands or a later first one than those.
     pub fn finish_expansion(&mut self, command_cost: f32) {
         let commands = |plan: &Plan| plan.script.commands().len();
-        self.plans.sort_by_key(|plan| 2 * plan.done + plan.arrival + 2 * commands(plan) as Frame);
+        // A carrier that waits at the depot loses its speed. At a patch, a wait is a margin against resets.
+        let wait = |plan: &Plan| {
+            if self.goal == Goal::Depot {
+                (plan.done - plan.arrival).min(3)
+            } else {
+                plan.arrival - plan.done
+            }
+        };
+        self.plans.sort_by_key(|plan| 3 * plan.done + wait(plan) + 2 * commands(plan) as Frame);
         let (mut kept, mut fewest, mut latest_start) = (Vec::<Plan>::new(), usize::MAX, 0);
         let (room, prefixes) = if self.goal == Goal::Depot {
             (HOME_PLANS, HOME_PREFIXES)

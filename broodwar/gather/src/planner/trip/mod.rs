@@ -31,7 +31,7 @@ mod traffic;
 
 pub use approach::ApproachTable;
 pub use cache::PlanCache;
-pub use priority::{RankedRequest, next_request};
+pub use priority::{RankedRequest, RequestMemo};
 pub use search::expand;
 pub use situation::Situation;
 pub use steering::Steering;

@@ -7,17 +7,16 @@ use super::script::Progress;
 use super::search::Request;
 use super::situation::Situation;
 use super::steering::Steering;
+use crate::planner::context::Context;
 use crate::planner::frames::{COMMAND_TO_TICK, Frame};
 use crate::planner::model::{Goal, PatchIndex};
 
-/// Added for each frame until a miner picks up.
-const RANK_OF_TIME_LEFT: f32 = 0.03;
-/// What an expansion counts on a leg out that is being walked, and on one that is sure to be.
-const WALKED_LEG: f32 = 0.6;
-const COMING_LEG: f32 = 0.7;
-
 /// A worker is worth hurrying until it is this many frames early for its patch.
 const SAFE_MARGIN: f32 = 4.0;
+/// However crowded a base is, the legs of its far patches deserve a little search.
+const MAX_SATURATION: f32 = 0.25;
+/// A worker's request is ranked anew after at most this many frames.
+const MEMO_LIFE: Frame = 12;
 /// This many frames into a leg out, most choices have passed.
 const UNDER_WAY: Frame = 12;
 
@@ -28,21 +27,63 @@ pub struct RankedRequest {
     pub rank: f32,
 }
 
-/// The search that this worker needs most, if it needs any.
-pub fn next_request(steering: &Steering, situation: &Situation) -> Option<RankedRequest> {
-    let ranking = Ranking { situation: *situation };
+/// How pressing a worker's last request was. Ranking takes longer than all else that is done for a
+/// worker on a frame, and seldom changes, so it is repeated only when it may matter.
+#[derive(Default)]
+pub struct RequestMemo {
+    /// What the worker was about then, and the frame.
+    about: ([Option<StateId>; 3], Option<PatchIndex>),
+    frame: Frame,
+    rank: Option<f32>,
+}
+
+impl RequestMemo {
+    /// About the rank of the worker's next request, or the lowest if that is unknown. `None` if it has
+    /// no need of any search.
+    pub fn likely_rank(&self, steering: &Steering, situation: &Situation) -> Option<f32> {
+        let is_recent = (0..MEMO_LIFE).contains(&(situation.context.now() - self.frame));
+        if is_recent && self.about == about(steering, situation) {
+            self.rank
+        } else {
+            Some(f32::MIN)
+        }
+    }
+
+    /// The search that the worker needs most, if it needs any.
+    pub fn next_request(
+        &mut self,
+        steering: &Steering,
+        situation: &Situation,
+    ) -> Option<RankedRequest> {
+        let request = next_request(steering, situation);
+        let rank = request.map(|request| request.rank);
+        *self = Self { about: about(steering, situation), frame: situation.context.now(), rank };
+        request
+    }
+}
+
+fn about(steering: &Steering, situation: &Situation) -> ([Option<StateId>; 3], Option<PatchIndex>) {
+    (steering.states(), situation.assignment.next_patch())
+}
+
+fn next_request(steering: &Steering, situation: &Situation) -> Option<RankedRequest> {
+    let Situation { context: Context { tuning, .. }, scheduler, assignment, .. } = situation;
+    let saturation = if assignment.refinery().is_none() { scheduler.crowding() - 2.0 } else { 0.0 };
+    let max_rank =
+        tuning.max_rank - tuning.rank_of_saturation * saturation.clamp(0.0, MAX_SATURATION);
+    let ranking = Ranking { situation: *situation, max_rank };
     let request = if situation.estimate.seen().is_at_patch() {
         let pick_up = situation.assignment.turn().pick_up;
         let (from, progress) = steering.coming_pick_up()?;
         let trip = ranking.trip(from, pick_up, progress)?;
-        RankedRequest { rank: trip.rank + RANK_OF_TIME_LEFT * pick_up, ..trip }
+        RankedRequest { rank: trip.rank + tuning.rank_of_time_left * pick_up, ..trip }
     } else {
         match steering.planned_leg()? {
             leg @ ActiveLeg { goal: Goal::Depot, .. } => ranking.walking_home(&leg)?,
             leg => ranking.walking_out(&leg)?,
         }
     };
-    (request.rank < situation.context.tuning.max_rank).then_some(request)
+    (request.rank < max_rank).then_some(request)
 }
 
 fn most_pressing(
@@ -53,6 +94,7 @@ fn most_pressing(
 
 struct Ranking<'a> {
     situation: Situation<'a>,
+    max_rank: f32,
 }
 
 impl Ranking<'_> {
@@ -63,13 +105,12 @@ impl Ranking<'_> {
             Some(plan) if progress.earliest + COMMAND_TO_TICK > plan.done => return None,
             Some(plan) => {
                 let start = (leg.start - context.now()) as f32;
-                let late =
-                    if progress.earliest > UNDER_WAY { context.tuning.max_rank / 2.0 } else { 0.0 };
+                let late = if progress.earliest > UNDER_WAY { self.max_rank / 2.0 } else { 0.0 };
                 self.rank_of_slack(assignment.turn().free - start - plan.done as f32) + late
             }
             None => 0.0,
         };
-        self.leg(self.request(leg.from, leg.goal, progress), WALKED_LEG, rank)
+        self.leg(self.request(leg.from, leg.goal, progress), context.tuning.out_expansion, rank)
     }
 
     fn walking_home(&self, leg: &ActiveLeg) -> Option<RankedRequest> {
@@ -78,7 +119,11 @@ impl Ranking<'_> {
             let slack = assignment.next_free()
                 - (frame - context.now()) as f32
                 - self.situation.cost_out(from, patch, 0.0);
-            self.leg(self.whole(from, Goal::Patch(patch)), COMING_LEG, self.rank_of_slack(slack))
+            self.leg(
+                self.whole(from, Goal::Patch(patch)),
+                context.tuning.out_expansion,
+                self.rank_of_slack(slack),
+            )
         });
         if leg.delivery.is_some() && cache.leg(leg.from, Goal::Depot).is_some() {
             return out;
@@ -110,7 +155,11 @@ impl Ranking<'_> {
             let rank = slack
                 + context.tuning.rank_of_alternative
                 + context.tuning.rank_of_regret * (frames - best);
-            self.leg(self.whole(delivery, Goal::Patch(patch)), 1.0, rank)
+            self.leg(
+                self.whole(delivery, Goal::Patch(patch)),
+                context.tuning.alternative_expansion,
+                rank,
+            )
         });
         let likeliest = trips.iter().find(|trip| trip.1 == best);
         let next_trip = likeliest.and_then(|&(delivery, _)| self.next_trip(delivery, patch));
@@ -129,11 +178,13 @@ impl Ranking<'_> {
 
     /// A leg ranks by the expansions already spent on it, at `weight` each, on top of `rank`.
     fn leg(&self, request: Request, weight: f32, rank: f32) -> Option<RankedRequest> {
+        if rank >= self.max_rank {
+            return None;
+        }
         let leg = self.situation.cache.leg(request.from, request.goal);
         let rank = leg.map_or(rank, |leg| rank + weight * leg.expansions() as f32);
-        (rank < self.situation.context.tuning.max_rank
-            && leg.is_none_or(|leg| leg.is_open(&request.progress)))
-        .then_some(RankedRequest { request, rank })
+        (rank < self.max_rank && leg.is_none_or(|leg| leg.is_open(&request.progress)))
+            .then_some(RankedRequest { request, rank })
     }
 
     /// How much less it matters to hurry a worker that will wait `slack` frames for its patch.

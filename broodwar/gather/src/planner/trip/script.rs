@@ -2,7 +2,8 @@
 
 use tempi_sim::{Command, Point, SolidId};
 
-use crate::planner::frames::Frame;
+use crate::planner::frames::{COMMAND_SPACING, Frame, PICK_UP_SPACING};
+use crate::planner::model::Goal;
 
 const MAX_COMMANDS: usize = 3;
 
@@ -74,6 +75,13 @@ impl Script {
 
     pub fn landing_on(&self, frame: Frame) -> Option<Command> {
         self.commands().iter().find(|timed| timed.at() == frame).map(|timed| timed.command())
+    }
+
+    /// The least frames from its last command to another, on a leg to `goal`.
+    pub fn spacing(&self, goal: Goal) -> Frame {
+        let is_at_pick_up =
+            goal == Goal::Depot && self.end().is_some_and(|end| end < PICK_UP_SPACING);
+        if is_at_pick_up { PICK_UP_SPACING } else { COMMAND_SPACING }
     }
 
     /// The frame of the last command.

@@ -6,7 +6,7 @@
 //! script and the [`detours`](super::detours). The scripts that arrive soonest become prefixes in
 //! turn.
 
-use tempi_sim::{Command, GAS_TIMER, MINING_FRAMES, Worker, worker_box};
+use tempi_sim::{Command, GAS_TIMER, MINING_FRAMES, Order, Worker, worker_box};
 
 use super::cache::PlanCache;
 use super::detours;
@@ -14,9 +14,7 @@ use super::landings::Landings;
 use super::leg::{Leg, Needs, Plan, StateId};
 use super::script::{Progress, Script, TimedCommand};
 use crate::planner::context::Context;
-use crate::planner::frames::{
-    COMMAND_SPACING, COMMAND_TO_TICK, Frame, MAX_LEG, PIXELS_A_FRAME, first_tick,
-};
+use crate::planner::frames::{COMMAND_TO_TICK, Frame, MAX_LEG, PIXELS_A_FRAME, first_tick};
 use crate::planner::model::{AllFree, Goal, LegEnd, NODE_WORK, Rollout};
 
 /// Added to a prefix's rank for each frame that it leaves less to branch on.
@@ -122,7 +120,11 @@ impl Search<'_> {
         worker.walk(field, frame as u32);
         worker.think(field, &AllFree);
         self.work += 1;
-        frame <= 1 || !self.rollout.is_near_target(worker)
+        // A carrier that is aimed at a neighbour's patch passes near it before its first tick.
+        let is_turning = worker.has_cargo()
+            && worker.order() == Order::MoveToMinerals
+            && worker.order_timer() > 0;
+        frame <= 1 || is_turning || !self.rollout.is_near_target(worker)
     }
 
     /// Tries one more command on every frame after `prefix`.
@@ -135,7 +137,8 @@ impl Search<'_> {
             true => (tuning.home_slack.round() as Frame, ingredients.returns),
             false => (tuning.out_slack.round() as Frame, ingredients.timed_clicks),
         };
-        let first_branch = prefix.end().map_or(0, |end| end + COMMAND_SPACING);
+        let first_branch =
+            prefix.end().map_or(Frame::from(is_home), |end| end + prefix.spacing(self.leg.goal()));
         let mut limit = self.leg.soonest(self.needs(&prefix)).map_or(MAX_LEG, |best| best + slack);
         let mut found = Vec::new();
         for frame in 0..MAX_LEG {

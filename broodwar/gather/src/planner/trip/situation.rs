@@ -1,5 +1,7 @@
 //! All that a decision about one worker's trip reads.
 
+use tempi_sim::TOP_SPEED;
+
 use super::cache::PlanCache;
 use super::leg::StateId;
 use crate::planner::assign::{Assignment, Scheduler, distance};
@@ -25,8 +27,9 @@ impl Situation<'_> {
     /// be `unsearched` frames worse than guessed.
     pub(super) fn cost_out(&self, from: StateId, patch: PatchIndex, unsearched: f32) -> f32 {
         let guess = || {
-            distance::straight_to(self.context, self.cache.worker(from).position(), patch)
-                + unsearched
+            let worker = self.cache.worker(from);
+            let bonus = self.context.tuning.speed_bonus * worker.speed() as f32 / TOP_SPEED as f32;
+            distance::straight_to(self.context, worker.position(), patch) - bonus + unsearched
         };
         match self.cache.leg(from, Goal::Patch(patch)) {
             Some(leg) if leg.expansions() >= FEW_EXPANSIONS => leg.cost(),

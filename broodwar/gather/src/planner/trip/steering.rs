@@ -13,10 +13,10 @@ use super::{hold, price};
 use crate::planner::assign::Assignment;
 use crate::planner::context::Context;
 use crate::planner::estimate::{PickUp, WorkerEstimate};
-use crate::planner::frames::{COMMAND_TO_TICK, Frame, MAX_LEG};
+use crate::planner::frames::{COMMAND_SPACING, COMMAND_TO_TICK, Frame, MAX_LEG, TICK_FRAMES};
 use crate::planner::model::{Goal, PatchIndex, Sighting};
 
-/// While no plan has a command due, a worker's plan is chosen anew only this often.
+/// While no command is due, a worker's plan and its next leg are looked at only this often.
 const REVIEW_PERIOD: Frame = 4;
 /// A worker that is this unlikely to deliver when expected is counted on to.
 const SAFE_RISK: f32 = 0.03;
@@ -41,6 +41,16 @@ impl Steering {
         self.pick_up
     }
 
+    /// The states from which its present and coming legs begin.
+    pub fn states(&self) -> [Option<StateId>; 3] {
+        let delivery = self.leg.and_then(|leg| leg.delivery);
+        [
+            self.leg.map(|leg| leg.from),
+            delivery.map(|(state, _)| state),
+            self.pick_up.map(|(state, _)| state),
+        ]
+    }
+
     /// The frame on which its plan has it start to mine.
     pub fn planned_start(&self) -> Option<Frame> {
         let leg = self.leg.filter(|leg| leg.goal != Goal::Depot)?;
@@ -50,6 +60,7 @@ impl Steering {
     /// Gives up the plans of its leg. A carrier that was counted on to deliver is a carrier again.
     pub fn abandon_leg(&mut self, seen: &Sighting, assignment: &mut Assignment) {
         self.leg = None;
+        self.pick_up = None;
         if seen.carrying {
             assignment.uncommit();
         }
@@ -127,7 +138,8 @@ impl Steering {
         cache: &mut PlanCache,
         context: &Context,
     ) {
-        self.pick_up = None;
+        let now = context.now();
+        self.pick_up.take_if(|_| !estimate.seen().is_at_patch());
         match &mut self.leg {
             _ if self.is_held => {}
             _ if estimate.seen().is_at_patch() => {
@@ -136,7 +148,10 @@ impl Steering {
             Some(leg)
                 if leg.goal == Goal::Depot && leg.plan.is_some() && !leg.has_commands_left() =>
             {
-                leg.delivery = predict_delivery(estimate, cache, context);
+                let is_distant = |(_, frame)| frame > now + context.timing.latency() + TICK_FRAMES;
+                if now % REVIEW_PERIOD == 0 || !leg.delivery.is_some_and(is_distant) {
+                    leg.delivery = predict_delivery(estimate, cache, context);
+                }
                 // It starts on its leg out already, so that a click can land with the delivery.
                 if let Some(((from, frame), patch)) = leg.delivery.zip(assignment.next_patch())
                     && is_about_to_deliver(estimate, frame, context)
@@ -148,11 +163,7 @@ impl Steering {
             Some(leg) => leg.delivery = None,
             None => self.leg = leg_from_midway(estimate, assignment.patch(), cache, context),
         }
-        let leg =
-            self.leg.iter().flat_map(|leg| [Some(leg.from), leg.delivery.map(|(state, _)| state)]);
-        leg.flatten()
-            .chain(self.pick_up.map(|(state, _)| state))
-            .for_each(|state| cache.keep(state));
+        self.states().into_iter().flatten().for_each(|state| cache.keep(state));
     }
 
     /// Once the pick-up is only a latency away, a miner starts on its leg home already, so that a
@@ -164,6 +175,10 @@ impl Steering {
         context: &Context,
     ) {
         let (timing, seen) = (&context.timing, estimate.seen());
+        let is_distant = !seen.is_working() || Frame::from(seen.mining_timer) > timing.latency();
+        if is_distant && self.pick_up.is_some() && timing.now() % (2 * REVIEW_PERIOD) != 0 {
+            return;
+        }
         let Some((miner, patch)) = estimate.likeliest(timing).zip(seen.target) else { return };
         let pick_up = PickUp::of(estimate, timing);
         let first_landing = timing.frames_to_landing(pick_up.frame);
@@ -210,8 +225,10 @@ impl Steering {
 
     /// Whether a plan has a move command that would have to be sent now.
     pub fn may_move(&self, situation: &Situation) -> bool {
-        self.planned_leg()
-            .is_some_and(|leg| due_commands(&leg, situation).any(TimedCommand::is_move))
+        self.planned_leg().is_some_and(|leg| {
+            is_review_due(&leg, situation)
+                && due_commands(&leg, situation).any(TimedCommand::is_move)
+        })
     }
 
     /// Adds where this worker is going to `traffic`.
@@ -228,14 +245,17 @@ impl Steering {
     ) -> Option<TimedCommand> {
         let Situation { context, estimate, .. } = situation;
         let leg = self.leg.as_mut().filter(|_| !self.is_held)?;
-        if leg.plan.is_some()
-            && context.now() % REVIEW_PERIOD != 0
-            && due_commands(leg, situation).next().is_none()
-        {
+        if !is_review_due(leg, situation) {
             return None;
         }
-        leg.plan = price::choose(leg, surcharge, traffic, situation);
-
+        let choice = price::choose(leg, surcharge, traffic, situation);
+        let (now, decision) =
+            (context.now(), choice.as_ref().and_then(|choice| choice.next_decision));
+        leg.review = (
+            decision.unwrap_or(Frame::MAX).min(now + 2 * REVIEW_PERIOD),
+            expansions(leg, situation),
+        );
+        leg.plan = choice.map(|choice| choice.plan);
         let next = *leg.plan?.script.commands().get(leg.sent.commands().len())?;
         let is_due = leg.start + next.at() == context.now() + context.timing.latency();
         (is_due && !estimate.seen().is_busy()).then_some(next)
@@ -302,6 +322,14 @@ impl Steering {
     }
 }
 
+fn expansions(leg: &ActiveLeg, situation: &Situation) -> u32 {
+    situation.cache.leg(leg.from, leg.goal).map_or(0, |leg| leg.expansions())
+}
+
+fn is_review_due(leg: &ActiveLeg, situation: &Situation) -> bool {
+    situation.context.now() >= leg.review.0 || expansions(leg, situation) != leg.review.1
+}
+
 /// The next commands of the plans that would have to be sent on this frame.
 fn due_commands<'a>(
     leg: &ActiveLeg,
@@ -325,7 +353,7 @@ fn leg_from_midway(
 ) -> Option<ActiveLeg> {
     let Context { scene, timing, .. } = context;
     let mut worker = estimate.likeliest(timing)?.clone();
-    let start = estimate.earliest_landing(timing) + 1;
+    let start = estimate.earliest_landing(COMMAND_SPACING, timing) + 1;
     let has_delivered = estimate.predict(&mut worker, start, scene.field(), timing) < start;
     let (goal, bounds) = match (worker.order(), patch) {
         (Order::ReturnMinerals | Order::ReturnGas, _) => (Goal::Depot, scene.depot()),
