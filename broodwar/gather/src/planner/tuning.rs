@@ -64,15 +64,15 @@ parameters! {
     // Assigning patches. Costs are in frames of one worker.
 
     /// The weight of a patch's round trip, which stands for the way back from it.
-    way_back_weight = 0.5, step 0.1, in 0.0..=2.0;
+    way_back_weight = 0.55, step 0.1, in 0.0..=2.0;
     /// The share of that weight that goes for each further worker a patch.
-    crowding_discount = 0.2, step 0.15, in 0.0..=1.0;
+    crowding_discount = 0.1, step 0.15, in 0.0..=1.0;
     /// What is added to it where patches are free, since a worker then stays for many trips.
     free_patch_weight = 0.5, step 0.3, in 0.0..=3.0;
     /// The cost of changing a worker's next patch after its pick-up, which throws away search.
     late_change_cost = 3.0, step 1.0, in 0.0..=12.0;
     /// The same shortly before its pick-up.
-    early_change_cost = 1.0, step 0.7, in 0.0..=12.0;
+    early_change_cost = 0.5, step 0.7, in 0.0..=12.0;
     /// The cost of going to another patch than the last, since trips that recur are better planned.
     switch_cost = 1.0, step 1.0, in 0.0..=12.0;
     /// From this many workers a patch on, it is the patches that limit income.
@@ -85,13 +85,13 @@ parameters! {
     /// What a command must always save.
     command_cost = 0.45, step 0.15, in 0.05..=2.0;
     /// What a leg that has not been searched is taken to exceed its guess by.
-    unsearched_cost = 2.0, step 1.0, in 0.0..=10.0;
+    unsearched_cost = 2.6, step 1.0, in 0.0..=10.0;
     /// What a worker that delivers at top speed is guessed to gain on its way out.
-    speed_bonus = 3.0, step 1.5, in 0.0..=12.0;
+    speed_bonus = 4.0, step 1.5, in 0.0..=12.0;
     /// How far to count on the forecast of what a reset does to the length of mining.
     reset_foresight = 0.5, step 0.3, in 0.0..=1.0;
     /// What a frame on the way home is worth to a worker that would only wait for its patch.
-    home_haste = 0.2, step 0.08, in 0.0..=1.0;
+    home_haste = 0.15, step 0.08, in 0.0..=1.0;
     /// The same on the way out.
     out_haste = 0.05, step 0.03, in 0.0..=1.0;
     /// By how much a timed hand-over is slower than a queue.
@@ -102,7 +102,7 @@ parameters! {
     /// What a plan is taken to lose, until it is due, by needing a command before the pick-up is seen.
     early_command_penalty = 1.0, step 0.5, in 0.0..=6.0;
     /// The same for needing room for a move command.
-    move_penalty = 1.0, step 0.7, in 0.0..=8.0;
+    move_penalty = 0.6, step 0.7, in 0.0..=8.0;
     /// What a move command must save for the risk of bumping into a worker.
     move_cost = 0.5, step 0.5, in 0.0..=6.0;
     /// The pixels by which it must miss a walking worker, for each frame ahead.
@@ -119,28 +119,28 @@ parameters! {
     /// The same for a plan out.
     out_slack = 0.0, step 1.0, in -2.0..=4.0;
     /// Added for each command of a prefix.
-    rank_of_command = 2.0, step 1.0, in 0.0..=8.0;
+    rank_of_command = 1.5, step 1.0, in 0.0..=8.0;
     /// The rank of the first detour on the way out.
     detour_rank = -3.0, step 1.5, in -10.0..=10.0;
     /// Added for each earlier frame on which it could have begun.
-    rank_of_delay = 3.0, step 1.0, in -2.0..=8.0;
+    rank_of_delay = 3.7, step 1.0, in -2.0..=8.0;
     /// Added for each patch that is nearer to the goal than the one aimed at.
     rank_of_remoteness = 0.6, step 0.3, in 0.0..=3.0;
     /// The rank of the first right-click on the way home.
-    home_click_rank = -5.0, step 1.5, in -10.0..=10.0;
+    home_click_rank = -6.0, step 1.5, in -10.0..=10.0;
     /// Added for each patch that is nearer to the worker than the one aimed at.
     rank_of_home_remoteness = 0.2, step 0.3, in -1.0..=2.0;
     /// The rank of the first move command.
-    move_rank = -4.0, step 1.5, in -10.0..=10.0;
+    move_rank = -3.2, step 1.5, in -10.0..=10.0;
     /// Added for each step that it turns away from the depot.
-    rank_of_angle = 0.3, step 0.2, in -0.5..=2.0;
+    rank_of_angle = 0.15, step 0.2, in -0.5..=2.0;
     /// Added to either if it waits until the pick-up is seen.
     rank_of_home_delay = 1.0, step 1.0, in -4.0..=8.0;
 
     // Which leg to search next. A rank counts expansions, and the lowest goes first.
 
     /// Requests of this rank are not served.
-    max_rank = 16.0, step 3.0, in 4.0..=60.0;
+    max_rank = 19.0, step 3.0, in 4.0..=60.0;
     /// What an expansion counts on the coming leg home.
     home_expansion = 0.5, step 0.15, in 0.1..=2.0;
     /// What it counts on a leg home that is a whole trip off.
@@ -148,11 +148,11 @@ parameters! {
     /// Added for a way out that may not be taken.
     rank_of_alternative = 2.0, step 1.0, in 0.0..=10.0;
     /// Added for each frame by which it seems worse than the best.
-    rank_of_regret = 2.0, step 0.5, in 0.0..=6.0;
+    rank_of_regret = 1.7, step 0.5, in 0.0..=6.0;
     /// Added for each frame that a worker would wait for its patch, beyond a safe margin.
     rank_of_slack = 0.8, step 0.25, in 0.0..=4.0;
     /// Added for each worker a patch beyond two, since patches that never rest gain nothing from haste.
-    rank_of_saturation = 30.0, step 5.0, in 0.0..=40.0;
+    rank_of_saturation = 48.0, step 5.0, in 0.0..=80.0;
     /// What an expansion counts on a leg out that is being walked, or is sure to be.
     out_expansion = 0.65, step 0.15, in 0.1..=2.0;
     /// What it counts on a leg out that may not be taken.

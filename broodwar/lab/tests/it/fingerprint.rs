@@ -56,12 +56,12 @@ fn the_planner_gives_the_same_commands_as_before() {
     assert_eq!(
         fingerprints,
         [
-            "b0fae55b0cb78cf8",
-            "38f6facc7df7284e",
-            "c79bc85fbefb8cec",
-            "618600a3459cfe83",
-            "9782deed8548108c",
-            "4e327d61204ced0d"
+            "a33a221d7f153d84",
+            "e620b15e6e6bd410",
+            "1ff843b2b0d0d156",
+            "3a86881eb83a12af",
+            "d3e79442b55931e6",
+            "f2a6d8a029338fe4"
         ]
     );
 }

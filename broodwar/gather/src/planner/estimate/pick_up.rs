@@ -37,3 +37,31 @@ impl PickUp {
         pick_up
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use tempi_sim::Command;
+
+    use super::*;
+    use crate::planner::fixture::{self, TrackedWorker};
+
+    #[test]
+    fn a_pick_up_that_is_counted_on_is_never_late() {
+        let mut game = TrackedWorker::new(fixture::context());
+        game.send(Command::RightClick(game.context.scene.patch(0).solid));
+        let (mut promised, mut kept) = (None, 0);
+        for _ in 0..3000 {
+            game.step();
+            let now = game.context.now();
+            if promised == Some(now) {
+                assert!(game.real.is_carrying(), "frame {now}");
+                kept += 1;
+            } else if game.real.is_mining() {
+                let pick_up = PickUp::of(&game.estimate, &game.context.timing);
+                promised = promised
+                    .max((pick_up.frame == now + 3 && pick_up.later < 0.01).then_some(now + 3));
+            }
+        }
+        assert!(kept >= 5, "{kept}");
+    }
+}

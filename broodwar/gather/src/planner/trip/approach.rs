@@ -13,7 +13,7 @@ use crate::planner::frames::{COMMAND_TO_TICK, Frame};
 use crate::planner::model::{PatchIndex, Sighting};
 
 /// All is forgotten at this many steps.
-const MAX_STEPS: usize = 1 << 14;
+const MAX_STEPS: usize = 1 << 12;
 
 /// A worker's patch, pixel and velocity on one frame.
 type Step = (PatchIndex, Point, Fine);
@@ -35,8 +35,8 @@ enum Advice {
     Refrain,
 }
 
-#[derive(Default)]
 /// What earlier approaches have shown.
+#[derive(Default)]
 pub struct ApproachTable {
     /// Never iterated, so its random order cannot show.
     advice: HashMap<Step, Advice>,
@@ -80,5 +80,32 @@ impl ApproachTable {
             approach.clicked = Some(step);
         }
         clicks
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::planner::fixture;
+    use crate::{UnitId, Worker};
+
+    /// Walks to `x` = 100 and ends at `y`, and returns where the table has it click.
+    fn approach(table: &mut ApproachTable, y: i32) -> Option<i32> {
+        let (scene, mut approach, mut clicked) =
+            (fixture::context().scene, Approach::default(), None);
+        for x in (100..200).step_by(5).rev() {
+            let seen =
+                scene.sight(&Worker::new(UnitId(9), Point::new(x, if x == 100 { y } else { 50 })));
+            table.watch(&mut approach, 0, &seen, x == 100, 3);
+            clicked = clicked.or(table.clicks(&mut approach, 0, &seen).then_some(x));
+        }
+        clicked
+    }
+
+    #[test]
+    fn it_clicks_13_frames_before_a_known_arrival_until_that_changes_the_path() {
+        let mut table = ApproachTable::default();
+        let clicks = [50, 50, 60, 50].map(|y| approach(&mut table, y));
+        assert_eq!(clicks, [None, Some(165), Some(165), None]);
     }
 }

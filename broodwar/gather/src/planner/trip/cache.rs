@@ -12,9 +12,12 @@ use super::leg::{Leg, StateId};
 use crate::planner::frames::Frame;
 use crate::planner::model::{AllFree, Goal, Scene, SceneChange};
 
-/// Past this size the cache drops what has gone unused for longest, down to three quarters of it.
-const MAX_BYTES: usize = 2_400_000;
-const STATE_BYTES: usize = size_of::<State>() + 2 * size_of::<(Key, StateId)>();
+/// Past either limit the cache drops what has gone unused for longest, down to three quarters of
+/// both. A state takes about 200 bytes.
+const MAX_LEG_BYTES: usize = 1_900_000;
+const MAX_STATES: usize = 5500;
+/// Room for the states that one frame may add beyond the limit.
+const SPARE_STATES: usize = 500;
 
 struct State {
     worker: Worker,
@@ -94,6 +97,9 @@ impl PlanCache {
             self.states[id.index()] = state;
             return id;
         }
+        if self.states.is_empty() {
+            self.states.reserve_exact(MAX_STATES + SPARE_STATES);
+        }
         self.states.push(state);
         StateId::new(self.states.len() - 1)
     }
@@ -166,14 +172,15 @@ impl PlanCache {
 
     /// Call it on every frame, before any state is looked up. It keeps the cache within its size.
     pub fn begin_frame(&mut self) {
-        if self.bytes() > MAX_BYTES {
+        if self.exceeds(100) {
             self.evict();
         }
         self.clock += 1;
     }
 
-    fn bytes(&self) -> usize {
-        self.leg_bytes + STATE_BYTES * (self.states.len() - self.vacant.len())
+    fn exceeds(&self, percent: usize) -> bool {
+        self.leg_bytes > MAX_LEG_BYTES / 100 * percent
+            || self.states.len() - self.vacant.len() > MAX_STATES / 100 * percent
     }
 
     fn evict(&mut self) {
@@ -187,7 +194,7 @@ impl PlanCache {
         with_legs.sort_by_key(|&place| last_use[place]);
         self.free_unreached();
         for batch in with_legs.chunks(with_legs.len() / 8 + 1) {
-            if self.bytes() <= MAX_BYTES * 3 / 4 {
+            if !self.exceeds(75) {
                 break;
             }
             for &place in batch {
@@ -236,7 +243,7 @@ mod tests {
             cache.put_leg(state, Leg::new(Goal::Depot));
             cache.keep(used);
         }
-        assert!(cache.states.len() * STATE_BYTES <= MAX_BYTES);
+        assert!(cache.states.len() <= MAX_STATES + 1);
         assert!(pick_up(&mut cache, 0) == used && cache.leg(used, Goal::Depot).is_some());
     }
 }

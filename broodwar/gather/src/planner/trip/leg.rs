@@ -244,3 +244,33 @@ impl Leg {
         self.expansions += 1;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use tempi_sim::Command;
+
+    use super::*;
+    use crate::planner::trip::script::TimedCommand;
+
+    #[test]
+    fn quick_plans_that_need_room_do_not_crowd_out_those_that_need_nothing() {
+        let mut leg = Leg::new(Goal::Depot);
+        for n in 0..60 {
+            let script = Script::default().then(TimedCommand::new(5, Command::Return));
+            let (done, needs) = (30 + n, Needs { sure_pick_up: false, room: n < 30 });
+            let to = StateId::new(n as usize);
+            leg.add_plan(Plan {
+                script,
+                check: done,
+                arrival: done,
+                done,
+                to,
+                needs,
+                penalty: 0.0,
+            });
+        }
+        leg.finish_expansion(0.0);
+        assert_eq!((leg.plans().len(), leg.cost()), (2 * HOME_PLANS, 30.0));
+        assert_eq!(leg.soonest(Needs::default()), Some(60));
+    }
+}

@@ -95,3 +95,42 @@ fn is_crowded(worker: &Worker, others: &[OtherWorker], margin: i32) -> bool {
         reach.overlaps(worker_box(worker.position()))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use tempi_sim::{Command, Point};
+
+    use super::*;
+    use crate::planner::assign::{Assignment, Scheduler};
+    use crate::planner::fixture::{self, TrackedWorker};
+    use crate::planner::model::Goal;
+    use crate::planner::trip::PlanCache;
+    use crate::planner::trip::script::TimedCommand;
+
+    #[test]
+    fn a_move_has_room_unless_someone_stands_beside_its_start_or_crosses_its_way() {
+        let TrackedWorker { context, estimate, .. } = &TrackedWorker::new(fixture::context());
+        let (mut cache, start) = (PlanCache::default(), Point::new(363, 496));
+        let from =
+            cache.pick_up(context.scene.field(), context.scene.patch(0).solid, start.into(), 0);
+        let leg = ActiveLeg::new(from.unwrap(), Goal::Depot, 3);
+        let script = Script::default()
+            .then(TimedCommand::new(0, Command::Move(Point::new(427, 496))))
+            .then(TimedCommand::new(26, Command::Return));
+        let (scheduler, assignment) = (&Scheduler::default(), &Assignment::default());
+        let situation = Situation { context, scheduler, cache: &cache, estimate, assignment };
+
+        // The other worker starts here, and goes down by so many pixels a frame.
+        let has_room = |x, y, speed| {
+            let step = |frame| OtherWorker {
+                position: Point::new(x, y + speed * frame),
+                is_standing: speed == 0,
+                waits_for_gas: false,
+            };
+            let tracks = vec![Track { id: UnitId(11), steps: (0..40).map(step).collect() }];
+            Traffic { tracks }.has_room(&script, &leg, &situation)
+        };
+        assert!(has_room(331, 592, 0) && has_room(400, 540, 5));
+        assert!(!has_room(363, 510, 0) && !has_room(390, 380, 5));
+    }
+}
