@@ -144,6 +144,12 @@ impl Args {
             bases.retain(|base| base.patches.len() == patches);
             ensure!(!bases.is_empty(), "none of these bases has {patches} patches");
         }
+        // With no geyser at all, the experiment says so itself.
+        if self.gas > 0 && bases.iter().any(|base| !base.geysers.is_empty()) {
+            for base in bases.extract_if(.., |base| base.geysers.is_empty()) {
+                output::note(format_args!("{} is left out, since it has no geyser", base.name));
+            }
+        }
         let mut experiment = Experiment::new(bases);
         if !self.techniques.is_empty() {
             experiment.techniques.clone_from(&self.techniques);

@@ -1,14 +1,15 @@
 //! Recordings of the game, and checking the simulator against them.
 
+mod columns;
+
 use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tempi_files::{json, text, whole};
 
-use crate::{
-    Base, Command, Direction, Order, Point, Race, Simulation, Solid, SolidId, Worker, WorkerId,
-};
+use self::columns::{COLUMNS, Column, MINERAL_COLUMNS, MINING_TIMER, Subject, Timer};
+use crate::{Base, Command, Direction, Point, Race, Simulation, Solid, SolidId, WorkerId};
 
 /// A trace that names no version is of this one.
 const VERSION: u32 = 1;
@@ -20,68 +21,6 @@ const DEPOT: i64 = 100;
 const FIRST_GEYSER: i64 = 200;
 const FIRST_OBSTACLE: i64 = 300;
 const NO_UNIT: i64 = -1;
-
-/// What a row of a trace is read from.
-struct Subject<'a> {
-    game: &'a Simulation,
-    id: WorkerId,
-    worker: &'a Worker,
-    target: i64,
-}
-
-type Column = (&'static str, fn(&Subject) -> i64);
-
-/// Every column after `frame` and `worker`, with the simulator's value for it.
-const COLUMNS: [Column; 23] = [
-    ("x", |row| row.worker.position().x.into()),
-    ("y", |row| row.worker.position().y.into()),
-    ("x256", |row| row.worker.fine_position().x.into()),
-    ("y256", |row| row.worker.fine_position().y.into()),
-    ("heading", |row| row.worker.heading().0.into()),
-    ("course", |row| row.worker.motion.course.0.into()),
-    ("speed", |row| row.worker.motion.speed.into()),
-    ("order", |row| row.worker.order().id().into()),
-    ("order_state", |row| row.worker.order_state().into()),
-    ("order_timer", |row| row.worker.order_timer().into()),
-    (MINING_TIMER, |row| row.worker.mining_timer().into()),
-    ("target", |row| row.target),
-    ("carrying", |row| row.worker.cargo().into()),
-    ("move_state", |row| row.worker.motion.state.id().into()),
-    ("dest_x", |row| row.worker.destination().x.into()),
-    ("dest_y", |row| row.worker.destination().y.into()),
-    ("wp_x", |row| row.worker.motion.waypoint.x.into()),
-    ("wp_y", |row| row.worker.motion.waypoint.y.into()),
-    ("flags", |row| row.worker.motion.flags.bits().into()),
-    ("minerals", |row| row.game.minerals().into()),
-    ("carrying_gas", |row| row.worker.gas_cargo().into()),
-    ("gas", |row| row.game.gas().into()),
-    ("list_place", |row| row.game.list_place(row.id).map_or(-1, |place| place as i64)),
-];
-/// A trace without a refinery has only this many of them.
-const MINERAL_COLUMNS: usize = 20;
-const MINING_TIMER: &str = "mining_timer";
-
-/// Whether a worker's mining timer can be compared.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Timer {
-    /// The worker has been idle from the start.
-    Untouched,
-    Exact,
-    /// The game set it at random when the worker fell idle, and it has not mined since.
-    Random,
-}
-
-impl Timer {
-    fn after(self, worker: &Worker) -> Self {
-        let is_on_guard = matches!(worker.order(), Order::Guard | Order::PlayerGuard);
-        match self {
-            Self::Untouched if !is_on_guard => Self::Exact,
-            Self::Exact if is_on_guard => Self::Random,
-            Self::Random if worker.is_mining() => Self::Exact,
-            unchanged => unchanged,
-        }
-    }
-}
 
 /// Why a trace cannot be read or replayed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
