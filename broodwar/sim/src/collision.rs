@@ -101,6 +101,11 @@ impl Field {
         Some(Neighbour::at_rest(Blocker::Solid(id), position, bounds, self.precedence(id)))
     }
 
+    #[inline(never)]
+    fn lets_pass(&self, from: Point, to: Point) -> bool {
+        self.is_clear(to) && !self.terrain().blocks_step(from, to)
+    }
+
     /// The solids that stop only workers that are not gathering, newest first.
     pub(crate) fn eggs(&self) -> impl Iterator<Item = Neighbour> {
         let eggs = self.solids().rev().filter(|(_, solid)| !solid.stops_ghosts());
@@ -144,19 +149,19 @@ impl Surroundings<'_> {
     /// The unit that a step runs into, if any.
     #[inline(always)]
     pub fn unit_hit(&self, from: Point, to: Point) -> Option<Blocker> {
-        if self.is_clear(to) { None } else { self.first_edge_crossed(from, to) }
+        let is_clear = self.field.is_clear(to) && self.is_clear_of_crowd(to);
+        if is_clear { None } else { self.first_edge_crossed(from, to) }
     }
 
     /// Whether a step ends clear of all units, and passes no terrain face.
     #[inline(always)]
     pub fn is_open(&self, from: Point, to: Point) -> bool {
-        self.is_clear(to) && !self.hits_terrain(from, to)
+        (self.field.is_open(to) || self.field.lets_pass(from, to)) && self.is_clear_of_crowd(to)
     }
 
     #[inline(always)]
-    fn is_clear(&self, at: Point) -> bool {
-        self.field.is_clear(at)
-            && !self.crowd.iter().any(|other| other.bounds.overlaps(worker_box(at)))
+    fn is_clear_of_crowd(&self, at: Point) -> bool {
+        !self.crowd.iter().any(|other| other.bounds.overlaps(worker_box(at)))
     }
 
     /// Only an edge that the worker's leading edge reaches counts, so a worker can move about

@@ -25,7 +25,7 @@ pub struct Field {
 impl Field {
     /// Bare terrain.
     pub fn new(terrain: Arc<Terrain>) -> Self {
-        let squares = Squares::new(terrain.area());
+        let squares = Squares::new(&terrain);
         Self { terrain, solids: Vec::new(), squares, paths: PathCache::default() }
     }
 
@@ -57,7 +57,7 @@ impl Field {
     pub(crate) fn put(&mut self, id: SolidId, solid: Solid, precedence: Precedence) {
         self.solids[id.index()] = Some((solid, precedence));
         if solid.stops_ghosts() {
-            self.squares.insert(id, solid.bounds);
+            self.squares.insert(&self.terrain, id, solid.bounds);
             self.paths.forget_near(solid.bounds);
         }
     }
@@ -66,7 +66,7 @@ impl Field {
     pub fn remove(&mut self, id: SolidId) -> Option<Solid> {
         let (solid, _) = self.solids.get_mut(id.index())?.take()?;
         if solid.stops_ghosts() {
-            self.squares.remove(id, solid.bounds);
+            self.squares.remove(&self.terrain, id, solid.bounds);
             self.paths.forget_near(solid.bounds);
         }
         Some(solid)
@@ -74,11 +74,9 @@ impl Field {
 
     /// Puts the same solids on other ground.
     pub fn set_terrain(&mut self, terrain: Arc<Terrain>) {
-        if terrain.area() != self.squares.area() {
-            let mut squares = Squares::new(terrain.area());
-            self.walls().for_each(|(id, solid)| squares.insert(id, solid.bounds));
-            self.squares = squares;
-        }
+        let mut squares = Squares::new(&terrain);
+        self.walls().for_each(|(id, solid)| squares.insert(&terrain, id, solid.bounds));
+        self.squares = squares;
         self.terrain = terrain;
         self.paths.clear();
     }
@@ -132,10 +130,16 @@ impl Field {
         depots.min_by_key(|(_, depot)| by_reach(depot)).map(|(id, _)| id)
     }
 
-    /// Whether a worker at `at` overlaps none of the [`walls`](Self::walls).
+    /// True if a step that ends on `at` surely meets neither a wall nor the terrain.
     #[inline(always)]
+    pub(crate) fn is_open(&self, at: Point) -> bool {
+        self.squares.is_open(at)
+    }
+
+    /// Whether a worker at `at` overlaps none of the [`walls`](Self::walls).
+    #[inline]
     pub(crate) fn is_clear(&self, at: Point) -> bool {
-        self.squares.is_clear(at)
+        self.is_open(at) || self.overlapping(at).next().is_none()
     }
 
     /// Those that it overlaps, oldest first.

@@ -1,20 +1,27 @@
-//! An index that tells in two loads whether a worker overlaps a solid.
+//! An index that tells in two loads that a step meets nothing, and else which solids it may meet.
 
-use crate::{Point, Rect, SolidId, worker_box};
+use crate::terrain::CELL;
+use crate::{Point, Rect, SolidId, Terrain};
 
 /// Pixels along a square, which is also the bits in a row of it.
 const SIDE: i32 = 32;
+/// Walk cells along it.
+const CELLS: usize = (SIDE / CELL) as usize;
 
-/// A bit for each pixel of a square on which a worker overlaps a solid, row by row.
+/// A bit for each pixel of a square on which a worker overlaps a solid or is near a wall, row by row.
 type Covered = [u32; SIDE as usize];
+
+/// No pixel is covered, or all count as covered because some are near a wall.
+const OPEN: u32 = 0;
+const WALLED: u32 = 1;
 
 #[derive(Clone)]
 pub(super) struct Squares {
     /// The squares on the border of this stand for all that lies outside.
     area: Rect,
     columns: usize,
-    /// For each square of the area, its place in the two lists below. The first place is shared by
-    /// all squares that never had a solid near.
+    /// For each square of the area, its place in the two lists below. Squares that never had a solid
+    /// near share the first two places, [`OPEN`] and [`WALLED`].
     places: Vec<u32>,
     covered: Vec<Covered>,
     /// The solids that a worker can overlap with its centre in the square, oldest first.
@@ -22,22 +29,28 @@ pub(super) struct Squares {
 }
 
 impl Squares {
-    pub fn new(area: Rect) -> Self {
+    pub fn new(terrain: &Terrain) -> Self {
+        let area = terrain.area();
         let count = |from: i32, to: i32| ((to - from) / SIDE + 1) as usize;
         let columns = count(area.left, area.right);
-        let places = vec![0; columns * count(area.top, area.bottom)];
-        Self { area, columns, places, covered: vec![Covered::default()], solids: vec![Vec::new()] }
+        let mut places = vec![OPEN; columns * count(area.top, area.bottom)];
+        for (row, cells) in terrain.near_wall_rows().enumerate() {
+            let places = &mut places[row / CELLS * columns..];
+            for (place, cells) in places.iter_mut().zip(cells.chunks(CELLS)) {
+                *place |= cells
+                    .iter()
+                    .fold(OPEN, |place, &is_near| place | (WALLED * u32::from(is_near)));
+            }
+        }
+        let covered = vec![[0; SIDE as usize], [u32::MAX; SIDE as usize]];
+        Self { area, columns, places, covered, solids: vec![Vec::new(); 2] }
     }
 
-    pub fn area(&self) -> Rect {
-        self.area
-    }
-
-    pub fn insert(&mut self, id: SolidId, bounds: Rect) {
+    pub fn insert(&mut self, terrain: &Terrain, id: SolidId, bounds: Rect) {
         for (index, corner) in self.near(bounds) {
-            if self.places[index] == 0 {
+            if self.places[index] <= WALLED {
                 self.places[index] = self.solids.len() as u32;
-                self.covered.push(Covered::default());
+                self.covered.push(near_walls(terrain, corner));
                 self.solids.push(Vec::new());
             }
             let place = self.places[index] as usize;
@@ -46,34 +59,28 @@ impl Squares {
         }
     }
 
-    pub fn remove(&mut self, id: SolidId, bounds: Rect) {
+    pub fn remove(&mut self, terrain: &Terrain, id: SolidId, bounds: Rect) {
         for (index, corner) in self.near(bounds) {
             let place = self.places[index] as usize;
             self.solids[place].retain(|&(other, _)| other != id);
-            self.covered[place] = Covered::default();
+            self.covered[place] = near_walls(terrain, corner);
             for &(_, bounds) in &self.solids[place] {
                 cover(&mut self.covered[place], corner, bounds);
             }
         }
     }
 
-    /// Whether a worker at `at` overlaps no solid.
+    /// True if a step that ends on `at` surely meets neither a solid nor the terrain.
     #[inline(always)]
-    pub fn is_clear(&self, at: Point) -> bool {
+    pub fn is_open(&self, at: Point) -> bool {
         let (x, y) =
             ((at.x - self.area.left) as u32 as usize, (at.y - self.area.top) as u32 as usize);
         let (column, row) = (x / SIDE as usize, y / SIDE as usize);
-        match self.places.get(row.wrapping_mul(self.columns).wrapping_add(column)) {
-            Some(&place) if column < self.columns => {
+        let place = self.places.get(row.wrapping_mul(self.columns).wrapping_add(column));
+        column < self.columns
+            && place.is_some_and(|&place| {
                 self.covered[place as usize][y % SIDE as usize] >> (x % SIDE as usize) & 1 == 0
-            }
-            _ => self.is_clear_outside(at),
-        }
-    }
-
-    #[cold]
-    fn is_clear_outside(&self, at: Point) -> bool {
-        !self.solids_near(at).iter().any(|(_, bounds)| bounds.overlaps(worker_box(at)))
+            })
     }
 
     /// The solids that a worker at `at` may overlap.
@@ -110,4 +117,15 @@ fn cover(covered: &mut Covered, corner: Point, bounds: Rect) {
     for y in part.top..=part.bottom {
         covered[(y - own.top) as usize] |= row;
     }
+}
+
+/// The bits for the terrain alone, in the square whose top left pixel is `corner`.
+fn near_walls(terrain: &Terrain, corner: Point) -> Covered {
+    let row = |row: i32| {
+        let is_near =
+            |column: &i32| terrain.is_near_wall(corner + Point::new(column * CELL, row * CELL));
+        (0..CELLS as i32).filter(is_near).fold(0, |bits, column| bits | 0xff << (column * CELL))
+    };
+    let rows: [u32; CELLS] = std::array::from_fn(|index| row(index as i32));
+    std::array::from_fn(|y| rows[y / CELL as usize])
 }

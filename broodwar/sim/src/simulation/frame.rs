@@ -2,6 +2,7 @@
 
 use super::{Simulation, Turn, Unit};
 use crate::collision::{Body, Neighbour, Surroundings};
+use crate::field::Precedence;
 use crate::{
     Event, LOAD, Order, Patches, RESET_PERIOD, Rect, Solid, SolidId, SolidKind, TOP_SPEED, Worker,
     WorkerId, worker_box,
@@ -34,28 +35,44 @@ impl Simulation {
     fn move_workers(&mut self) {
         let gas_queue = if self.has_gas { self.gas_queue_area() } else { None };
         let mut next = 0;
-        while let Some(turn) = self.awake.first_from(next) {
+        while let Some(turn) = self.take_plain_steps(next, gas_queue) {
             next = turn + 1;
             let slot = self.turns[turn].slot;
             let worker = &mut self.workers[slot];
-            if !worker.is_ghost() || gas_queue.is_some_and(|area| area.contains(worker.position()))
-            {
+            // A new path may have to go round the queue, however far off that is.
+            if gas_queue.is_some() || !worker.is_ghost() || worker.motion.is_escaping() {
                 self.move_in_crowd(turn);
-                continue;
-            }
-            let alone = Surroundings { field: &self.field, frame: self.frame, crowd: &[] };
-            if !worker.motion.take_plain_step(&alone) {
-                // A new path may have to go round the queue, however far off that is.
-                if gas_queue.is_some() || worker.motion.is_escaping() {
-                    self.move_in_crowd(turn);
-                    continue;
-                }
-                worker.walk_in_full(&alone);
+            } else {
+                worker.walk_in_full(&Surroundings {
+                    field: &self.field,
+                    frame: self.frame,
+                    crowd: &[],
+                });
+                self.bodies[slot].move_to(worker.position(), self.clock + 1 + turn as Precedence);
                 self.awake.set(turn, !worker.motion.is_asleep());
             }
-            self.clock += 1;
-            self.bodies[slot].move_to(worker.position(), self.clock);
         }
+        self.clock += self.turns.len() as Precedence;
+    }
+
+    /// Moves the workers from turn `first` on, up to one that needs more than a plain step on its
+    /// own, and returns that one's turn.
+    #[inline(always)]
+    fn take_plain_steps(&mut self, first: usize, gas_queue: Option<Rect>) -> Option<usize> {
+        let alone = Surroundings { field: &self.field, frame: self.frame, crowd: &[] };
+        let (workers, turns, time) = (&mut self.workers[..], &self.turns[..], self.clock + 1);
+        let bodies = &mut self.bodies[..workers.len()];
+        self.awake.find_from(first, |turn| {
+            let slot = turns[turn].slot;
+            let worker = &mut workers[slot];
+            let is_alone =
+                worker.is_ghost() && gas_queue.is_none_or(|area| !area.contains(worker.position()));
+            let has_stepped = is_alone && worker.motion.take_plain_step(&alone);
+            if has_stepped {
+                bodies[slot].move_to(worker.position(), time + turn as Precedence);
+            }
+            !has_stepped
+        })
     }
 
     /// The pixels from which one step can reach a worker that waits for gas, if any does.
@@ -75,8 +92,7 @@ impl Simulation {
         let worker = &mut self.workers[slot];
         let was_escaping = worker.motion.is_escaping();
         worker.walk_among(&Surroundings { field: &self.field, frame: self.frame, crowd: &crowd });
-        self.clock += 1;
-        self.bodies[slot].move_to(worker.position(), self.clock);
+        self.bodies[slot].move_to(worker.position(), self.clock + 1 + turn as Precedence);
         self.awake.set(turn, !worker.motion.is_asleep());
         if was_escaping && !worker.motion.is_escaping() {
             self.alert_overlapping(slot);
@@ -120,7 +136,7 @@ impl Simulation {
         let mut entered = Vec::new();
         self.count_down();
         let mut next = 0;
-        while let Some(turn) = self.due.first_from(next) {
+        while let Some(turn) = self.due.find_from(next, |_| true) {
             next = turn + 1;
             if !self.dying.is_empty() {
                 self.clear_dying(self.turns[turn].place);

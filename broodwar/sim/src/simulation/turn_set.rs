@@ -26,15 +26,25 @@ impl TurnSet {
         *word = *word & !(1 << (turn % BITS)) | u64::from(is_in) << (turn % BITS);
     }
 
-    /// The earliest turn that is not before `turn`.
-    #[inline]
-    pub fn first_from(&self, mut turn: usize) -> Option<usize> {
+    /// The earliest turn from `first` on that `is_wanted` picks.
+    #[inline(always)]
+    pub fn find_from(
+        &self,
+        first: usize,
+        mut is_wanted: impl FnMut(usize) -> bool,
+    ) -> Option<usize> {
+        let mut index = first / BITS;
+        let mut bits = self.words.get(index)? & u64::MAX << (first % BITS);
         loop {
-            let later = self.words.get(turn / BITS)? >> (turn % BITS);
-            if later != 0 {
-                return Some(turn + later.trailing_zeros() as usize);
+            while bits == 0 {
+                index += 1;
+                bits = *self.words.get(index)?;
             }
-            turn = (turn / BITS + 1) * BITS;
+            let turn = index * BITS + bits.trailing_zeros() as usize;
+            if is_wanted(turn) {
+                return Some(turn);
+            }
+            bits &= bits - 1;
         }
     }
 

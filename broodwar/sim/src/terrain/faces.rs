@@ -187,8 +187,18 @@ impl Terrain {
     /// Whether a worker's step passes a face. It may start one pixel beyond the line.
     #[inline]
     pub(crate) fn blocks_step(&self, from: Point, to: Point) -> bool {
-        let near_wall = self.grid.index_at(to).is_none_or(|index| self.faces.near_wall[index]);
-        near_wall && self.passes_face(from, to)
+        self.is_near_wall(to) && self.passes_face(from, to)
+    }
+
+    /// Whether a step that ends on `pixel` can touch a wall.
+    #[inline]
+    pub(crate) fn is_near_wall(&self, pixel: Point) -> bool {
+        self.grid.index_at(pixel).is_none_or(|index| self.faces.near_wall[index])
+    }
+
+    /// The same for every cell, row by row.
+    pub(crate) fn near_wall_rows(&self) -> impl Iterator<Item = &[bool]> {
+        self.faces.near_wall.chunks(self.grid.width as usize)
     }
 
     #[inline(never)]

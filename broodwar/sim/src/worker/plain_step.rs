@@ -48,7 +48,12 @@ impl Motion {
 
     /// The step towards a waypoint that lies `distance` pixels off in the direction `wish`.
     #[inline(always)]
-    fn step_if_open(&mut self, around: &Surroundings, distance: i32, wish: Direction) -> bool {
+    pub(super) fn step_if_open(
+        &mut self,
+        around: &Surroundings,
+        distance: i32,
+        wish: Direction,
+    ) -> bool {
         let here = self.pixel();
         let course = self.course.towards(wish, COURSE_TURN);
         let way_left = self.position.distance(self.waypoint.into());
@@ -90,6 +95,7 @@ impl Motion {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::worker::walk::Then;
     use crate::{Base, Command, Race, Simulation, SolidId, WorkerId};
 
     #[test]
@@ -111,7 +117,11 @@ mod tests {
             for (_, worker) in game.workers() {
                 let (mut short, mut long) = (worker.motion.clone(), worker.motion.clone());
                 if short.take_plain_step(&around) {
-                    long.walk_in_full(&around, true);
+                    long.update_path(&around);
+                    let Then::Next(state) = long.step_towards_waypoint(&around) else {
+                        panic!("{long:?} bumps")
+                    };
+                    long.state = state;
                     steps += 1;
                 }
                 assert_eq!(short, long);

@@ -272,6 +272,17 @@ impl Motion {
     #[inline]
     fn follow(&mut self, around: &Surroundings) -> Then {
         self.update_path(around);
+        match self.pixel().short_way_to(self.waypoint) {
+            Some((distance, wish))
+                if !self.has_arrived() && self.step_if_open(around, distance, wish) =>
+            {
+                Next(self.state)
+            }
+            _ => self.step_towards_waypoint(around),
+        }
+    }
+
+    pub(super) fn step_towards_waypoint(&mut self, around: &Surroundings) -> Then {
         let (from, mut step) = (self.pixel(), self.propose());
         let hits_terrain = around.hits_terrain(from, step.to.pixel());
         if let Some(blocker) = around.unit_hit(from, step.to.pixel()) {
