@@ -43,7 +43,14 @@ fn damaged_traces_never_panic() {
     flate2::read::GzDecoder::new(TRACE).read_to_string(&mut text).unwrap();
     let (header, rows) = text[1..].split_once('\n').unwrap();
     let header: Value = serde_json::from_str(header).unwrap();
-    tempi_fuzz::files(500, |_, dice| {
+    // The same trace with a refinery, which needs three more columns.
+    let mut with_gas = header.clone();
+    with_gas["refineries"] = serde_json::json!([{"id": 200, "amount": 5000, "destroyed": 9}]);
+    let (names, values) = rows.split_once('\n').unwrap();
+    let gas_rows =
+        format!("{names},carrying_gas,gas,list_place\n{}", values.replace('\n', ",0,0,1\n"));
+    tempi_fuzz::files(500, |seed, dice| {
+        let (header, rows) = if seed % 2 == 0 { (&header, rows) } else { (&with_gas, &*gas_rows) };
         let file = match dice.random_range(0..8) {
             0 => damage::binary(TRACE, dice),
             1..=2 => damage::text(&text, dice),

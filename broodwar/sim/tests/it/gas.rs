@@ -155,3 +155,54 @@ fn commands_of_one_turn_land_together() {
     };
     assert_eq!([10, 11, 12, 13].map(landing), [16, 16, 18, 18]);
 }
+
+#[test]
+fn no_commands_or_losses_make_gas_from_nothing_or_leave_the_refinery_blocked() {
+    let base = python();
+    for (seed, race) in (1..=30).zip(Race::ALL.into_iter().cycle()) {
+        let mut game = Simulation::from_base(&base, race, 8, seed).unwrap();
+        let refinery = send_to_gas(&mut game, &base, race);
+        let mut state = seed;
+        let mut draw = |below: u32| {
+            state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+            (state >> 8) % below
+        };
+        for _ in 0..1500 {
+            let near =
+                base.geysers[0].position + Point::new(draw(160) as i32 - 80, draw(120) as i32);
+            let command = match draw(60) {
+                0..=2 => Some(Command::Gather(refinery)),
+                3..=5 => Some(Command::RightClick(refinery)),
+                6 => Some(Command::Return),
+                7 => Some(Command::Gather(SolidId(draw(9) as u16))),
+                8 => Some(Command::Move(near)),
+                9 => Some(Command::Stop),
+                _ => None,
+            };
+            command.into_iter().for_each(|command| game.command(WorkerId(draw(8)), command));
+            let amount = game.amount(refinery);
+            match draw(600) {
+                0 => _ = game.destroy_refinery(refinery),
+                1 => _ = game.remove_worker(WorkerId(3 + draw(5))),
+                2..=20 => {
+                    game.replace_solid(
+                        refinery,
+                        Solid::refinery(race, base.geysers[0].position, amount),
+                    );
+                }
+                _ => {}
+            }
+            game.step();
+            let in_hand: u32 = game.workers().map(|(_, worker)| worker.gas_cargo()).sum();
+            assert!(game.gas() + in_hand + game.amount(refinery) <= 5000, "seed {seed}");
+        }
+        // Whatever state they were left in, the workers get back to full speed.
+        for _ in 0..3 {
+            send_to_gas(&mut game, &base, race);
+            play(&mut game, 50);
+        }
+        let before = game.gas();
+        play(&mut game, 1000);
+        assert!(game.gas() - before >= 160, "seed {seed}: {}", game.gas() - before);
+    }
+}
