@@ -11,7 +11,7 @@ impl Host {
     /// Runs one of [`crate::store::moderation`]'s changes. Games in memory follow it at once.
     pub async fn moderate(
         &self,
-        change: Box<dyn FnOnce(&Connection, Millis) -> Result<()> + Send>,
+        change: impl FnOnce(&Connection, Millis) -> Result<()> + Send + 'static,
     ) -> Result<()> {
         self.write(move |batch| {
             change(batch.db, batch.now)?;

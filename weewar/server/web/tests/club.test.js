@@ -88,8 +88,7 @@ test("forms keep what was typed, and do their work once", async (t) => {
 test("a player is told what waits, and an admin keeps order", async (t) => {
   const host = Host.for(t);
   await host.serve();
-  const [ann, bob] = await seat(host, duel("Duel"), ["ann", "bob"], "--pace", "60");
-  await ann.sees("#notice", "Your time is running out");
+  const [ann, bob] = await seat(host, duel("Duel"), ["ann", "bob"]);
   await ann.page.getByLabel("Say to the players").fill("something rude");
   await ann.press("Send");
   await bob.sees("#unread", "1 new");
@@ -121,8 +120,27 @@ test("a player is told what waits, and an admin keeps order", async (t) => {
   await ann.sees("#turn", "bob’s turn");
   await lookAgain();
   await bob.page.waitForFunction(() => document.title.startsWith("(3) "));
-  const expected = ["It is your turn", "You are invited to a game", "Your time is running out"];
-  assert.deepEqual((await bob.page.evaluate("shown")).sort(), expected);
+  const shown = async () => (await bob.page.evaluate("shown")).sort();
+  assert.deepEqual(await shown(), ["It is your turn", "You are invited to a game"]);
+
+  const { id } = host.command(
+    "game",
+    "new",
+    "--map",
+    "lake",
+    "--players",
+    "bob,house:random",
+    "--pace",
+    "60",
+  );
+  await bob.page.evaluate(
+    (path) => fetch(path, { method: "POST", redirect: "manual" }).then(() => {}),
+    `/game/${id}/join`,
+  );
+  await lookAgain();
+  await bob.page.waitForFunction(() => window.shown.includes("Your time is running out"));
+  await bob.page.goto(`/game/${id}`);
+  await bob.page.locator("#clock.urgent").waitFor();
 
   host.command("account", "promote", "bob");
   await bob.page.goto("/admin?tab=chat");

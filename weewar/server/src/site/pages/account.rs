@@ -104,7 +104,7 @@ pub async fn delete(
     let deleted = async {
         site.limits.guess(visitor.peer.ip, &me.name)?;
         let me = site.log_in(&me.name, &given.password).await?;
-        site.moderate(Box::new(move |db, now| moderation::delete_account(db, &me, now))).await?;
+        site.moderate(move |db, now| moderation::delete_account(db, &me, now)).await?;
         Ok::<_, Problem>(())
     };
     match deleted.await {

@@ -219,7 +219,7 @@ pub async fn act(
         Task::RemoveMap => format!("Map {id} is removed."),
         Task::RemoveLine => "The line is removed.".into(),
     };
-    site.moderate(Box::new(move |db, now| match task {
+    site.moderate(move |db, now| match task {
         Task::Suspend => moderation::set_suspended(db, &subject, true).map(drop),
         Task::Resume => moderation::set_suspended(db, &subject, false).map(drop),
         Task::Rename => moderation::rename(db, &subject, &new_name).map(drop),
@@ -227,7 +227,7 @@ pub async fn act(
         Task::CancelGame => moderation::cancel_game(db, id, now),
         Task::RemoveMap => maps::withdraw(db, id),
         Task::RemoveLine => moderation::remove_chat_line(db, id, line),
-    }))
+    })
     .await?;
     Ok(site.forms.redirect_with(&view.address(), me.id, forms::done(&done)))
 }
