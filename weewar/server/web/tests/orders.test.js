@@ -50,8 +50,7 @@ test("unconfirmed orders outlast tabs, peace offers, reloads and a dead server",
   await ann.sees("#offline", "Your last order will be sent");
   await ann.page.reload().catch(() => {});
   await host.serve();
-  // The browser may still be putting up its error page, which cuts the first try short.
-  await ann.page.goto(url).catch(() => ann.page.goto(url));
+  await ann.comeBackTo(url);
   await ann.sees("#unconfirmed", "2");
   await ann.sees("#log", "Raider moves to (1,0)");
   await bob.page.locator("#offline").waitFor({ state: "hidden" });

@@ -94,6 +94,17 @@ export class Person {
     );
   }
 
+  /** From the browser's own error page, whose loading and reloading can each cut a try short. */
+  async comeBackTo(url, tries = 10) {
+    try {
+      await this.page.goto(url);
+    } catch (error) {
+      if (!tries) throw error;
+      await this.page.waitForTimeout(500);
+      await this.comeBackTo(url, tries - 1);
+    }
+  }
+
   follow(name) {
     return this.page.getByRole("link", { name }).first().click();
   }
