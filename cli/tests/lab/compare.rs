@@ -96,3 +96,15 @@ fn gas_is_in_every_kind_of_output() {
     assert!(run(here(), &format!("{words} --csv"), 0).0.contains(",3,1512.0,"));
     assert!(run(here(), "compare --turn-size 4", 2).1.contains("--latency of at least 4"));
 }
+
+#[test]
+fn a_base_without_a_geyser_is_left_out_of_a_comparison_of_gas() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut dry = tempi_lab::bundled_base("python_start1").unwrap();
+    (dry.name, dry.geysers) = ("dry".into(), Vec::new());
+    std::fs::write(folder.path().join("dry.json"), dry.to_json()).unwrap();
+    let words = "compare --gas 1 --techniques builtin --frames 200 dry.json";
+    assert!(run(folder.path(), words, 1).1.contains("dry: there is no geyser"));
+    let (table, notes) = run(folder.path(), &format!("{words} python_start1"), 0);
+    assert!(table.starts_with("python_start1") && notes.contains("dry is left out"));
+}
