@@ -152,7 +152,7 @@ parameters! {
     /// Added for each frame that a worker would wait for its patch, beyond a safe margin.
     rank_of_slack = 0.8, step 0.25, in 0.0..=4.0;
     /// Added for each worker a patch beyond two, since patches that never rest gain nothing from haste.
-    rank_of_saturation = 48.0, step 5.0, in 0.0..=80.0;
+    rank_of_saturation = 58.0, step 5.0, in 0.0..=80.0;
     /// What an expansion counts on a leg out that is being walked, or is sure to be.
     out_expansion = 0.65, step 0.15, in 0.1..=2.0;
     /// What it counts on a leg out that may not be taken.

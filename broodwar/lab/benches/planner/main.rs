@@ -169,7 +169,7 @@ fn conditions() {
     }
 }
 
-/// Every base meets every disturbance with each small number of workers, where one load lost
+/// Every third base meets every disturbance with each small number of workers, where one load lost
 /// counts most, and with one of the larger numbers, taken in rotation.
 fn disturbances() {
     let changes: [Change; 6] = [
@@ -182,7 +182,7 @@ fn disturbances() {
         ("depletion", |setup| setup.disturbances.depletion = true),
         ("wrong terrain", |setup| setup.disturbances.wrong_terrain = true),
     ];
-    let bases = all_bases();
+    let bases = Vec::from_iter(all_bases().into_iter().step_by(3));
     for (turn, (label, change)) in changes.into_iter().enumerate() {
         let cases = bases.iter().enumerate().flat_map(|(index, base)| {
             let many = MANY[(index + turn) % MANY.len()];
@@ -217,7 +217,7 @@ fn ingredients() {
         ("no patch choice", |all| &mut all.patch_choice),
         ("no timer pooling", |all| &mut all.timer_pooling),
     ];
-    let bases = bases_asked();
+    let bases = Vec::from_iter(bases_asked().into_iter().step_by(2));
     [9, 18].into_iter().for_each(|workers| row("all", &bases, shifting(|_| ()), workers));
     for (label, switch) in switches {
         let setup = shifting(|setup| *switch(&mut setup.budget.ingredients) = false);
@@ -226,7 +226,7 @@ fn ingredients() {
 }
 
 fn budgets() {
-    let bases = bases_asked();
+    let bases = Vec::from_iter(bases_asked().into_iter().step_by(2));
     for work in [0, 30, 125, 500] {
         let setup = shifting(|setup| setup.budget.work_per_frame = work);
         [9, 18]

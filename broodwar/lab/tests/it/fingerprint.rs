@@ -3,17 +3,13 @@
 //! A change that only restructures the planner keeps these numbers. One that is meant to change
 //! its play replaces them with those that the failure prints, and comes with a benchmark result.
 
+use const_fnv1a_hash::fnv1a_hash_str_64;
 use tempi_gather::{Race, Technique};
 use tempi_lab::{Game, Setup, bundled_base};
 
 use crate::setup;
 
 const FRAMES: u32 = 1500;
-
-/// FNV-1a, which unlike the standard library's hasher is the same in every version of Rust.
-fn mix(hash: u64, text: &str) -> u64 {
-    text.bytes().fold(hash, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
-}
 
 fn fingerprint(base: &str, race: Race, workers: u32, change: fn(&mut Setup)) -> String {
     let setup = setup(|setup| {
@@ -22,15 +18,15 @@ fn fingerprint(base: &str, race: Race, workers: u32, change: fn(&mut Setup)) -> 
     });
     let mut game = Game::new(&bundled_base(base).unwrap(), &setup, workers, 1).unwrap();
     let mut gatherer = game.gatherer(Technique::Tempi);
-    let mut hash = 0xcbf2_9ce4_8422_2325;
+    let mut log = String::new();
     for frame in 0..FRAMES {
         let commands = gatherer.step(game.observation());
         for command in commands {
-            hash = mix(hash, &format!("{frame} {} {:?}", command.worker.0, command.action));
+            log += &format!("{frame} {} {:?}\n", command.worker.0, command.action);
         }
         game.advance(commands);
     }
-    format!("{hash:016x}")
+    format!("{:016x}", fnv1a_hash_str_64(&log))
 }
 
 #[test]
@@ -56,12 +52,12 @@ fn the_planner_gives_the_same_commands_as_before() {
     assert_eq!(
         fingerprints,
         [
-            "a33a221d7f153d84",
-            "e620b15e6e6bd410",
-            "1ff843b2b0d0d156",
-            "3a86881eb83a12af",
-            "d3e79442b55931e6",
-            "f2a6d8a029338fe4"
+            "e5ca95f22a3b06aa",
+            "a29393e0b363d046",
+            "cf13de0bfe11e4d3",
+            "3e91cd22ec116f34",
+            "449ae799c9ea1970",
+            "0785168912e7204a"
         ]
     );
 }

@@ -149,7 +149,7 @@ impl WorkerEstimate {
             }
             _ => self.belief.start(field, seen, phases),
         }
-        // A worker at a patch is taken up at the end of its leg, which was no prediction. So is a delivery.
+        // A worker at a patch or the depot is at the end of its leg, which was no prediction.
         self.is_as_predicted = !seen.is_at_patch() && onwards.is_none();
     }
 
@@ -173,7 +173,7 @@ impl WorkerEstimate {
             && self.in_flight.iter().any(|sent| sent.due == now)
         {
             let command = self.in_flight.take_landed(Some(now)).map(|sent| sent.command.0);
-            self.presumes_landing = command != Some(Command::Return);
+            self.presumes_landing = true;
             (command, false)
         } else {
             (None, self.in_flight.iter().any(|sent| sent.due == now))

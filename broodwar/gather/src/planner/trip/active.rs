@@ -4,6 +4,7 @@ use tempi_sim::Command;
 
 use super::leg::{Plan, StateId};
 use super::script::{Progress, Script};
+use super::situation::Situation;
 use crate::planner::estimate::{PickUp, Timing, WorkerEstimate};
 use crate::planner::frames::Frame;
 use crate::planner::model::Goal;
@@ -48,6 +49,27 @@ impl ActiveLeg {
     pub fn unsent_command_on(&self, frame: Frame) -> Option<Command> {
         let at = frame - self.start;
         self.plan?.script.landing_on(at).filter(|_| self.sent.landing_on(at).is_none())
+    }
+
+    pub fn expansions(&self, situation: &Situation) -> u32 {
+        situation.cache.leg(self.from, self.goal).map_or(0, |leg| leg.expansions())
+    }
+
+    pub fn is_review_due(&self, situation: &Situation) -> bool {
+        situation.context.now() >= self.review.0 || self.expansions(situation) != self.review.1
+    }
+
+    /// Whether some plan has a move command that would have to be sent on this frame.
+    pub fn has_move_due(&self, situation: &Situation) -> bool {
+        let timing = &situation.context.timing;
+        let (progress, due) = (
+            self.progress(situation.estimate, timing),
+            timing.now() + timing.latency() - self.start,
+        );
+        let plans =
+            situation.cache.leg(self.from, self.goal).into_iter().flat_map(|leg| leg.plans());
+        let mut next = plans.filter_map(|plan| progress.rest_of(&plan.script)?.first());
+        next.any(|next| next.at() == due && next.is_move())
     }
 
     pub fn progress(&self, estimate: &WorkerEstimate, timing: &Timing) -> Progress {

@@ -193,7 +193,7 @@ impl PlanCache {
         with_legs.retain(|&place| !self.states[place].legs.is_empty());
         with_legs.sort_by_key(|&place| last_use[place]);
         self.free_unreached();
-        for batch in with_legs.chunks(with_legs.len() / 8 + 1) {
+        for batch in with_legs.chunks(with_legs.len() / 5 + 1) {
             if !self.exceeds(75) {
                 break;
             }

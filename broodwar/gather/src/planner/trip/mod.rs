@@ -21,6 +21,7 @@ mod detours;
 mod hold;
 mod landings;
 mod leg;
+mod lookahead;
 mod price;
 mod priority;
 mod script;

@@ -49,7 +49,9 @@ pub fn expand(request: &Request, cache: &mut PlanCache, context: &Context) -> u6
         Some(leg) => search.leg = leg,
         None => search.open(request.tries_moves),
     }
-    if let Some(prefix) = search.leg.take_prefix(&request.progress) {
+    if let Some(prefix) = search.leg.take_prefix(&request.progress)
+        && search.has_live_aims(&prefix)
+    {
         search.extend(prefix);
     }
     let Search { mut leg, work, .. } = search;
@@ -87,13 +89,25 @@ impl Search<'_> {
     /// Plays the plans of a stale leg again. If all hold it goes on as it was, and otherwise its
     /// search starts anew from what they now do.
     fn replay(&mut self, mut stale: Leg, tries_moves: bool) {
-        stale.plans().iter().for_each(|plan| self.try_script(plan.script));
+        for plan in stale.plans() {
+            if self.has_live_aims(&plan.script) {
+                self.try_script(plan.script);
+            }
+        }
         if self.leg.plans() == stale.plans() {
             stale.mark_checked();
             self.leg = stale;
         } else {
             self.open(tries_moves);
         }
+    }
+
+    /// Whether every patch that `script` clicks on is still there.
+    fn has_live_aims(&self, script: &Script) -> bool {
+        script.commands().iter().all(|timed| match timed.command() {
+            Command::RightClick(aim) => self.context.scene.field().solid(aim).is_some(),
+            _ => true,
+        })
     }
 
     fn try_script(&mut self, script: Script) {
@@ -103,11 +117,7 @@ impl Search<'_> {
             if frame > 0 && !self.step(&mut worker, frame) {
                 return;
             }
-            match script.landing_on(frame) {
-                Some(Command::RightClick(aim)) if field.solid(aim).is_none() => return,
-                Some(command) => worker.obey(field, command),
-                None => {}
-            }
+            script.landing_on(frame).into_iter().for_each(|command| worker.obey(field, command));
         }
         if let Some(end) = self.rollout.finish(worker, last, MAX_LEG, &mut self.work) {
             self.add_plan(script, &end);

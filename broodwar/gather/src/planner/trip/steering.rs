@@ -1,11 +1,12 @@
 //! Keeps one worker on a leg of the plan cache, and decides what to tell it on each frame.
 
-use tempi_sim::{Command, NEAR_PATCH, Order, worker_box};
+use tempi_sim::{Command, Order, SolidKind};
 
 use super::active::ActiveLeg;
 use super::approach::{Approach, ApproachTable};
 use super::cache::PlanCache;
 use super::leg::{Plan, StateId};
+use super::lookahead::{SAFE_RISK, is_about_to_deliver, leg_from_midway, predict_delivery};
 use super::script::{Progress, TimedCommand};
 use super::situation::Situation;
 use super::traffic::Traffic;
@@ -13,13 +14,11 @@ use super::{hold, price};
 use crate::planner::assign::Assignment;
 use crate::planner::context::Context;
 use crate::planner::estimate::{PickUp, WorkerEstimate};
-use crate::planner::frames::{COMMAND_SPACING, COMMAND_TO_TICK, Frame, MAX_LEG, TICK_FRAMES};
+use crate::planner::frames::{COMMAND_TO_TICK, Frame, MAX_LEG, TICK_FRAMES};
 use crate::planner::model::{Goal, PatchIndex, Sighting};
 
 /// While no command is due, a worker's plan and its next leg are looked at only this often.
 const REVIEW_PERIOD: Frame = 4;
-/// A worker that is this unlikely to deliver when expected is counted on to.
-const SAFE_RISK: f32 = 0.03;
 
 #[derive(Default)]
 pub struct Steering {
@@ -225,10 +224,8 @@ impl Steering {
 
     /// Whether a plan has a move command that would have to be sent now.
     pub fn may_move(&self, situation: &Situation) -> bool {
-        self.planned_leg().is_some_and(|leg| {
-            is_review_due(&leg, situation)
-                && due_commands(&leg, situation).any(TimedCommand::is_move)
-        })
+        self.planned_leg()
+            .is_some_and(|leg| leg.is_review_due(situation) && leg.has_move_due(situation))
     }
 
     /// Adds where this worker is going to `traffic`.
@@ -245,7 +242,7 @@ impl Steering {
     ) -> Option<TimedCommand> {
         let Situation { context, estimate, .. } = situation;
         let leg = self.leg.as_mut().filter(|_| !self.is_held)?;
-        if !is_review_due(leg, situation) {
+        if !leg.is_review_due(situation) {
             return None;
         }
         let choice = price::choose(leg, surcharge, traffic, situation);
@@ -253,7 +250,7 @@ impl Steering {
             (context.now(), choice.as_ref().and_then(|choice| choice.next_decision));
         leg.review = (
             decision.unwrap_or(Frame::MAX).min(now + 2 * REVIEW_PERIOD),
-            expansions(leg, situation),
+            leg.expansions(situation),
         );
         leg.plan = choice.map(|choice| choice.plan);
         let next = *leg.plan?.script.commands().get(leg.sent.commands().len())?;
@@ -280,12 +277,9 @@ impl Steering {
         let Context { scene, timing, ingredients, .. } = context;
         let (seen, is_waiting) = (estimate.seen(), estimate.awaits_command(timing));
         // A gather command shows this order for one frame on a patch, but all the way to a refinery.
+        let target = seen.target.and_then(|target| scene.field().solid(target));
         let is_starting = seen.order == Some(Order::Harvest1)
-            && assignment.refinery().is_none()
-            && seen
-                .target
-                .and_then(|target| scene.patch_index(target))
-                .is_none_or(|target| !scene.patch(target).is_refinery);
+            && target.is_none_or(|target| target.kind != SolidKind::Refinery);
         let is_between_orders = seen.is_busy() || is_starting;
         if is_between_orders || self.leg.is_some_and(|leg| leg.has_commands_left()) {
             return None;
@@ -320,77 +314,4 @@ impl Steering {
         self.is_held |= holds;
         holds.then_some(click)
     }
-}
-
-fn expansions(leg: &ActiveLeg, situation: &Situation) -> u32 {
-    situation.cache.leg(leg.from, leg.goal).map_or(0, |leg| leg.expansions())
-}
-
-fn is_review_due(leg: &ActiveLeg, situation: &Situation) -> bool {
-    situation.context.now() >= leg.review.0 || expansions(leg, situation) != leg.review.1
-}
-
-/// The next commands of the plans that would have to be sent on this frame.
-fn due_commands<'a>(
-    leg: &ActiveLeg,
-    situation: &Situation<'a>,
-) -> impl Iterator<Item = TimedCommand> + 'a {
-    let timing = &situation.context.timing;
-    let (progress, due) =
-        (leg.progress(situation.estimate, timing), timing.now() + timing.latency() - leg.start);
-    let plans = situation.cache.leg(leg.from, leg.goal).map_or(&[][..], |leg| leg.plans());
-    let next =
-        plans.iter().filter_map(move |plan| progress.rest_of(&plan.script)?.first().copied());
-    next.filter(move |next| next.at() == due)
-}
-
-/// A leg from where the worker will be when a command can next land.
-fn leg_from_midway(
-    estimate: &WorkerEstimate,
-    patch: Option<PatchIndex>,
-    cache: &mut PlanCache,
-    context: &Context,
-) -> Option<ActiveLeg> {
-    let Context { scene, timing, .. } = context;
-    let mut worker = estimate.likeliest(timing)?.clone();
-    let start = estimate.earliest_landing(COMMAND_SPACING, timing) + 1;
-    let has_delivered = estimate.predict(&mut worker, start, scene.field(), timing) < start;
-    let (goal, bounds) = match (worker.order(), patch) {
-        (Order::ReturnMinerals | Order::ReturnGas, _) => (Goal::Depot, scene.depot()),
-        (Order::MoveToMinerals | Order::MoveToGas, Some(patch))
-            if worker.target() == Some(scene.patch(patch).solid) && !worker.has_cargo() =>
-        {
-            (Goal::Patch(patch), scene.patch(patch).bounds)
-        }
-        _ => return None,
-    };
-    // Too near, and there is nothing to gain; too far, and the leg is no part of a trip.
-    let is_in_range =
-        (NEAR_PATCH + 1..3 * MAX_LEG).contains(&worker_box(worker.position()).gap(bounds));
-    (!has_delivered && timing.is_latency_confirmed() && is_in_range)
-        .then(|| ActiveLeg::new(cache.midway(worker, timing.frames_to_landing(start)), goal, start))
-}
-
-/// The state and frame in which a carrier delivers if it gets no more commands.
-fn predict_delivery(
-    estimate: &WorkerEstimate,
-    cache: &mut PlanCache,
-    context: &Context,
-) -> Option<(StateId, Frame)> {
-    let (field, timing) = (context.scene.field(), &context.timing);
-    let mut worker = estimate.likeliest(timing)?.clone();
-    let frame = estimate.predict(&mut worker, timing.now() + MAX_LEG, field, timing);
-    (!worker.has_cargo())
-        .then(|| (cache.delivery(field, &worker, timing.frames_to_landing(frame)), frame))
-}
-
-/// Whether a delivery on `frame` is all but certain, and only a latency away.
-fn is_about_to_deliver(estimate: &WorkerEstimate, frame: Frame, context: &Context) -> bool {
-    let (field, timing) = (context.scene.field(), &context.timing);
-    let others = (estimate.hypotheses(timing)).filter(|&(_, worker)| {
-        estimate.predict(&mut worker.clone(), frame + 1, field, timing) != frame
-    });
-    frame <= timing.now() + timing.latency()
-        && !timing.may_reset_by(frame + 1)
-        && others.map(|(chance, _)| chance).sum::<f32>() < SAFE_RISK
 }
