@@ -1,6 +1,7 @@
 //! The client and the bot, against stand-ins that the tests start and name.
 #![cfg(any(target_os = "linux", windows))]
 
+mod builders;
 mod dumps;
 mod economy;
 mod forecast;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use tempi_sim::GAS_TIMER;
+use tempi_sim::{GAS_TIMER, LOAD};
 
 use super::Manager;
 use super::income::Source;
@@ -108,6 +108,9 @@ pub struct Forecast {
     paid_in: Vec<Option<u32>>,
     /// The same for those that are paid, with their prices, soonest first.
     payments: Vec<(u32, Resources)>,
+    /// Income comes in steps of this size. With whole loads, a price that needs part of one more is
+    /// reached when that load is as likely to have come as not.
+    step: f32,
 }
 
 impl Forecast {
@@ -139,7 +142,11 @@ impl Forecast {
 
     fn income_in(&self, frames: u32) -> Resources {
         let sum = |sources: &[Source]| {
-            sources.iter().map(|source| source.delivered(frames as f32)).sum::<f32>().round() as u32
+            sources
+                .iter()
+                .map(|source| source.delivered(frames as f32, self.step))
+                .sum::<f32>()
+                .round() as u32
         };
         Resources::new(sum(&self.outlook.minerals), sum(&self.outlook.gas))
     }
@@ -215,18 +222,24 @@ impl Manager {
 
     /// The minerals in the bank on `frame`, if nothing is spent and the workers stay the same.
     pub fn bank_at(&self, frame: u32) -> u32 {
-        self.forecast(&[]).bank_at(frame).minerals
+        self.mean_forecast().bank_at(frame).minerals
     }
 
     /// The first frame on which the bank will hold `minerals`, if nothing is spent and the workers
     /// stay the same. `None` if it never will.
     pub fn frame_when(&self, minerals: u32) -> Option<u32> {
-        self.forecast(&[]).frame_when(Resources::new(minerals, 0))
+        self.mean_forecast().frame_when(Resources::new(minerals, 0))
+    }
+
+    /// With nothing spent, and not rounded to whole loads.
+    fn mean_forecast(&self) -> Forecast {
+        Forecast { step: 1.0, ..self.forecast(&[]) }
     }
 
     pub(super) fn forecast_from(&self, outlook: Outlook, purchases: &[Purchase]) -> Forecast {
         let (now, bank) = (self.frame(), self.bank);
-        let mut forecast = Forecast { now, bank, outlook, paid_in: vec![], payments: vec![] };
+        let mut forecast =
+            Forecast { now, bank, outlook, paid_in: vec![], payments: vec![], step: LOAD as f32 };
         let mut moves_left = 4 * MAX_WORKERS;
         for (index, purchase) in purchases.iter().enumerate().take(Forecast::MAX_PURCHASES) {
             let paid_in = soonest(&purchases[..=index], &forecast)

@@ -89,8 +89,8 @@ impl Source {
         self.rates.total(self.crew(0.0)) * LOAD as f32 * share
     }
 
-    /// All that is delivered from now to `frame`.
-    pub fn delivered(&self, frame: f32) -> f32 {
+    /// All that is delivered from now to `frame`, in steps of `step`.
+    pub fn delivered(&self, frame: f32, step: f32) -> f32 {
         let trips = self.trips(frame);
         let loads = |(shift, first): (&Shift, &f32)| match frame.min(shift.ends) {
             last if last < shift.first_delivery => 0.0,
@@ -98,6 +98,7 @@ impl Source {
             _ => loads_within(trips - first),
         };
         let all = self.shifts.iter().zip(&self.first_trips).map(loads).sum::<f32>() * LOAD as f32;
+        let all = (all / step).round() * step;
         all.min(self.stock) + (all - self.stock).max(0.0) * self.dregs
     }
 

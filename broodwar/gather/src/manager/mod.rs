@@ -5,6 +5,7 @@
 //! command the rest. The bot's wishes are in [`settings`], and the answers to its questions in
 //! [`status`], [`pick`] and [`forecast`].
 
+mod crowd;
 mod far;
 mod forecast;
 mod gas;

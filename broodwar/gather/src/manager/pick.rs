@@ -1,21 +1,28 @@
 //! Which worker to take for a job, and when.
 
-use tempi_sim::{ACCELERATION, GAS_TIMER, MINING_TIMER, TOP_SPEED};
+use tempi_sim::{GAS_TIMER, MINING_TIMER};
 
+use super::crowd::Crowd;
 use super::member::{Member, Task};
 use super::rates::{MINING, WALK_OVERHEAD};
 use super::route::{self, Routes};
 use super::{Manager, Purchase, Resources, WorkerStatus};
-use crate::{Fine, Order, Point, UnitId, Worker};
+use crate::{Order, Point, UnitId, Worker};
 
 /// The cheapest few by terrain have their walks tried among the buildings.
 const SHORTLIST: usize = 3;
-/// If none of those gets through, so many are tried in all.
+/// If none of those gets through, or a builder is about to leave, so many are tried.
 const MOST_TRIED: usize = 12;
 /// A worker that is taken off gas costs these frames more, since another must walk there.
 const REPLACEMENT: f32 = 120.0;
-/// A frame by which a builder is late counts as much as this many frames of mining.
-const LATENESS: f32 = 6.0;
+/// What a walk takes longer, on average, for each worker that it meets.
+const FRAMES_A_BUMP: u32 = 5;
+/// This many frames before the cheapest builder has to leave, all are considered.
+const SOON: u32 = 64;
+/// A builder may leave this many frames early or late if that gives it a clear way.
+const LEEWAY: u32 = 4;
+/// A frame by which a builder may miss its money counts as much as this many frames of mining.
+const PUNCTUALITY: f32 = 8.0;
 
 /// A worker for a job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,11 +68,11 @@ impl Manager {
         spot: Point,
         filter: impl FnMut(&WorkerStatus) -> bool,
     ) -> Option<Candidate> {
-        let shortlist = self.shortlist(spot, self.ranked(spot, filter), SHORTLIST);
-        let cost = |&(member, travel): &(&Member, u32)| travel as f32 + loss(member);
-        let (member, travel_frames) =
-            shortlist.into_iter().min_by(|a, b| cost(a).total_cmp(&cost(b)))?;
-        Some(Candidate { worker: member.id(), travel_frames })
+        let (ranked, crowd) = (self.ranked(spot, filter), self.crowd());
+        let cost = |walk: &Walk| walk.frames as f32 + loss(walk.member);
+        let shortlist = self.walks_to(spot, &ranked, &crowd).take(SHORTLIST);
+        let best = shortlist.min_by(|a, b| cost(a).total_cmp(&cost(b)))?;
+        Some(Candidate { worker: best.member.id(), travel_frames: best.frames })
     }
 
     /// Frames from a move command given now until a worker that stands at `from` is at `to`, round
@@ -73,7 +80,8 @@ impl Manager {
     pub fn travel_frames(&self, from: Point, to: Point) -> Option<u32> {
         let area = self.layout.terrain().area();
         let is_on_map = area.contains(from) && area.contains(to);
-        is_on_map.then(|| self.travel(&Worker::new(UnitId(-1), from), to))?
+        let walk = is_on_map.then(|| self.layout.walks().frames(from, to))??;
+        Some(walk.saturating_add(self.landing() - self.frame()))
     }
 
     /// Who is to leave for `spot`, and on which frame, to be there just as `cost` can be paid.
@@ -91,34 +99,36 @@ impl Manager {
     ) -> Option<Builder> {
         let (now, outlook) = (self.frame(), self.outlook());
         let with_all = self.forecast_from(outlook.clone(), purchases).frame_when(cost)?;
-        let mut ranked = self.ranked(spot, filter);
-        let time_left = (with_all - now) as f32;
-        let lateness = |travel: f32, time_left: f32| LATENESS * (travel - time_left).max(0.0);
-        let is_soon = time_left < 1.5 * ranked.first()?.0 + MINING;
-        let rough =
-            |&(walk, member): &(f32, &Member)| walk + loss(member) + lateness(walk, time_left);
-        ranked.sort_by(|a, b| rough(a).total_cmp(&rough(b)));
-        let plan = |(member, travel): (&Member, u32)| {
+        let (ranked, crowd) = (self.ranked(spot, filter), self.crowd());
+        let mut plans = self.walks_to(spot, &ranked, &crowd).map(|walk| {
             // It is missed for as long as it walks. Only if it leaves now is its phase known.
             let mut without = outlook.clone();
-            without.remove(member.id());
+            without.remove(walk.member.id());
             let leaving_now = self.forecast_from(without, purchases).frame_when(cost);
-            let leaving_now = leaving_now.unwrap_or(with_all.saturating_add(travel));
-            let share = (travel as f32 / (leaving_now - now).max(1) as f32).min(1.0);
+            let leaving_now = leaving_now.unwrap_or(with_all.saturating_add(walk.frames));
+            let share = (walk.frames as f32 / (leaving_now - now).max(1) as f32).min(1.0);
             let delay = leaving_now.saturating_sub(with_all) as f32 * share;
-            let affordable = with_all.saturating_add(delay.round() as u32);
-            let leaves = affordable.saturating_sub(travel).max(now);
-            let builder = Builder {
-                worker: member.id(),
-                leaves,
-                arrives: leaves.saturating_add(travel),
-                affordable,
-            };
-            let late = lateness(travel as f32, (affordable - now) as f32);
-            (travel as f32 + loss(member) + late, builder)
+            Departure { walk, affordable: with_all.saturating_add(delay.round() as u32) }
+        });
+        let cheapest = plans.next()?;
+        if cheapest.leaves() > now.saturating_add(SOON) {
+            return Some(cheapest.builder(cheapest.leaves()));
+        }
+        // Bumps make a walk unpredictable, so the first that is due with a clear way goes. Failing
+        // that, it is the best of those that are due when there is no other left to wait for.
+        let plans: Vec<_> = [cheapest].into_iter().chain(plans).collect();
+        let best = |is_eligible: &dyn Fn(&Departure) -> bool| {
+            let eligible = plans.iter().filter(|plan| is_eligible(plan));
+            eligible.min_by(|a, b| a.cost(now).total_cmp(&b.cost(now)))
         };
-        let shortlist = self.shortlist(spot, ranked, if is_soon { SHORTLIST } else { 1 });
-        shortlist.into_iter().map(plan).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, it)| it)
+        let is_free = |it: &Departure| {
+            it.walk.bumps == 0 && it.walk.member.worker.order != Order::MINING_MINERALS
+        };
+        if let Some(clear) = best(&|it| is_free(it) && it.leaves().abs_diff(now) <= LEEWAY) {
+            return Some(clear.builder(now));
+        }
+        let plan = best(&|it| it.leaves() > now).or_else(|| best(&|_| true))?;
+        Some(plan.builder(plan.leaves().max(now)))
     }
 
     /// The workers that can be had, cheapest first, each with the frames of its walk by terrain.
@@ -143,25 +153,52 @@ impl Manager {
         ranked
     }
 
-    /// The first `count` of `ranked` that get to `spot`, with their travel times.
-    fn shortlist<'a>(
-        &self,
+    /// The walks of the first of `ranked` that get to `spot`. Each is tried when it is asked for.
+    fn walks_to<'a>(
+        &'a self,
         spot: Point,
-        ranked: Vec<(f32, &'a Member)>,
-        count: usize,
-    ) -> Vec<(&'a Member, u32)> {
-        let tried = ranked.into_iter().take(MOST_TRIED);
-        let through =
-            tried.filter_map(|(_, member)| Some((member, self.travel(&member.worker, spot)?)));
-        through.take(count).collect()
+        ranked: &'a [(f32, &Member)],
+        crowd: &'a Crowd,
+    ) -> impl Iterator<Item = Walk<'a>> {
+        let latency = self.landing() - self.frame();
+        ranked.iter().take(MOST_TRIED).filter_map(move |&(_, member)| {
+            let way = self.layout.walks().way_from_now(&member.worker, spot, latency)?;
+            let bumps = crowd.met_by(member.id(), &way);
+            Some(Walk { member, frames: way.len() as u32 + FRAMES_A_BUMP * bumps, bumps })
+        })
+    }
+}
+
+/// A worker's walk to a job, if it is sent now.
+struct Walk<'a> {
+    member: &'a Member,
+    frames: u32,
+    /// The other workers that it is likely to meet.
+    bumps: u32,
+}
+
+/// A builder's walk, and the frame on which the money is there without it.
+struct Departure<'a> {
+    walk: Walk<'a>,
+    affordable: u32,
+}
+
+impl Departure<'_> {
+    /// The frame on which it should leave, which may be past.
+    fn leaves(&self) -> u32 {
+        self.affordable.saturating_sub(self.walk.frames)
     }
 
-    fn travel(&self, worker: &Worker, spot: Point) -> Option<u32> {
-        let walk = self.layout.walks().frames(worker.position, spot)?;
-        // The trial starts at rest, and a worker keeps its speed through a turn.
-        let speed = worker.velocity.distance(Fine::default()).min(TOP_SPEED) as f32;
-        let head_start = speed * (1.0 - speed / (2.0 * TOP_SPEED as f32)) / ACCELERATION as f32;
-        Some((self.landing() - self.frame()).saturating_add(walk.saturating_sub(head_start as u32)))
+    /// In frames of mining.
+    fn cost(&self, now: u32) -> f32 {
+        let Walk { member, frames, bumps } = self.walk;
+        let late = now.saturating_add(frames).saturating_sub(self.affordable);
+        frames as f32 + loss(member) + PUNCTUALITY * (late as f32 + (FRAMES_A_BUMP * bumps) as f32)
+    }
+
+    fn builder(&self, leaves: u32) -> Builder {
+        let arrives = leaves.saturating_add(self.walk.frames);
+        Builder { worker: self.walk.member.id(), leaves, arrives, affordable: self.affordable }
     }
 }
 

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use tempi_sim::{Command, Simulation, Solid, SolidId, Terrain, WorkerId, worker_box};
+use tempi_sim::{
+    Command, Field, Patches, Simulation, Solid, SolidId, TOP_SPEED, Terrain, Worker, worker_box,
+};
 
-use crate::{Point, Rect, UnitId};
+use crate::{Fine, Point, Rect, UnitId};
 
 /// A worker this near a spot is on it.
 pub(super) const ON_THE_SPOT: i32 = 24;
@@ -26,21 +28,37 @@ pub(super) struct Walks {
 }
 
 /// One worker on its way, until it comes to a dead end. It yields its position on each frame.
-struct Trial {
-    sim: Simulation,
-    worker: WorkerId,
+struct Trial<'a> {
+    field: &'a Field,
+    worker: Worker,
+    frame: u32,
     anchor: (Point, u32),
 }
 
-impl Iterator for Trial {
+/// Every patch is free and full.
+struct Untouched;
+
+impl Patches for Untouched {
+    fn is_occupied(&self, _: SolidId) -> bool {
+        false
+    }
+
+    fn amount(&self, _: SolidId) -> u32 {
+        u32::MAX
+    }
+}
+
+impl Iterator for Trial<'_> {
     type Item = Point;
 
     fn next(&mut self) -> Option<Point> {
-        let (here, now) = (self.sim.worker(self.worker)?.position(), self.sim.frame());
+        let (here, now) = (self.worker.position(), self.frame);
         if here.distance(self.anchor.0) > HEADWAY {
             self.anchor = (here, now);
         }
-        self.sim.step();
+        self.frame += 1;
+        self.worker.walk(self.field, self.frame);
+        self.worker.think(self.field, &Untouched);
         (now - self.anchor.1 < STANDSTILL && now < LONGEST_WALK).then_some(here)
     }
 }
@@ -56,34 +74,60 @@ impl Walks {
         self.units.iter().position(|&id| id == unit).map(|index| SolidId(index as u16))
     }
 
-    fn trial(&self, from: Point, towards: Point, command: Command) -> Trial {
-        let mut sim = self.sim.clone();
-        let worker = sim.add_worker(from, from.bearing_to(towards));
-        sim.command_after(0, worker, command);
-        Trial { sim, worker, anchor: (from, 0) }
+    fn trial(&self, mut worker: Worker, command: Command) -> Trial<'_> {
+        let (field, anchor) = (self.sim.field(), (worker.position(), 0));
+        worker.obey(field, command);
+        Trial { field, worker, frame: 0, anchor }
     }
 
     /// Frames from the landing of a move command to a worker at rest until it is on `spot`, or
     /// touches what stands there. `None` if it does not get there.
     pub fn frames(&self, from: Point, spot: Point) -> Option<u32> {
+        self.way(Worker::new(from, from.bearing_to(spot)), spot).map(|way| way.len() as u32)
+    }
+
+    /// Where a worker is on each frame until it is on `spot`, if it is `seen` now and a move command
+    /// lands in `latency` frames. Other workers are not in its way.
+    pub fn way_from_now(
+        &self,
+        seen: &crate::Worker,
+        spot: Point,
+        latency: u32,
+    ) -> Option<Vec<Point>> {
+        // A gathering worker spends one more frame on tidying up.
+        let delay = latency.min(STANDSTILL) as i32 + i32::from(seen.order.is_gathering());
+        let [x, y] = [seen.velocity.x, seen.velocity.y].map(|it| it.clamp(-TOP_SPEED, TOP_SPEED));
+        let after = |frames: i32| seen.position + Point::new(x * frames / 256, y * frames / 256);
+        let worker = match (x, y) != (0, 0) && self.sim.is_free(after(delay)) {
+            true => Worker::moving(after(delay), Fine::new(x, y)),
+            false => Worker::new(seen.position, seen.heading),
+        };
+        Some((0..delay).map(after).chain(self.way(worker, spot)?).collect())
+    }
+
+    fn way(&self, worker: Worker, spot: Point) -> Option<Vec<Point>> {
         let in_the_way = self.sim.solids().map(|(_, solid)| solid.bounds);
         let cover: Vec<Rect> = in_the_way.filter(|it| it.overlaps(worker_box(spot))).collect();
-        let mut nearest = (i32::MAX, 0);
-        for (frame, here) in (0..).zip(self.trial(from, spot, Command::Move(spot))) {
-            let distance = here.distance(spot);
-            if distance <= ON_THE_SPOT || cover.iter().any(|it| it.gap(worker_box(here)) <= 4) {
-                return Some(frame);
+        let mut way = Vec::new();
+        for here in self.trial(worker, Command::Move(spot)) {
+            let touches = |bounds: &Rect| bounds.gap(worker_box(here)) <= 4;
+            if here.distance(spot) <= ON_THE_SPOT || cover.iter().any(touches) {
+                return Some(way);
             }
-            nearest = nearest.min((distance, frame));
+            way.push(here);
         }
-        let has_no_room = !self.sim.terrain().fits(worker_box(spot));
-        (has_no_room && nearest.0 <= NEAR_ENOUGH).then_some(nearest.1)
+        let (gap, frame) = way.iter().map(|here| here.distance(spot)).zip(0..).min()?;
+        way.truncate(frame);
+        (gap <= NEAR_ENOUGH && !self.sim.terrain().fits(worker_box(spot))).then_some(way)
     }
 
     /// The pixel nearest to `spot` that a worker passes after a click on `patch`, and the frames
     /// that it takes to get there.
     pub fn nearest_pass(&self, from: Point, patch: UnitId, spot: Point) -> Option<(Point, u32)> {
-        let trial = self.trial(from, spot, Command::RightClick(self.solid(patch)?));
+        let trial = self.trial(
+            Worker::new(from, from.bearing_to(spot)),
+            Command::RightClick(self.solid(patch)?),
+        );
         trial.zip(0..).min_by_key(|&(here, frame)| (here.distance(spot), frame))
     }
 

@@ -24,8 +24,8 @@ fn a_purchase_waits_for_its_money_its_frame_its_producer_and_never_delays_an_ear
     assert_eq!(paid(&[trainee, trainee]), [now, Some(899)]);
 
     let (dear, cheap) = (Purchase::new(bank + 200, 0), Purchase::new(40, 0));
-    let alone = manager.frame_when(bank + 200);
-    assert_eq!(paid(&[dear, cheap]), [alone, manager.frame_when(bank + 240)]);
+    let when = |minerals| manager.forecast(&[]).frame_when(Resources::new(minerals, 0));
+    assert_eq!(paid(&[dear, cheap]), [when(bank + 200), when(bank + 240)]);
     assert_eq!(paid(&[dear.not_before(5000), cheap]), [Some(5000), now]);
     let mut in_turn = cheap;
     in_turn.after_previous = true;
@@ -33,7 +33,10 @@ fn a_purchase_waits_for_its_money_its_frame_its_producer_and_never_delays_an_ear
     assert_eq!(paid(&[Purchase::new(0, 1), in_turn, cheap]), [None, None, now]);
 
     let forecast = manager.forecast(&[dear, cheap]);
-    assert_eq!(forecast.bank_at(4000).minerals + bank + 240, manager.bank_at(4000));
+    assert_eq!(
+        forecast.bank_at(4000).minerals + bank + 240,
+        manager.forecast(&[]).bank_at(4000).minerals
+    );
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 use tempi_gather::{Obstacle, Order, RecordedFrame, UnitId, Worker};
-use tempi_sim::{Point, Rect};
+use tempi_sim::{NEAR_PATCH, Point, Rect};
 
 use super::lock::centre;
 
@@ -52,6 +52,8 @@ pub enum Cause {
     GasQueue,
     /// It touched an egg, or another worker while it could not pass through that.
     Collision,
+    /// It was at a depot or a patch, where the game's hidden timer decides on which frame it acts.
+    HiddenTimer,
     /// Predictions keep failing on this tile.
     UnknownObstacle,
     /// Nothing in the recording explains it.
@@ -74,6 +76,7 @@ impl Cause {
             Self::ChangedBuildings => "This passes as soon as the planner has found new paths.",
             Self::GasQueue => "Fewer workers on this refinery make a shorter queue.",
             Self::Collision => "This costs a few frames, and cannot be foreseen exactly.",
+            Self::HiddenTimer => "A few are normal: units made or lost anywhere shift this timer.",
             Self::UnknownObstacle => {
                 "Something stands here that the manager is not shown, or the ground differs from \
                  what BWAPI reports. Check that all buildings are listed."
@@ -95,6 +98,7 @@ impl fmt::Display for Cause {
             Self::ChangedBuildings => "a building or patch came or went",
             Self::GasQueue => "the queue for gas",
             Self::Collision => "a collision",
+            Self::HiddenTimer => "the game's hidden timer",
             Self::UnknownObstacle => "an unknown obstacle",
             Self::Unexplained => "unexplained",
         })
@@ -195,6 +199,10 @@ impl History {
         let is_change = |&(spot, then): &(Point, u32)| {
             game.frame - then <= LEG && spot.distance(here) <= NEARBY
         };
+        let is_near = |spot: Point| spot.x.abs_diff(here.x).max(spot.y.abs_diff(here.y)) < 256;
+        let depots = game.depots.iter().filter(|it| is_near(it.position)).map(|it| it.bounds());
+        let patches = game.patches.iter().filter(|it| is_near(it.position)).map(|it| it.bounds());
+        let is_at_work = depots.chain(patches).any(|it| worker.bounds().gap(it) <= NEAR_PATCH);
         let signs = [
             (Cause::SkippedFrames, is_recent(self.skipped)),
             (Cause::RefusedCommand, is_recent(trail.refused)),
@@ -204,6 +212,7 @@ impl History {
             (Cause::GasQueue, beside.clone().any(|other| other.order == Order::WAIT_FOR_GAS)),
             (Cause::Collision, game.eggs.iter().any(|egg| touches(egg.bounds))),
             (Cause::Collision, is_solid && beside.next().is_some()),
+            (Cause::HiddenTimer, is_at_work),
         ];
         signs.into_iter().find(|sign| sign.1).map(|sign| sign.0).unwrap_or_else(|| {
             let count = self.failures_by_tile.entry((here.x >> 5, here.y >> 5)).or_default();

@@ -43,6 +43,15 @@ impl Worker {
         Self::idle(position, heading)
     }
 
+    /// An idle worker that still has `velocity`, as one has on the frame on which a command lands.
+    pub fn moving(position: Point, velocity: Fine) -> Self {
+        let course = Point::default().bearing_to(Point::new(velocity.x, velocity.y));
+        let mut worker = Self::idle(position, course);
+        worker.motion.speed = velocity.distance(Fine::default()).min(crate::TOP_SPEED);
+        worker.motion.flags.moving = worker.motion.speed > 0;
+        worker
+    }
+
     /// A worker that is mining `patch` from `position`, with `mining_timer` left and a tick on
     /// the next frame. A miner's hidden state is just that tick and the fraction of its pixel, so
     /// this is where a bot can take up a worker that it has lost track of. `None` if the patch
