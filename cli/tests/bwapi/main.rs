@@ -57,3 +57,29 @@ fn wrong_calls_say_what_is_wrong() {
     assert!(finish(spawn("stand-in nowhere"), 2).1.contains("python_start1"));
     assert!(finish(spawn("stand-in Cargo.toml"), 1).1.contains("Cargo.toml: not a dump"));
 }
+
+#[test]
+fn recorded_matches_are_reviewed_and_replayed_even_if_cut() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = |name: &str| folder.path().join(name).display().to_string();
+    let game = spawn("stand-in --frames 900 --latency 6 --turn-size 2 --matches 2 --json");
+    let words =
+        format!("bot --server {} --wait 300 --json --record {}", game.id(), file("m.tempi"));
+    let (bot, _) = finish(spawn(&words), 0);
+    finish(game, 0);
+
+    let words = format!("review {} --json --replay --report {}", file("m-2.tempi"), file("m.html"));
+    let (review, notes) = finish(spawn(&words), 0);
+    let base = &review[0][0];
+    assert!(base["minerals"].as_u64().unwrap().abs_diff(bot[1]["minerals"].as_u64().unwrap()) <= 8);
+    assert!(
+        base["lock_minerals"].as_u64() > Some(100) && base["predictions_held"].as_u64() > Some(9)
+    );
+    assert!(base["base"] == "base1" && notes.contains("sent the recorded commands"), "{notes}");
+    assert!(std::fs::read_to_string(file("m.html")).unwrap().contains("latency 6 and turn size 2"));
+
+    let whole = std::fs::read(file("m.tempi")).unwrap();
+    std::fs::write(file("cut"), &whole[..whole.len() * 2 / 3]).unwrap();
+    assert!(finish(spawn(&format!("review {} --json", file("cut"))), 0).1.contains("breaks off"));
+    assert!(finish(spawn("review Cargo.toml"), 1).1.contains("Cargo.toml: not a recording"));
+}

@@ -77,7 +77,8 @@ fn a_builder_and_its_money_are_there_together() {
             let near = home.worker_positions(race)[0] + Point::new(0, 8);
             let beyond = home.depot + home.depot - home.patches[0].position;
             let terrain = start.map().terrain();
-            let is_open = |&it: &Point| terrain.connected(it, near) && terrain.fits(worker_box(it).grown(32));
+            let is_open =
+                |&it: &Point| terrain.connected(it, near) && terrain.fits(worker_box(it).grown(32));
             let in_base = Some(beyond).filter(is_open);
             with_client(&start, rules(100_000, |it| it.race = race), |client| {
                 let mut host = Host::new(client, sized(Lock, Tempi));
@@ -101,8 +102,9 @@ fn a_builder_and_its_money_are_there_together() {
     }
 }
 
-/// Sends a builder for `more` minerals than the bank would hold if it left now, and gives the frames by which the money
-/// came after it. Then lets it get back to work. `None` if no worker can stand on `spot`.
+/// Sends a builder for `more` minerals than the bank would hold if it left now, and gives the
+/// frames by which the money came after it. Then lets it get back to work. `None` if no worker can
+/// stand on `spot`.
 fn wait(host: &mut Host, spot: Point, more: u32) -> Option<f64> {
     let walk = host.manager.find_worker(spot, |_| true)?.travel_frames;
     let cost = Resources::new(host.manager.bank_at(host.frame.number + walk) + more, 0);
@@ -124,17 +126,9 @@ fn wait(host: &mut Host, spot: Point, more: u32) -> Option<f64> {
         arrived = arrived.or(is_there.then_some(host.frame.number));
         affordable = affordable.or((host.gathered() >= cost.minerals).then_some(host.frame.number));
     }
-        println!(
-            "D walk {} planned {} late {} money {}",
-            plan.arrives - plan.leaves,
-            plan.arrives as i32 - plan.affordable as i32,
-            arrived.unwrap_or(0) as i32 - plan.arrives as i32,
-            affordable.unwrap_or(0) as i32 - plan.affordable as i32
-        );
-    }
     host.taken = None;
     (0..500).for_each(|_| host.next_frame());
-    Some(f64::from(affordable?) - f64::from(arrived?))
+    Some(f64::from(affordable.unwrap()) - f64::from(arrived.unwrap()))
 }
 
 /// The host follows a build order from four workers, and tells the forecast what is left of it.

@@ -11,6 +11,8 @@ use crate::{Refinery, UnitId};
 /// A worker pays on gas if it adds this share of what the first one brings. That is about half of
 /// what it would mine on a patch of its own.
 const PAYS: f32 = 0.3;
+/// Frames from one look at the workers without a base to the next. Trying their way takes time.
+const LOOK_EVERY: u32 = 8;
 
 impl Manager {
     /// The workers that `refinery` of `site` is to have.
@@ -60,10 +62,16 @@ impl Manager {
                     // Its trips can be held against an estimate only once there is one.
                     site.gas_rates(&site.geysers[index], &self.layout);
                 }
+                // One that is stuck is replaced. If more are, it is the refinery that is cut off.
+                let sent =
+                    self.members.iter().filter(|it| it.task == Task::Gas(refinery.id)).count();
                 if crew < quota
+                    && sent <= quota
                     && let Some(index) = self.next_for_gas(site, &refinery)
                 {
-                    self.members[index].assign(Task::Gas(refinery.id), Some(base));
+                    if self.members[index].base == Some(base) || self.can_walk_to(index, place) {
+                        self.members[index].assign(Task::Gas(refinery.id), Some(base));
+                    }
                 } else if crew > quota
                     && let Some(index) = self.first_off_gas(refinery.id)
                 {
@@ -89,7 +97,7 @@ impl Manager {
             is_own(member)
                 || (is_free(member)
                     && self.pinned_site(member).is_none()
-                    && home.is_none_or(may_leave))
+                    && home.map_or(self.frame().is_multiple_of(LOOK_EVERY), may_leave))
         };
         let cost = |(index, member): (usize, &Member)| {
             let worker = &member.worker;

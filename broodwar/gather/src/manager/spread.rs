@@ -58,7 +58,11 @@ impl Manager {
 
     fn best_base(&self, member: &Member) -> Option<UnitId> {
         let here = member.worker.position;
-        let choices = self.sites.iter().filter(|site| site.takes_miners()).filter_map(|site| {
+        let home = self.sites.iter().find(|site| site.is_near(here) && site.takes_miners());
+        let is_choice = |site: &&Site| {
+            site.takes_miners() && home.is_none_or(|it| !it.walled_off.contains(&site.id()))
+        };
+        let choices = self.sites.iter().filter(is_choice).filter_map(|site| {
             let walk = site.routes.frames_from(here, self.layout.terrain())?;
             let trouble = if site.is_near(here) { 0.0 } else { WORTH_THE_TROUBLE };
             let loads = loads_after(walk, site, self.miners(site).count()) - trouble;
@@ -71,7 +75,7 @@ impl Manager {
     pub(super) fn spread(&mut self) {
         let mut best = None;
         let mut most = WORTH_THE_TROUBLE;
-        for (place, from) in self.sites.iter().enumerate() {
+        for from in &self.sites {
             let can_leave = |member: &Member| {
                 member.mines_for(from)
                     && member.has_arrived()
@@ -80,10 +84,10 @@ impl Manager {
             };
             let Some(leaver) = self.members.iter().position(can_leave) else { continue };
             let loss = loads_after(0.0, from, self.miners(from).count() - 1);
-            let is_choice = |to: &&Site| {
+            let is_choice = |(_, to): &(usize, &Site)| {
                 to.id() != from.id() && to.takes_miners() && !from.walled_off.contains(&to.id())
             };
-            for to in self.sites.iter().filter(is_choice) {
+            for (place, to) in self.sites.iter().enumerate().filter(is_choice) {
                 let crew = self.miners(to).count();
                 if loads_after(0.0, to, crew) - loss > most
                     && let Some(walk) =
@@ -91,17 +95,26 @@ impl Manager {
                     && let gain = loads_after(walk, to, crew) - loss
                     && gain > most
                 {
-                    (best, most) = (Some((place, leaver, to.seen.depot)), gain);
+                    (best, most) = (Some((leaver, place)), gain);
                 }
             }
         }
-        let Some((from, leaver, to)) = best else { return };
-        let member = &mut self.members[leaver];
-        if self.layout.walks().frames(member.worker.position, to.position).is_some() {
-            member.assign(Task::Minerals, Some(to.id));
-        } else {
-            self.sites[from].walled_off.push(to.id);
+        if let Some((leaver, to)) = best
+            && self.can_walk_to(leaver, to)
+        {
+            self.members[leaver].assign(Task::Minerals, Some(self.sites[to].id()));
         }
+    }
+
+    /// Tries the way of a member to a site, both by their places. If buildings bar it, the member's
+    /// base sends nobody else there until one of them changes.
+    pub(super) fn can_walk_to(&mut self, member: usize, site: usize) -> bool {
+        let (member, depot) = (&self.members[member], self.sites[site].seen.depot);
+        let gets_there =
+            self.layout.walks().frames(member.worker.position, depot.position).is_some();
+        let home = self.sites.iter_mut().find(|site| Some(site.id()) == member.base);
+        home.filter(|_| !gets_there).into_iter().for_each(|home| home.walled_off.push(depot.id));
+        gets_there
     }
 }
 

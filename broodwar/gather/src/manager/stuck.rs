@@ -121,17 +121,18 @@ impl Manager {
 
     fn try_another_base(&mut self, index: usize) {
         let member = &self.members[index];
-        if matches!(member.task, Task::Walk { .. }) || self.pinned_site(member).is_some() {
+        if member.task != Task::Minerals || self.pinned_site(member).is_some() {
             return;
         }
-        let here = member.worker.position;
-        let others = self.sites.iter().filter(|site| Some(site.id()) != member.base);
+        let (here, own) = (member.worker.position, member.base);
+        let others = self.sites.iter_mut().filter(|site| Some(site.id()) != own);
         let nearest = others
             .filter(|site| site.takes_miners())
             .min_by_key(|site| site.seen.depot.position.distance(here))
             .filter(|site| self.layout.walks().frames(here, site.seen.depot.position).is_some());
-        if let Some(base) = nearest.map(|site| site.id()) {
-            self.members[index].assign(Task::Minerals, Some(base));
+        if let Some(site) = nearest {
+            site.walled_off.extend(own);
+            self.members[index].assign(Task::Minerals, Some(site.id()));
         }
     }
 }

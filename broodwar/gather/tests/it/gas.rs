@@ -143,3 +143,16 @@ fn workers_that_are_handed_over_on_gas_stay_on_it() {
     game.play(200);
     assert_eq!(game.with_job(Job::Gas), crew);
 }
+
+#[test]
+fn a_refinery_that_is_walled_off_does_not_drain_the_mineral_line() {
+    let mut game = Game::new(Lock, 10);
+    game.refinery(FAR, 5000);
+    for (left, top, right) in [(260, 150, 510), (260, 0, 290), (480, 0, 510)] {
+        game.wall(Rect::new(left, top, right, 180));
+    }
+    game.manager.set_gas_workers(Exactly(2));
+    game.play(2000);
+    let stuck = game.manager.workers().iter().filter(|status| status.is_stuck).count();
+    assert!(stuck >= 2 && game.manager.bases()[0].workers >= 7, "{:?}", game.manager.workers());
+}
