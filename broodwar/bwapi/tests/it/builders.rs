@@ -67,7 +67,7 @@ fn mean(values: impl Iterator<Item = f64> + Clone) -> f64 {
 #[test]
 #[ignore = "needs ../shared"]
 fn a_builder_and_its_money_are_there_together() {
-    for workers in sized(vec![12], vec![6, 9, 12, 18]) {
+    let measure = |workers: usize| {
         // For each builder, the frames by which the money came after it.
         let mut waits = Vec::new();
         for (index, (name, _)) in MAPS.into_iter().enumerate().take(sized(2, 10)) {
@@ -98,8 +98,15 @@ fn a_builder_and_its_money_are_there_together() {
             "{workers} workers, {} builders: {wait:.1} frames, bias {bias:+.1}, worst {worst}",
             waits.len()
         );
-        assert!(waits.len() >= sized(6, 50) && wait < 20.0);
-    }
+        // That is about the time from one load to the next.
+        assert!(waits.len() >= sized(6, 50) && wait < (180.0 / workers as f64).max(15.0));
+    };
+    // Each end of a connection spends most of its time waiting.
+    thread::scope(|scope| {
+        for workers in sized(vec![12], vec![6, 9, 12, 18]) {
+            scope.spawn(move || measure(workers));
+        }
+    });
 }
 
 /// Sends a builder for `more` minerals than the bank would hold if it left now, and gives the

@@ -19,11 +19,13 @@ pub(super) struct Shift {
     pub starts: f32,
     pub first_delivery: f32,
     pub ends: f32,
+    /// The trips that it makes while the crew's average worker makes one.
+    pub speed: f32,
 }
 
 impl Shift {
     pub fn new(worker: Option<UnitId>, starts: f32, first_delivery: f32) -> Self {
-        Self { worker, starts, first_delivery, ends: f32::INFINITY }
+        Self { worker, starts, first_delivery, ends: f32::INFINITY, speed: 1.0 }
     }
 
     fn covers(&self, frame: f32) -> bool {
@@ -94,8 +96,8 @@ impl Source {
         let trips = self.trips(frame);
         let loads = |(shift, first): (&Shift, &f32)| match frame.min(shift.ends) {
             last if last < shift.first_delivery => 0.0,
-            last if last < frame => loads_within(self.trips(last) - first),
-            _ => loads_within(trips - first),
+            last if last < frame => loads_within((self.trips(last) - first) * shift.speed),
+            _ => loads_within((trips - first) * shift.speed),
         };
         let all = self.shifts.iter().zip(&self.first_trips).map(loads).sum::<f32>() * LOAD as f32;
         let all = (all / step).round() * step;

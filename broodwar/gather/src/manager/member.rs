@@ -60,6 +60,8 @@ pub(super) struct Member {
     pub evacuated_from: Option<UnitId>,
     /// The frame of its last delivery in this task.
     pub delivered: Option<u32>,
+    /// The frames that its last few trips in this task took.
+    pub trip: Option<f32>,
     pub watch: Watch,
     pub in_flight: InFlightCommands<SentCommand>,
     /// The last command to have landed, until the worker is acting on it.
@@ -76,6 +78,7 @@ impl Member {
             progress: Progress::New,
             evacuated_from: None,
             delivered: None,
+            trip: None,
             watch: Watch::new(worker.position, frame),
             in_flight: InFlightCommands::default(),
             landed: None,
@@ -114,7 +117,7 @@ impl Member {
     pub fn assign(&mut self, task: Task, base: Option<UnitId>) {
         if (task, base) != (self.task, self.base) {
             (self.task, self.base, self.progress) = (task, base, Progress::Transferred);
-            (self.delivered, self.last_sent) = (None, None);
+            (self.delivered, self.trip, self.last_sent) = (None, None, None);
             self.watch.restart();
         }
     }

@@ -184,7 +184,9 @@ impl Manager {
                 && let Some(site) = self.sites.iter_mut().find(|site| member.has_arrived_at(site))
                 && let Some(last) = member.delivered.replace(game.frame)
             {
-                site.record_trip(member.task, game.frame - last);
+                let frames = game.frame - last;
+                site.record_trip(member.task, frames);
+                member.trip = Some(member.trip.unwrap_or(frames as f32).midpoint(frames as f32));
             }
             self.commands_dropped += member.observe(worker, game.frame) as u64;
         }

@@ -13,6 +13,11 @@ use crate::{Order, Refinery, UnitId};
 /// The share of a load that a depleted geyser gives.
 pub(super) const DEPLETED: f32 = DEPLETED_LOAD as f32 / LOAD as f32;
 
+/// A worker whose trips were quicker than its crew's keeps this share of its lead, since it mostly
+/// goes back to the same patch. A difference of more than `MOST_APART` was an accident.
+const PERSISTENCE: f32 = 0.75;
+const MOST_APART: f32 = 0.2;
+
 /// The sources of all income, with their present crews.
 #[derive(Clone)]
 pub(super) struct Outlook {
@@ -42,7 +47,18 @@ impl Manager {
         let carried = crew.iter().filter(|member| member.worker.carrying).count() as f32;
         let rates = site.rates.slowed(site.pace.correction(crew.len()));
         let stock = site.stock() as f32 + carried * LOAD as f32;
-        Source::new(rates, stock, 0.0, self.mineral_shifts(site, &crew))
+        let mut shifts = self.mineral_shifts(site, &crew);
+        if let Some(usual) = rates.trip(crew.len()) {
+            for shift in &mut shifts {
+                let member = shift.worker.and_then(|id| self.members.get(id));
+                let speed = member.and_then(|it| it.trip).map_or(1.0, |own| usual / own);
+                shift.speed += PERSISTENCE * (speed - 1.0).clamp(-MOST_APART, MOST_APART);
+            }
+            // The crew's rate is known better than any one worker's.
+            let mean = shifts.iter().map(|shift| shift.speed).sum::<f32>() / shifts.len() as f32;
+            shifts.iter_mut().for_each(|shift| shift.speed /= mean);
+        }
+        Source::new(rates, stock, 0.0, shifts)
     }
 
     /// Frames until `member` is at the depot of `site`, if it is not yet at work there.

@@ -16,7 +16,8 @@ const LEG: u32 = 90;
 const NEARBY: i32 = 192;
 /// A unit within this gap of a worker may have been in its way.
 const TOUCHING: i32 = 16;
-/// So many failures on one tile are no accident.
+/// So many failures in one square of `PLACE` pixels are no accident.
+const PLACE: i32 = 96;
 const HABIT: u32 = 3;
 
 /// A prediction that did not come true.
@@ -54,7 +55,7 @@ pub enum Cause {
     Collision,
     /// It was at a depot or a patch, where the game's hidden timer decides on which frame it acts.
     HiddenTimer,
-    /// Predictions keep failing on this tile.
+    /// Predictions keep failing at this place.
     UnknownObstacle,
     /// Nothing in the recording explains it.
     Unexplained,
@@ -125,7 +126,7 @@ pub(super) struct History {
     standing: Vec<Obstacle>,
     /// Where something came or went, and when.
     changes: Vec<(Point, u32)>,
-    failures_by_tile: HashMap<(i32, i32), u32>,
+    failures_by_place: HashMap<(i32, i32), u32>,
 }
 
 impl History {
@@ -172,11 +173,12 @@ impl History {
         }
     }
 
-    /// `worker` has just done something else than was predicted.
-    pub fn explain(&mut self, worker: &Worker, frame: &RecordedFrame) -> Failure {
+    /// `worker` has just done something else than was predicted. It `is_lost` if the planner found no
+    /// small correction that accounts for that.
+    pub fn explain(&mut self, worker: &Worker, frame: &RecordedFrame, is_lost: bool) -> Failure {
         let Point { x, y } = worker.position;
         let is_sane = centre(Rect::new(x, y, x, y)).is_some();
-        let cause = if is_sane { self.cause(worker, frame) } else { Cause::Unexplained };
+        let cause = if is_sane { self.cause(worker, frame, is_lost) } else { Cause::Unexplained };
         Failure {
             frame: frame.snapshot.frame,
             worker: worker.id.0,
@@ -185,7 +187,7 @@ impl History {
         }
     }
 
-    fn cause(&mut self, worker: &Worker, frame: &RecordedFrame) -> Cause {
+    fn cause(&mut self, worker: &Worker, frame: &RecordedFrame, is_lost: bool) -> Cause {
         let (game, here) = (&frame.snapshot, worker.position);
         let is_recent = |then: Option<u32>| then.is_some_and(|then| game.frame - then <= AFTERMATH);
         let trail = self.trails.entry(worker.id).or_default();
@@ -212,10 +214,10 @@ impl History {
             (Cause::GasQueue, beside.clone().any(|other| other.order == Order::WAIT_FOR_GAS)),
             (Cause::Collision, game.eggs.iter().any(|egg| touches(egg.bounds))),
             (Cause::Collision, is_solid && beside.next().is_some()),
-            (Cause::HiddenTimer, is_at_work),
+            (Cause::HiddenTimer, is_at_work && !is_lost),
         ];
         signs.into_iter().find(|sign| sign.1).map(|sign| sign.0).unwrap_or_else(|| {
-            let count = self.failures_by_tile.entry((here.x >> 5, here.y >> 5)).or_default();
+            let count = self.failures_by_place.entry((here.x / PLACE, here.y / PLACE)).or_default();
             *count += 1;
             if *count >= HABIT { Cause::UnknownObstacle } else { Cause::Unexplained }
         })

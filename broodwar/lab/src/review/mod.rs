@@ -247,10 +247,13 @@ impl Reader {
         }
         self.count_deliveries(frame);
         self.review.commands_lost += self.history.note(frame);
+        let mut with_lost_worker = Vec::new();
         for counts in &frame.bases {
             let is_miner =
                 |it: &&RecordedWorker| it.job == Job::Minerals && it.base == Some(counts.depot);
             if let Some(base) = self.base(Some(counts.depot)) {
+                with_lost_worker
+                    .extend((counts.fallbacks > base.fallbacks).then_some(counts.depot));
                 (base.predictions, base.fallbacks) = (counts.predictions, counts.fallbacks);
                 base.predictions_held = counts.predictions_held;
                 base.workers =
@@ -264,7 +267,8 @@ impl Reader {
                 it.failures.len() < it.predictions.saturating_sub(it.predictions_held) as usize
             };
             if self.base(status.base).is_some_and(is_new) {
-                let failure = self.history.explain(&worker, frame);
+                let is_lost = status.base.is_some_and(|depot| with_lost_worker.contains(&depot));
+                let failure = self.history.explain(&worker, frame, is_lost);
                 self.base(status.base).into_iter().for_each(|base| base.failures.push(failure));
             }
         }
