@@ -4,6 +4,7 @@
 mod arena;
 #[cfg(all(feature = "online", unix))]
 mod data_folder;
+mod files;
 mod games;
 #[cfg(all(feature = "online", unix))]
 mod hosting;

@@ -29,7 +29,9 @@ fn a_layout_of_version_1_opens_whole() {
 fn layouts_as_people_save_them_read_the_same() {
     let windows = format!("\u{feff}{}", text().replace('\n', "\r\n"));
     let shouting = text().replace("\"start\"", "\" Start\"").replace("\"zerg\"", "\"ZERG\"");
-    for variant in [windows, shouting, text().replace("\"version\": 1,", "")] {
+    let (old_mac, with_points) = (text().replace('\n', "\r"), text().replace("0,", "0.0,"));
+    for variant in [windows, old_mac, with_points, shouting, text().replace("\"version\": 1,", "")]
+    {
         assert_ne!(variant, text());
         assert_eq!(Base::from_json(&variant).unwrap(), python());
     }

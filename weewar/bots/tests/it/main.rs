@@ -1,4 +1,5 @@
 //! The bots, as a library user meets them.
 
+mod files;
 mod names;
 mod positions;

@@ -58,3 +58,29 @@ impl Store {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const RELEASED: &str = include_str!("../../tests/stored/notes-released.json");
+
+    fn load(bytes: &[u8]) -> io::Result<Option<Memory>> {
+        let folder = tempfile::tempdir()?;
+        let store = Store(folder.path().into());
+        fs::write(store.file(1), bytes)?;
+        store.load(1)
+    }
+
+    #[test]
+    fn notes_that_the_release_wrote_open_whole() {
+        let memory = load(RELEASED.as_bytes()).unwrap();
+        assert_eq!(serde_json::to_string(&memory).unwrap(), RELEASED);
+    }
+
+    #[test]
+    fn damaged_notes_never_panic() {
+        let full = include_str!("../../tests/stored/memory-1.json");
+        tempi_fuzz::files(1000, |_, dice| load(&tempi_fuzz::damage::text(full, dice)).is_ok());
+    }
+}
