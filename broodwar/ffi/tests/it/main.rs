@@ -5,3 +5,4 @@ mod header;
 #[cfg(target_os = "linux")]
 mod programs;
 mod refusals;
+mod release;

@@ -15,18 +15,18 @@ const SHARED: &str = "../../../shared/broodwar";
 const STRICT: [&str; 4] = ["-Wall", "-Wextra", "-Werror", "-Iinclude"];
 
 /// Cargo leaves the libraries beside the test.
-fn libraries() -> PathBuf {
+pub fn libraries() -> PathBuf {
     std::env::current_exe().unwrap().parent().unwrap().to_owned()
 }
 
-fn output(command: &mut Command) -> String {
+pub fn output(command: &mut Command) -> String {
     let done = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
     assert!(done.status.success(), "{command:?}\n{}", String::from_utf8_lossy(&done.stderr));
     String::from_utf8(done.stdout).unwrap()
 }
 
 /// What a program prints: a name and a number on each line.
-fn figures(command: &mut Command) -> HashMap<String, u32> {
+pub fn figures(command: &mut Command) -> HashMap<String, u32> {
     let pair = |line: &str| {
         line.split_once(' ').map(|(name, value)| (name.into(), value.parse().unwrap()))
     };
