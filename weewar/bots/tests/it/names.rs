@@ -100,7 +100,8 @@ fn weights_of_version_1_open_whole() {
         let rows: String = rows.chunks(24).map(|row| row.concat() + "\n").collect();
         text += &format!("{key} = [\n{rows}]\n");
     }
-    assert_eq!(Weights::parse(text.as_bytes()).unwrap().to_toml(), text);
+    let today = text.replace("version = 1", "version = 2") + "\n[end]\n";
+    assert_eq!(Weights::parse(text.as_bytes()).unwrap().to_toml(), today);
     let short = text.replace("builds = [\n-3,", "builds = [\n");
     let error = Weights::parse(short.as_bytes()).unwrap_err().to_string();
     assert!(error.contains("networks.builds must be a list of"), "{error}");
