@@ -13,6 +13,7 @@ pub(crate) trait Block {
     fn float(&self, at: usize) -> f64;
     fn flag(&self, at: usize) -> bool;
     fn set_int(&mut self, at: usize, value: i32);
+    fn set_short(&mut self, at: usize, value: u16);
     fn set_float(&mut self, at: usize, value: f64);
     fn set_flag(&mut self, at: usize, value: bool);
 
@@ -68,6 +69,10 @@ impl Block for [u8] {
 
     fn set_int(&mut self, at: usize, value: i32) {
         self[at..at + 4].copy_from_slice(&value.to_le_bytes());
+    }
+
+    fn set_short(&mut self, at: usize, value: u16) {
+        self[at..at + 2].copy_from_slice(&value.to_le_bytes());
     }
 
     fn set_float(&mut self, at: usize, value: f64) {

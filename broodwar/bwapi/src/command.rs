@@ -7,12 +7,12 @@ use crate::UnitType;
 const BUILD: i32 = 2;
 const TRAIN: i32 = 4;
 const MORPH: i32 = 5;
-const MOVE: i32 = 10;
-const STOP: i32 = 13;
-const GATHER: i32 = 15;
-const RETURN_CARGO: i32 = 16;
-const RIGHT_CLICK_POSITION: i32 = 30;
-const RIGHT_CLICK_UNIT: i32 = 31;
+pub(crate) const MOVE: i32 = 10;
+pub(crate) const STOP: i32 = 13;
+pub(crate) const GATHER: i32 = 15;
+pub(crate) const RETURN_CARGO: i32 = 16;
+pub(crate) const RIGHT_CLICK_POSITION: i32 = 30;
+pub(crate) const RIGHT_CLICK_UNIT: i32 = 31;
 
 /// What a bot can tell a unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

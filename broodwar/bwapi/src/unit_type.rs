@@ -122,6 +122,31 @@ impl UnitType {
         Some(Recipe { race, cost, frames, supply, tiles })
     }
 
+    /// For those with a recipe, whose shields are as many if they are Protoss. The rest, such as
+    /// resources, cannot be hurt.
+    pub(crate) fn hit_points(self) -> i32 {
+        match self.0 {
+            64 => 20,
+            35 => 25,
+            41 => 40,
+            7 => 60,
+            36 | 42 => 200,
+            156 => 300,
+            125 => 350,
+            143 => 400,
+            157 => 450,
+            109 | 160 | 164 => 500,
+            166 => 550,
+            112 => 600,
+            110 | 139 | 142 | 149 | 154 => 750,
+            122 | 135 => 850,
+            111 => 1000,
+            113 | 131 => 1250,
+            106 => 1500,
+            _ => 100_000,
+        }
+    }
+
     pub(crate) fn cost(self) -> Resources {
         self.recipe().map(|recipe| recipe.cost).unwrap_or_default()
     }

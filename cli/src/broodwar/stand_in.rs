@@ -35,6 +35,9 @@ pub struct Args {
     /// Commands leave only on every Nth frame; at most the latency
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = number(Setup::LATENCY))]
     turn_size: u32,
+    /// The level of BWAPI's command optimiser that is forced on the bot; some tournaments force 1
+    #[arg(long, value_name = "LEVEL", default_value_t = 0, value_parser = number(0..=4))]
+    command_optimiser: u32,
     /// The share of commands that never land
     #[arg(long, value_name = "PERCENT", default_value_t = 0, value_parser = number(0..=100))]
     drop: u32,
@@ -70,7 +73,7 @@ impl Args {
         (rules.race, rules.frames, rules.latency, rules.seed) =
             (self.race, self.frames, self.latency, self.seed);
         rules.dropped_commands = f64::from(self.drop) / 100.0;
-        rules.turn_size = self.turn_size;
+        (rules.turn_size, rules.command_optimiser) = (self.turn_size, self.command_optimiser);
         let id = std::process::id();
         let mut server = Server::listen(id)?;
         if self.advertise {

@@ -28,7 +28,9 @@
 mod build;
 #[cfg(test)]
 mod fuzz;
+mod melee;
 mod obey;
+mod optimiser;
 mod produce;
 mod show;
 mod sight;
@@ -68,6 +70,9 @@ pub struct Rules {
     /// Commands leave only once in so many frames, from 1 to the latency. One that is sent on frame
     /// `f` lands on `f + latency - f % turn_size`.
     pub turn_size: u32,
+    /// The level of BWAPI's command optimiser, from 0 to 4. As in a tournament, the client can raise
+    /// it but not lower it.
+    pub command_optimiser: u32,
 }
 
 impl Default for Rules {
@@ -83,6 +88,7 @@ impl Default for Rules {
             patch_minerals: u32::MAX,
             geyser_gas: u32::MAX,
             turn_size: 1,
+            command_optimiser: 0,
         }
     }
 }
@@ -167,7 +173,7 @@ impl Session {
         self.memory[..start.block.len()].copy_from_slice(&start.block);
         self.memory.set_flag(layout::HAS_LAT_COM, rules.latency_compensation);
         let mut world = World::new(start, rules);
-        let mut has_left = false;
+        let (mut has_left, mut optimiser_level) = (false, rules.command_optimiser);
         loop {
             let is_over = has_left || world.frame() >= rules.frames.max(1);
             let mut events = world.show(&mut self.memory);
@@ -189,10 +195,14 @@ impl Session {
                     game_command::SET_LAT_COM => {
                         self.memory.set_flag(layout::HAS_LAT_COM, value == 1)
                     }
+                    game_command::SET_COMMAND_OPTIMIZER_LEVEL => {
+                        optimiser_level = rules.command_optimiser.max(value.clamp(0, 4) as u32)
+                    }
                     _ => {}
                 }
             }
-            for record in self.memory.records(&UNIT_COMMANDS)? {
+            let records = self.memory.records(&UNIT_COMMANDS)?;
+            for record in optimiser::optimise(optimiser_level, records) {
                 world.receive(record, &self.memory);
             }
             world.step();

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use tempi_gather::{Action, Command, Order, Point, UnitId};
+use tempi_gather::{Action, Command, Order, Point, Race, UnitId};
 use tempi_sim::{SolidId, worker_box};
 
 use super::world::{Body, FIRST_MINERALS, Piece, Task, World};
@@ -10,6 +10,9 @@ use crate::block::Block;
 use crate::layout::unit::*;
 use crate::layout::{self, PLAYERS, UNITS, X_UNIT_SEARCH, Y_UNIT_SEARCH, player};
 use crate::{UnitCommand, UnitType};
+
+/// At the speed of the dumps.
+const FRAME_MILLISECONDS: u32 = 56;
 
 const NOTHING: Order = Order(23);
 const PLACE_BUILDING: Order = Order(30);
@@ -27,7 +30,8 @@ pub(super) fn write_new_unit(record: &mut [u8], owner: i32, kind: UnitType, posi
         (TYPE, kind.0.into()),
         (POSITION, position.x),
         (POSITION + 4, position.y),
-        (HIT_POINTS, 1),
+        (TECH, NO_TECH),
+        (UPGRADE, NO_UPGRADE),
         (BUILD_TYPE, UnitType::NONE.0.into()),
         (ORDER, NOTHING.0),
         (SECONDARY_ORDER, NOTHING.0),
@@ -37,6 +41,20 @@ pub(super) fn write_new_unit(record: &mut [u8], owner: i32, kind: UnitType, posi
     for at in [EXISTS, IS_COMPLETED, IS_DETECTED, IS_IDLE, IS_INTERRUPTIBLE, IS_POWERED] {
         record.set_flag(at, true);
     }
+    if kind.depot_race().is_none() {
+        // BWAPI's position for "none".
+        record.set_int(RALLY_POSITION, 32_000);
+        record.set_int(RALLY_POSITION + 4, 32_032);
+    }
+    write_health(record, kind);
+}
+
+/// Nothing is ever hurt.
+fn write_health(record: &mut [u8], kind: UnitType) {
+    let is_protoss = kind.recipe().is_some_and(|recipe| recipe.race == Race::Protoss);
+    record.set_int(HIT_POINTS, kind.hit_points());
+    record.set_int(LAST_HIT_POINTS, kind.hit_points());
+    record.set_int(SHIELDS, if is_protoss { kind.hit_points() } else { 0 });
 }
 
 pub(super) fn record(block: &mut [u8], id: UnitId) -> &mut [u8] {
@@ -51,8 +69,17 @@ impl World {
     /// Writes the current frame, and gives its events about units.
     pub fn show(&mut self, block: &mut [u8]) -> Vec<[i32; 2]> {
         block.set_int(layout::FRAME_COUNT, self.frame() as i32);
-        block.set_int(layout::LATENCY, self.rules.latency as i32);
-        block.set_int(layout::REMAINING_LATENCY, self.sim.remaining_latency() as i32);
+        for (frames_at, time_at, frames) in [
+            (layout::LATENCY, layout::LATENCY_TIME, self.rules.latency),
+            (
+                layout::REMAINING_LATENCY,
+                layout::REMAINING_LATENCY_TIME,
+                self.sim.remaining_latency(),
+            ),
+        ] {
+            block.set_int(frames_at, frames as i32);
+            block.set_int(time_at, frames.saturating_mul(FRAME_MILLISECONDS) as i32);
+        }
         if self.frame() == 0 {
             let slots = self.pieces.keys().last().map_or(0, |id| id.0 + 1);
             block.set_int(UNITS.count, slots.max(block.int(UNITS.count)));
@@ -130,6 +157,7 @@ impl World {
     fn write_own(&self, record: &mut [u8], piece: &Piece) {
         record.set_int(PLAYER, self.player as i32);
         record.set_int(TYPE, piece.kind.0.into());
+        write_health(record, piece.kind);
         record.set_int(REMAINING_BUILD_TIME, piece.unfinished.unwrap_or(0) as i32);
         record.set_int(POSITION, piece.position.x);
         record.set_int(POSITION + 4, piece.position.y);

@@ -3,14 +3,14 @@
 use std::io::Read;
 
 use flate2::read::ZlibDecoder;
-use tempi_gather::{Direction, Map, Point, Race, UnitId};
+use tempi_gather::{Direction, Map, Point, UnitId};
 use tempi_sim::Base;
 
-use super::show;
+use super::melee;
 use crate::block::Block;
-use crate::ground::{self, TILE};
-use crate::layout::{self, EVENTS, PLAYERS, REGIONS, UNITS, grid, player, unit};
-use crate::{Error, Frame, Unit, UnitType};
+use crate::ground;
+use crate::layout::{self, EVENTS, UNITS};
+use crate::{Error, Frame, Unit};
 
 /// The game cannot hold more units than this.
 const MAX_UNITS: usize = 1700;
@@ -56,54 +56,7 @@ impl Start {
     /// If the layout is not valid.
     pub fn from_base(base: &Base) -> Result<Self, Error> {
         base.validate().map_err(|error| Error::Start(error.to_string()))?;
-        let mut block = vec![0; layout::SIZE];
-        write_ground(&mut block, base);
-        let (me, neutral) = (0, 1);
-        for (at, value) in [
-            (layout::CLIENT_VERSION, layout::VERSION),
-            (layout::FORCE_COUNT, 1),
-            (PLAYERS.count, 2),
-            (layout::SELF, me),
-            (layout::ENEMY, -1),
-            (layout::NEUTRAL, neutral),
-            (REGIONS.count, 1),
-        ] {
-            block.set_int(at, value);
-        }
-        for at in [
-            layout::IS_IN_GAME,
-            PLAYERS.at(1) + player::IS_NEUTRAL,
-            REGIONS.at(0) + layout::REGION_IS_ACCESSIBLE,
-        ] {
-            block.set_flag(at, true);
-        }
-        block[PLAYERS.at(0) + player::IS_UNIT_AVAILABLE..][..player::UNIT_TYPES].fill(1);
-
-        let patches = base
-            .patches
-            .iter()
-            .map(|patch| (UnitType::MINERAL_FIELD, patch.position, patch.amount));
-        let geysers =
-            base.geysers.iter().map(|geyser| (UnitType::GEYSER, geyser.position, geyser.amount));
-        let others = base
-            .obstacles
-            .iter()
-            .map(|other| (UnitType(other.unit_type), other.position, other.amount));
-        let workers = base.worker_positions(Race::Terran).iter().take(4);
-        let workers = workers.map(|&spot| (UnitType::worker(Race::Terran), spot, 0));
-        let own = [(UnitType::depot(Race::Terran), base.depot, 0)].into_iter().chain(workers);
-        let units = patches
-            .chain(geysers)
-            .chain(others)
-            .map(|unit| (neutral, unit))
-            .chain(own.map(|unit| (me, unit)));
-        for (slot, (owner, (kind, position, amount))) in units.enumerate() {
-            let record = &mut block[UNITS.at(slot)..][..UNITS.stride];
-            show::write_new_unit(record, owner, kind, position);
-            record.set_int(unit::RESOURCES, amount as i32);
-            block.set_int(UNITS.count, slot as i32 + 1);
-        }
-        Self::from_block(block)
+        Self::from_block(melee::first_frame(base))
     }
 
     pub(super) fn from_block(mut block: Vec<u8>) -> Result<Self, Error> {
@@ -167,32 +120,5 @@ impl Start {
     /// The centre of the player's depot.
     pub fn depot(&self) -> Point {
         self.depot.position
-    }
-}
-
-fn write_ground(block: &mut [u8], base: &Base) {
-    let name = &base.name.as_bytes()[..base.name.len().min(layout::MAP_FILE_NAME.len() - 1)];
-    block[layout::MAP_FILE_NAME][..name.len()].copy_from_slice(name);
-    let (width, height) = base.terrain.map_size_tiles();
-    block.set_int(layout::MAP_WIDTH, width as i32);
-    block.set_int(layout::MAP_HEIGHT, height as i32);
-    for (x, y) in (0..width as usize).flat_map(|x| (0..height as usize).map(move |y| (x, y))) {
-        let corner = Point::new(TILE * x as i32, TILE * y as i32);
-        let mut is_open = true;
-        for cell in 0..16 {
-            let is_walkable =
-                base.terrain.is_walkable(corner + Point::new(cell % 4 * 8, cell / 4 * 8));
-            block.set_flag(
-                grid::is_walkable(4 * x + cell as usize % 4, 4 * y + cell as usize / 4),
-                is_walkable,
-            );
-            is_open &= is_walkable;
-        }
-        let middle = corner + Point::new(TILE / 2, TILE / 2);
-        block.set_int(grid::ground_height(x, y), 2 * i32::from(base.terrain.ground_height(middle)));
-        block.set_flag(grid::is_buildable(x, y), is_open);
-        for at in [grid::is_visible(x, y), grid::is_explored(x, y)] {
-            block.set_flag(at, base.terrain.area().contains(middle));
-        }
     }
 }
