@@ -31,6 +31,14 @@
 
 #include <stdint.h>
 
+#ifdef _WIN32
+#define TEMPI_CALL __cdecl
+#else
+#define TEMPI_CALL
+#endif
+
+#pragma pack(push, 8)
+
 /**
  * The most purchases in one list.
  */
@@ -790,25 +798,25 @@ extern "C" {
 /**
  * The bank on `frame`, if you buy `purchases` and nothing else.
  */
-TempiStatus tempi_manager_forecast(struct TempiManager *manager,
-                                   const struct TempiPurchase *purchases,
-                                   uint32_t purchase_count,
-                                   int32_t frame,
-                                   struct TempiForecast *forecast);
+TempiStatus TEMPI_CALL tempi_manager_forecast(struct TempiManager *manager,
+                                              const struct TempiPurchase *purchases,
+                                              uint32_t purchase_count,
+                                              int32_t frame,
+                                              struct TempiForecast *forecast);
 
 /**
  * The frame on which each of `purchases` is paid, or `TEMPI_NONE` for one that never is. `frames` has
  * room for as many numbers as there are purchases.
  */
-TempiStatus tempi_manager_schedule(struct TempiManager *manager,
-                                   const struct TempiPurchase *purchases,
-                                   uint32_t purchase_count,
-                                   int32_t *frames);
+TempiStatus TEMPI_CALL tempi_manager_schedule(struct TempiManager *manager,
+                                              const struct TempiPurchase *purchases,
+                                              uint32_t purchase_count,
+                                              int32_t *frames);
 
 /**
  * The minerals and the gas that the present workers bring in one frame, on average.
  */
-TempiStatus tempi_manager_income_rate(struct TempiManager *manager, double *minerals, double *gas);
+TempiStatus TEMPI_CALL tempi_manager_income_rate(struct TempiManager *manager, double *minerals, double *gas);
 
 /**
  * Who is to leave for `building`, and on which frame, to be there just as it can be paid for.
@@ -816,23 +824,23 @@ TempiStatus tempi_manager_income_rate(struct TempiManager *manager, double *mine
  *
  * Ask on every frame. Once `leaves` is the present frame, release the worker and move it there.
  */
-TempiStatus tempi_manager_plan_builder(struct TempiManager *manager,
-                                       const struct TempiBuilding *building,
-                                       const struct TempiPurchase *purchases,
-                                       uint32_t purchase_count,
-                                       const int32_t *excluded,
-                                       uint32_t excluded_count,
-                                       struct TempiBuilder *builder);
+TempiStatus TEMPI_CALL tempi_manager_plan_builder(struct TempiManager *manager,
+                                                  const struct TempiBuilding *building,
+                                                  const struct TempiPurchase *purchases,
+                                                  uint32_t purchase_count,
+                                                  const int32_t *excluded,
+                                                  uint32_t excluded_count,
+                                                  struct TempiBuilder *builder);
 
 /**
  * The library's version, such as "0.1.0".
  */
-const char *tempi_version(void);
+const char *TEMPI_CALL tempi_version(void);
 
 /**
  * The name of a technique, counting from 0, or null past the last. "tempi" mines the most.
  */
-const char *tempi_technique_name(uint32_t index);
+const char *TEMPI_CALL tempi_technique_name(uint32_t index);
 
 /**
  * Makes a manager for a map of `width` by `height` tiles. This takes some tens of milliseconds.
@@ -841,19 +849,19 @@ const char *tempi_technique_name(uint32_t index);
  * 4 `width` x 4 `height` walk cells. `ground_height` has `getGroundHeight` for each tile.
  * On failure `*manager` is null.
  */
-TempiStatus tempi_manager_new(const char *technique,
-                              uint32_t width,
-                              uint32_t height,
-                              const uint8_t *walkable,
-                              uint32_t walkable_count,
-                              const uint8_t *ground_height,
-                              uint32_t ground_height_count,
-                              struct TempiManager **manager);
+TempiStatus TEMPI_CALL tempi_manager_new(const char *technique,
+                                         uint32_t width,
+                                         uint32_t height,
+                                         const uint8_t *walkable,
+                                         uint32_t walkable_count,
+                                         const uint8_t *ground_height,
+                                         uint32_t ground_height_count,
+                                         struct TempiManager **manager);
 
 /**
  * Frees a manager. Null is allowed.
  */
-void tempi_manager_free(struct TempiManager *manager);
+void TEMPI_CALL tempi_manager_free(struct TempiManager *manager);
 
 /**
  * Shows the manager one frame, and counts the commands that it gives. Call it on every frame from
@@ -862,297 +870,299 @@ void tempi_manager_free(struct TempiManager *manager);
  * The units may be in any order; `units` may be null if there are none. The same frame again, as
  * in a paused game, gives no commands. An earlier frame is refused.
  */
-TempiStatus tempi_manager_step(struct TempiManager *manager,
-                               const struct TempiFrame *frame,
-                               const struct TempiUnit *units,
-                               uint32_t unit_count,
-                               uint32_t *command_count);
+TempiStatus TEMPI_CALL tempi_manager_step(struct TempiManager *manager,
+                                          const struct TempiFrame *frame,
+                                          const struct TempiUnit *units,
+                                          uint32_t unit_count,
+                                          uint32_t *command_count);
 
 /**
  * Shows the manager your `gas`, which it takes for the bank of every later step. Only forecasts
  * need it. Less than 0, which latency compensation can show, counts as 0.
  */
-TempiStatus tempi_manager_show_gas(struct TempiManager *manager, int32_t gas);
+TempiStatus TEMPI_CALL tempi_manager_show_gas(struct TempiManager *manager, int32_t gas);
 
 /**
  * One of the last step's commands, counting from 0. Send them in this order.
  */
-TempiStatus tempi_manager_command(struct TempiManager *manager,
-                                  uint32_t index,
-                                  struct TempiCommand *command);
+TempiStatus TEMPI_CALL tempi_manager_command(struct TempiManager *manager,
+                                             uint32_t index,
+                                             struct TempiCommand *command);
 
 /**
  * Reports that BWAPI refused one of the last step's commands. The manager then gives it again at
  * once if it still matters, and does not wait for it to land.
  */
-TempiStatus tempi_manager_command_refused(struct TempiManager *manager, uint32_t index);
+TempiStatus TEMPI_CALL tempi_manager_command_refused(struct TempiManager *manager, uint32_t index);
 
 /**
  * The commands that have been reported as refused so far.
  */
-TempiStatus tempi_manager_commands_refused(struct TempiManager *manager, uint32_t *count);
+TempiStatus TEMPI_CALL tempi_manager_commands_refused(struct TempiManager *manager, uint32_t *count);
 
 /**
  * The frames from one sending of commands to the next, as worked out from how `latency` changes.
  * It is 1 where commands leave on every frame.
  */
-TempiStatus tempi_manager_turn_size(struct TempiManager *manager, uint32_t *frames);
+TempiStatus TEMPI_CALL tempi_manager_turn_size(struct TempiManager *manager, uint32_t *frames);
 
 /**
  * The id of the worker that costs the least mining to send to the pixel `x`, `y`, or `TEMPI_NONE`
  * if none can walk there. To take it, release it and leave it out of later frames.
  */
-TempiStatus tempi_manager_cheapest_worker(struct TempiManager *manager,
-                                          int32_t x,
-                                          int32_t y,
-                                          int32_t *worker);
+TempiStatus TEMPI_CALL tempi_manager_cheapest_worker(struct TempiManager *manager,
+                                                     int32_t x,
+                                                     int32_t y,
+                                                     int32_t *worker);
 
 /**
  * Forgets a worker at once, so that this frame's answers no longer count it. It is handed over
  * anew by the next frame that lists it. A worker that the manager does not have is no error.
  */
-TempiStatus tempi_manager_release(struct TempiManager *manager, int32_t worker);
+TempiStatus TEMPI_CALL tempi_manager_release(struct TempiManager *manager, int32_t worker);
 
 /**
  * How the base of the depot with the id `depot` stands. It is all 0 unless the last frame listed
  * that depot.
  */
-TempiStatus tempi_manager_base(struct TempiManager *manager, int32_t depot, struct TempiBase *base);
+TempiStatus TEMPI_CALL tempi_manager_base(struct TempiManager *manager, int32_t depot, struct TempiBase *base);
 
 /**
  * The first frame on which the bank will hold `minerals`, or `TEMPI_NONE` if it never will,
  * supposing that nothing is spent and the workers stay the same.
  */
-TempiStatus tempi_manager_frame_when(struct TempiManager *manager,
-                                     int32_t minerals,
-                                     int32_t *frame);
+TempiStatus TEMPI_CALL tempi_manager_frame_when(struct TempiManager *manager,
+                                                int32_t minerals,
+                                                int32_t *frame);
 
 /**
  * The bank on `frame`, supposing that nothing is spent and the workers stay the same.
  */
-TempiStatus tempi_manager_bank_at(struct TempiManager *manager, int32_t frame, int32_t *minerals);
+TempiStatus TEMPI_CALL tempi_manager_bank_at(struct TempiManager *manager, int32_t frame, int32_t *minerals);
 
 /**
  * With 1, the default, workers are sent to other bases where that pays. With 0 each works at the
  * base nearest to where it was handed over, for as long as that base lasts.
  */
-TempiStatus tempi_manager_set_spreading(struct TempiManager *manager, int32_t spreads);
+TempiStatus TEMPI_CALL tempi_manager_set_spreading(struct TempiManager *manager, int32_t spreads);
 
 /**
  * Limits the technique `tempi`, over all bases: its thinking in one frame, counted in simulated
  * frames of one worker, and its commands in one frame. `TEMPI_NONE` leaves a limit as it is.
  */
-TempiStatus tempi_manager_set_budget(struct TempiManager *manager,
-                                     int32_t work_per_frame,
-                                     int32_t commands_per_frame);
+TempiStatus TEMPI_CALL tempi_manager_set_budget(struct TempiManager *manager,
+                                                int32_t work_per_frame,
+                                                int32_t commands_per_frame);
 
 /**
  * What the manager has done so far.
  */
-TempiStatus tempi_manager_statistics(struct TempiManager *manager,
-                                     struct TempiStatistics *statistics);
+TempiStatus TEMPI_CALL tempi_manager_statistics(struct TempiManager *manager,
+                                                struct TempiStatistics *statistics);
 
 /**
  * Starts a practice game with idle workers and an empty bank. `base` is a bundled base's name, such
  * as "python_start1", or the path of a map file in UTF-8. On failure `*practice` is null.
  */
-TempiStatus tempi_practice_new(const char *base,
-                               const struct TempiPracticeSetup *setup,
-                               struct TempiPractice **practice);
+TempiStatus TEMPI_CALL tempi_practice_new(const char *base,
+                                          const struct TempiPracticeSetup *setup,
+                                          struct TempiPractice **practice);
 
 /**
  * As `tempi_practice_new`, with a finished refinery on the base's first geyser.
  */
-TempiStatus tempi_practice_new_with_refinery(const char *base,
-                                             const struct TempiPracticeSetup *setup,
-                                             struct TempiPractice **practice);
+TempiStatus TEMPI_CALL tempi_practice_new_with_refinery(const char *base,
+                                                        const struct TempiPracticeSetup *setup,
+                                                        struct TempiPractice **practice);
 
 /**
  * Frees a practice game. Null is allowed.
  */
-void tempi_practice_free(struct TempiPractice *practice);
+void TEMPI_CALL tempi_practice_free(struct TempiPractice *practice);
 
 /**
  * The game's map, as `tempi_manager_new` takes it. The arrays last as long as the game.
  */
-TempiStatus tempi_practice_map(struct TempiPractice *practice,
-                               uint32_t *width,
-                               uint32_t *height,
-                               const uint8_t **walkable,
-                               const uint8_t **ground_height);
+TempiStatus TEMPI_CALL tempi_practice_map(struct TempiPractice *practice,
+                                          uint32_t *width,
+                                          uint32_t *height,
+                                          const uint8_t **walkable,
+                                          const uint8_t **ground_height);
 
 /**
  * The current frame, as `tempi_manager_step` takes it. `units` has room for `capacity` of them,
  * and the first has its `size` set. Too little room is an error.
  */
-TempiStatus tempi_practice_observe(struct TempiPractice *practice,
-                                   struct TempiFrame *frame,
-                                   struct TempiUnit *units,
-                                   uint32_t capacity,
-                                   uint32_t *unit_count);
+TempiStatus TEMPI_CALL tempi_practice_observe(struct TempiPractice *practice,
+                                              struct TempiFrame *frame,
+                                              struct TempiUnit *units,
+                                              uint32_t capacity,
+                                              uint32_t *unit_count);
 
 /**
  * The gas in the bank on the current frame.
  */
-TempiStatus tempi_practice_gas(struct TempiPractice *practice, int32_t *gas);
+TempiStatus TEMPI_CALL tempi_practice_gas(struct TempiPractice *practice, int32_t *gas);
 
 /**
  * Gives a command on the current frame. As in the game, one that makes no sense has no effect.
  */
-TempiStatus tempi_practice_send(struct TempiPractice *practice, const struct TempiCommand *command);
+TempiStatus TEMPI_CALL tempi_practice_send(struct TempiPractice *practice, const struct TempiCommand *command);
 
 /**
  * Plays one frame.
  */
-TempiStatus tempi_practice_advance(struct TempiPractice *practice);
+TempiStatus TEMPI_CALL tempi_practice_advance(struct TempiPractice *practice);
 
 /**
  * Records all that the manager sees, is told and sends to the file at `path`, in UTF-8, for
  * `tempi broodwar review`. Call it before the first step. It replaces an older recording, but no
  * other kind of file. The file is written once every 24 frames, and when the manager is freed.
  */
-TempiStatus tempi_manager_record(struct TempiManager *manager, const char *path);
+TempiStatus TEMPI_CALL tempi_manager_record(struct TempiManager *manager, const char *path);
 
 /**
  * Ends the recording, if there is one, and writes the rest of it.
  */
-TempiStatus tempi_manager_stop_recording(struct TempiManager *manager);
+TempiStatus TEMPI_CALL tempi_manager_stop_recording(struct TempiManager *manager);
 
 /**
  * Gives one of the `TEMPI_RECORDING_` numbers.
  */
-TempiStatus tempi_manager_recording_status(struct TempiManager *manager, int32_t *status);
+TempiStatus TEMPI_CALL tempi_manager_recording_status(struct TempiManager *manager, int32_t *status);
 
 /**
  * Sets the workers for each refinery that has no number of its own: from 0, the default, to 200, or
  * `TEMPI_AS_MANY_AS_PAY`. Once its geyser is depleted, such a refinery keeps only the workers that
  * no patch has a use for.
  */
-TempiStatus tempi_manager_set_gas_workers(struct TempiManager *manager, int32_t workers);
+TempiStatus TEMPI_CALL tempi_manager_set_gas_workers(struct TempiManager *manager, int32_t workers);
 
 /**
  * Gives one refinery a number of its own, or with `TEMPI_NONE` takes that back. An exact number
  * holds even when the geyser is depleted.
  */
-TempiStatus tempi_manager_set_refinery_workers(struct TempiManager *manager,
-                                               int32_t refinery,
-                                               int32_t workers);
+TempiStatus TEMPI_CALL tempi_manager_set_refinery_workers(struct TempiManager *manager,
+                                                          int32_t refinery,
+                                                          int32_t workers);
 
 /**
  * With 1, workers mine the nearest patches that belong to no base while every open base is mined
  * out. With 0, the default, they do not.
  */
-TempiStatus tempi_manager_set_far_mining(struct TempiManager *manager, int32_t mines_far);
+TempiStatus TEMPI_CALL tempi_manager_set_far_mining(struct TempiManager *manager, int32_t mines_far);
 
 /**
  * Closes a base, as when it is under attack. Its workers leave at once for other bases, and none is
  * sent to it. If no other base has work for them they are listed as idle and get no commands.
  */
-TempiStatus tempi_manager_close_base(struct TempiManager *manager, int32_t depot);
+TempiStatus TEMPI_CALL tempi_manager_close_base(struct TempiManager *manager, int32_t depot);
 
 /**
  * Opens a base again. Workers return as far as that pays or, if they do not spread, all that left.
  */
-TempiStatus tempi_manager_reopen_base(struct TempiManager *manager, int32_t depot);
+TempiStatus TEMPI_CALL tempi_manager_reopen_base(struct TempiManager *manager, int32_t depot);
 
 /**
  * Keeps a worker at the base of `depot`, or with `TEMPI_NONE` frees it. While that base is closed,
  * mined out or not there, the worker is like any other.
  */
-TempiStatus tempi_manager_pin(struct TempiManager *manager, int32_t worker, int32_t depot);
+TempiStatus TEMPI_CALL tempi_manager_pin(struct TempiManager *manager, int32_t worker, int32_t depot);
 
 /**
  * Says what is to be done with a patch: `TEMPI_PATCH_MINE`, `TEMPI_PATCH_AVOID` or
  * `TEMPI_PATCH_CLEAR`.
  */
-TempiStatus tempi_manager_set_patch_use(struct TempiManager *manager, int32_t patch, int32_t usage);
+TempiStatus TEMPI_CALL tempi_manager_set_patch_use(struct TempiManager *manager, int32_t patch, int32_t usage);
 
 /**
  * Walks a worker to the pixel `x`, `y` through any crowd, by a click on the patch in sight whose way
  * passes nearest to it. From there, or if no patch lies that way, it walks as usual. The next frame
  * must list the worker. It then waits there until it is taken back, or its walk is ended.
  */
-TempiStatus tempi_manager_walk(struct TempiManager *manager,
-                               int32_t worker,
-                               int32_t x,
-                               int32_t y);
+TempiStatus TEMPI_CALL tempi_manager_walk(struct TempiManager *manager,
+                                          int32_t worker,
+                                          int32_t x,
+                                          int32_t y);
 
 /**
  * Sends a worker that is on a walk, or at its end, back to work. For any other this does nothing.
  */
-TempiStatus tempi_manager_end_walk(struct TempiManager *manager, int32_t worker);
+TempiStatus TEMPI_CALL tempi_manager_end_walk(struct TempiManager *manager, int32_t worker);
 
 /**
  * What was wrong with this thread's last call that failed, in UTF-8. Never null. The text lasts
  * until another call fails on this thread.
  */
-const char *tempi_last_error(void);
+const char *TEMPI_CALL tempi_last_error(void);
 
 /**
  * Lists every worker that the manager has, in order of id.
  */
-TempiStatus tempi_manager_workers(struct TempiManager *manager,
-                                  struct TempiWorkerStatus *workers,
-                                  uint32_t capacity,
-                                  uint32_t *count);
+TempiStatus TEMPI_CALL tempi_manager_workers(struct TempiManager *manager,
+                                             struct TempiWorkerStatus *workers,
+                                             uint32_t capacity,
+                                             uint32_t *count);
 
 /**
  * How the worker with the id `worker` stands.
  */
-TempiStatus tempi_manager_worker(struct TempiManager *manager,
-                                 int32_t worker,
-                                 struct TempiWorkerStatus *status);
+TempiStatus TEMPI_CALL tempi_manager_worker(struct TempiManager *manager,
+                                            int32_t worker,
+                                            struct TempiWorkerStatus *status);
 
 /**
  * Lists the base of every depot of the last frame, in order of id.
  */
-TempiStatus tempi_manager_bases(struct TempiManager *manager,
-                                struct TempiBaseStatus *bases,
-                                uint32_t capacity,
-                                uint32_t *count);
+TempiStatus TEMPI_CALL tempi_manager_bases(struct TempiManager *manager,
+                                           struct TempiBaseStatus *bases,
+                                           uint32_t capacity,
+                                           uint32_t *count);
 
 /**
  * Lists every refinery of the last frame, in order of id.
  */
-TempiStatus tempi_manager_refineries(struct TempiManager *manager,
-                                     struct TempiRefineryStatus *refineries,
-                                     uint32_t capacity,
-                                     uint32_t *count);
+TempiStatus TEMPI_CALL tempi_manager_refineries(struct TempiManager *manager,
+                                                struct TempiRefineryStatus *refineries,
+                                                uint32_t capacity,
+                                                uint32_t *count);
 
 /**
  * Lists the patches that held at most one load when they were first seen, and are not known to be
  * gone. Map makers use them as walls. They are mined only under `TEMPI_PATCH_CLEAR`.
  */
-TempiStatus tempi_manager_blocking_patches(struct TempiManager *manager,
-                                           struct TempiPatch *patches,
-                                           uint32_t capacity,
-                                           uint32_t *count);
+TempiStatus TEMPI_CALL tempi_manager_blocking_patches(struct TempiManager *manager,
+                                                      struct TempiPatch *patches,
+                                                      uint32_t capacity,
+                                                      uint32_t *count);
 
 /**
  * The worker that costs the least mining to send to the pixel `x`, `y`, with its travel time round
  * all the buildings that are known. The workers whose ids are in `excluded` are passed over, as are
  * those that are stuck, inside a refinery, clearing a patch or on a walk.
  */
-TempiStatus tempi_manager_find_worker(struct TempiManager *manager,
-                                      int32_t x,
-                                      int32_t y,
-                                      const int32_t *excluded,
-                                      uint32_t excluded_count,
-                                      struct TempiCandidate *candidate);
+TempiStatus TEMPI_CALL tempi_manager_find_worker(struct TempiManager *manager,
+                                                 int32_t x,
+                                                 int32_t y,
+                                                 const int32_t *excluded,
+                                                 uint32_t excluded_count,
+                                                 struct TempiCandidate *candidate);
 
 /**
  * Frames from a move command given now until a worker that stands on one pixel is on another, or
  * `TEMPI_NONE` if it would not get there.
  */
-TempiStatus tempi_manager_travel_frames(struct TempiManager *manager,
-                                        int32_t from_x,
-                                        int32_t from_y,
-                                        int32_t to_x,
-                                        int32_t to_y,
-                                        int32_t *frames);
+TempiStatus TEMPI_CALL tempi_manager_travel_frames(struct TempiManager *manager,
+                                                   int32_t from_x,
+                                                   int32_t from_y,
+                                                   int32_t to_x,
+                                                   int32_t to_y,
+                                                   int32_t *frames);
 
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus
+
+#pragma pack(pop)
 
 #endif  /* TEMPI_H */

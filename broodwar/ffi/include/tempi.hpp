@@ -564,7 +564,7 @@ private:
     }
 
     BWAPI::Game *game_;
-    std::unique_ptr<TempiManager, void (*)(TempiManager *)> manager_{nullptr, tempi_manager_free};
+    std::unique_ptr<TempiManager, decltype(&tempi_manager_free)> manager_{nullptr, tempi_manager_free};
     std::unordered_set<int> workers_;
     std::vector<TempiUnit> units_;
 };

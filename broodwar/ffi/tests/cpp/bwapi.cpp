@@ -1,4 +1,4 @@
-// BWAPI's client library as one unit, without the parts that need Windows or Boost.
+// BWAPI's client library as one unit, without the parts that need Boost. Its connection is for Windows only.
 #include <climits>
 #include <cstdarg>
 #include <cstdio>
@@ -17,10 +17,12 @@
 namespace BWAPI {
 class Command;
 
+#ifndef _WIN32
 template <std::size_t N>
 void VSNPrintf(char (&text)[N], const char *format, std::decay_t<va_list> &arguments) {
     std::vsnprintf(text, N, format, arguments);
 }
+#endif
 }  // namespace BWAPI
 
 #include "BWAPIClient/Source/BulletImpl.cpp"
@@ -62,3 +64,10 @@ void VSNPrintf(char (&text)[N], const char *format, std::decay_t<va_list> &argum
 #include "Shared/PlayerShared.cpp"
 #include "Shared/RegionShared.cpp"
 #include "Shared/UnitShared.cpp"
+
+#ifdef _WIN32
+// Color.cpp has its own RGBQUAD.
+#define NOGDI
+#define WIN32_LEAN_AND_MEAN
+#include "BWAPIClient/Source/Client.cpp"
+#endif

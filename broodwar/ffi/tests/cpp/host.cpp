@@ -1,17 +1,7 @@
 // Runs the example bot, or with -DRELEASED_BOT the first release's, on BWAPI's own client classes.
-// Their connection is for Windows only, so this one, for Linux, takes its place.
 //
 //     host SERVER-ID TECHNIQUE RECORDING
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/socket.h>
-#include <sys/un.h>
-#include <unistd.h>
-
-#include <BWAPI/Client/GameImpl.h>
-
-#include <cstdio>
-#include <string>
+#include "connection.hpp"
 
 #ifdef RELEASED_BOT
 #include RELEASED_BOT
@@ -22,34 +12,13 @@ static_assert(std::is_same_v<decltype(&tempi::Miner::frameWhen),
 #include "calls.hpp"
 #endif
 
-BWAPI::Client BWAPI::BWAPIClient;
-BWAPI::Client::Client() = default;
-BWAPI::Client::~Client() = default;
-
-static bool nextFrame(int channel) {
-    char signal = 1;
-    return send(channel, &signal, 1, MSG_NOSIGNAL) == 1 && read(channel, &signal, 1) == 1;
-}
-
 int main(int, char **argv) {
     using namespace BWAPI;
-    const int memory = shm_open(("/bwapi_shared_memory_" + std::string(argv[1])).c_str(), O_RDWR, 0);
-    void *block = mmap(nullptr, sizeof(GameData), PROT_READ | PROT_WRITE, MAP_SHARED, memory, 0);
-    const int channel = socket(AF_UNIX, SOCK_STREAM, 0);
-    sockaddr_un address{AF_UNIX, {}};
-    std::snprintf(address.sun_path, sizeof address.sun_path, "/tmp/bwapi_socket_%s", argv[1]);
-    char signal;
-    if (block == MAP_FAILED || connect(channel, (sockaddr *)&address, sizeof address) != 0) return 1;
-    if (read(channel, &signal, 1) != 1) return 1;
-
-    BWAPIClient.data = static_cast<GameData *>(block);
-    GameImpl *game = new GameImpl(BWAPIClient.data);
-    BroodwarPtr = game;
+    Connection connection(argv[1]);
+    Game *game = BroodwarPtr;
     Bot bot;
     bot.technique = argv[2];
-    while (nextFrame(channel) && game->isInGame()) {
-        if (game->getFrameCount() == 0) game->onMatchStart();
-        game->onMatchFrame();
+    while (connection.nextFrame()) {
         for (const Event &event : game->getEvents()) {
             switch (event.getType()) {
                 case EventType::MatchStart:

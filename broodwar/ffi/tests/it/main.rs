@@ -2,7 +2,10 @@
 
 mod economy;
 mod header;
+mod kit;
 #[cfg(target_os = "linux")]
 mod programs;
 mod refusals;
 mod release;
+mod survey;
+mod tools;

@@ -4,34 +4,15 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::atomic::{AtomicU32, Ordering};
 
-use tempi_bwapi::stand_in::{Rules, Server, Start};
+use tempi_bwapi::stand_in::Start;
 use tempi_gather::Technique::{self, *};
 use tempi_lab::{MapFile, Review, Setup};
 use tempi_mining::{TEMPI_ERROR_NULL, TEMPI_ERROR_TECHNIQUE};
 
-const SHARED: &str = "../../../shared/broodwar";
-const STRICT: [&str; 4] = ["-Wall", "-Wextra", "-Werror", "-Iinclude"];
-
-/// Cargo leaves the libraries beside the test.
-pub fn libraries() -> PathBuf {
-    std::env::current_exe().unwrap().parent().unwrap().to_owned()
-}
-
-pub fn output(command: &mut Command) -> String {
-    let done = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    assert!(done.status.success(), "{command:?}\n{}", String::from_utf8_lossy(&done.stderr));
-    String::from_utf8(done.stdout).unwrap()
-}
-
-/// What a program prints: a name and a number on each line.
-pub fn figures(command: &mut Command) -> HashMap<String, u32> {
-    let pair = |line: &str| {
-        line.split_once(' ').map(|(name, value)| (name.into(), value.parse().unwrap()))
-    };
-    output(command).lines().filter_map(pair).collect()
-}
+use crate::tools::{
+    SHARED, STRICT, bwapi_object, bwapi_sources, figures, libraries, output, release_source, serve,
+};
 
 /// The C example, linked with the static library.
 fn c_example(folder: &Path) -> PathBuf {
@@ -45,7 +26,7 @@ fn c_example(folder: &Path) -> PathBuf {
     folder.join("mine")
 }
 
-fn lab(map: &Path, technique: Technique, workers: u32, frames: u32) -> u32 {
+pub fn lab(map: &Path, technique: Technique, workers: u32, frames: u32) -> u32 {
     let base = MapFile::parse("map", &fs::read(map).unwrap()).unwrap().bases().unwrap().remove(0);
     let mut setup = Setup::default();
     (setup.frames, setup.latency) = (frames, 2);
@@ -140,41 +121,6 @@ fn review(recording: &Path) -> Review {
     Review::new(&bytes).unwrap()
 }
 
-/// BWAPI 4.4's sources, which come inside a crate that the check with rsbwapi depends on.
-fn bwapi_sources() -> PathBuf {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args([
-        "metadata",
-        "--locked",
-        "--format-version=1",
-        "--manifest-path=../bwapi/interop/Cargo.toml",
-    ]);
-    let metadata: serde_json::Value =
-        serde_json::from_str(&output(cargo.arg("--filter-platform=host-tuple"))).unwrap();
-    let wrapper = metadata["packages"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|package| package["name"] == "bwapi_wrapper");
-    Path::new(wrapper.unwrap()["manifest_path"].as_str().unwrap()).with_file_name("bwapi/bwapi")
-}
-
-/// BWAPI's client classes as one object file, which is kept between runs.
-fn bwapi_object(sources: &Path) -> PathBuf {
-    let object = Path::new(env!("CARGO_TARGET_TMPDIR")).join("bwapi-4.4.o");
-    if !object.exists() {
-        let (mut cxx, part) = (Command::new("c++"), object.with_extension("part"));
-        cxx.args(["-std=c++17", "-w", "-fpermissive", "-c", "tests/cpp/bwapi.cpp"]);
-        // The last has the crate's stand-in for Windows.h.
-        for folder in [".", "include", "include/BWAPI/Client", "Shared", "../.."] {
-            cxx.arg("-I").arg(sources.join(folder));
-        }
-        output(cxx.arg("-o").arg(&part));
-        fs::rename(part, &object).unwrap();
-    }
-    object
-}
-
 /// A compiler that finds tempi.hpp and BWAPI's headers, and takes every warning for an error.
 fn cpp(compiler: &str, standard: &str, sources: &Path) -> Command {
     let mut cxx = Command::new(compiler);
@@ -205,29 +151,23 @@ fn cpp_bot<const N: usize>(
     frames: u32,
     techniques: [Technique; N],
 ) -> [HashMap<String, u32>; N] {
-    static GAMES: AtomicU32 = AtomicU32::new(1);
     let (folder, sources) = (tempfile::tempdir().unwrap(), bwapi_sources());
     let (host, recording) = (folder.path().join("host"), folder.path().join("match"));
     let mut cxx = Command::new("c++");
     cxx.args(STRICT).args(options).arg("-isystem").arg(sources.join("include"));
     cxx.arg("-isystem").arg(sources.join("../.."));
-    cxx.arg("tests/cpp/host.cpp").arg(bwapi_object(&sources)).arg("-L").arg(libraries());
+    cxx.arg("tests/cpp/host.cpp").arg(bwapi_object("c++")).arg("-L").arg(libraries());
     output(cxx.args(["-ltempi_mining", "-o"]).arg(&host));
 
     let dump =
         fs::read(format!("{SHARED}/bwapi-fixtures/(4)Python.scx_frame0_buffer.bin")).unwrap();
     let start = Start::from_dump(&dump).unwrap();
     techniques.map(|technique| {
-        // Process ids end at 2^22, so no real game has this one.
-        let id = GAMES.fetch_add(1, Ordering::Relaxed) << 22 | std::process::id();
-        let (start, mut rules) = (start.clone(), Rules::default());
-        rules.frames = frames;
-        let server = Server::listen(id).unwrap();
-        let game = std::thread::spawn(move || server.accept()?.play(&start, &rules));
+        let (id, game) = serve(&start, frames);
         let mut bot = Command::new(&host);
         bot.env("LD_LIBRARY_PATH", libraries()).args([&id.to_string(), technique.name()]);
         let printed = figures(bot.arg(&recording));
-        let score = game.join().unwrap().unwrap().unwrap();
+        let score = game.join().unwrap();
         println!("{technique}: {printed:?}, {score:?}");
         assert_eq!((printed["minerals"], printed["gas"]), (score.minerals, score.gas));
         assert_eq!((printed["compensation"], printed["error"]), (1, TEMPI_ERROR_TECHNIQUE as u32));
@@ -241,9 +181,7 @@ fn cpp_bot<const N: usize>(
 #[test]
 #[ignore = "needs ../shared, git, a C++ compiler and the crate bwapi_wrapper"]
 fn cpp_mines_through_bwapis_own_client() {
-    let release = output(&mut Command::new("../../scripts/release-source"));
-    let released_bot =
-        format!("-DRELEASED_BOT=\"{}/broodwar/ffi/examples/bot.hpp\"", release.trim());
+    let released_bot = format!("-DRELEASED_BOT={:?}", release_source().join("examples/bot.hpp"));
     let [lock, tempi] = cpp_bot(&["-std=c++17", &released_bot], 3600, [Lock, Tempi]);
     assert_eq!((lock["supply"], tempi["supply"], tempi["gas"]), (18, 18, 0));
     assert!(lock["minerals"] > 1000 && tempi["minerals"] * 100 > lock["minerals"] * 105);

@@ -1,7 +1,8 @@
 package bwapi;
 
-public interface Player {
-    int minerals();
+// A class, as JBWAPI's is: the kit's jar is compiled against these, and calls an interface differently.
+public abstract class Player {
+    public abstract int minerals();
 
-    int gas();
+    public abstract int gas();
 }

@@ -1,0 +1,22 @@
+# Gives the target Tempi::tempi, from a Windows kit or from what `cmake --install` left.
+if(TARGET Tempi::tempi)
+  return()
+endif()
+get_filename_component(_tempi_root "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
+include("${CMAKE_CURRENT_LIST_DIR}/TempiTarget.cmake")
+
+if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+  set(_tempi_kit "${_tempi_root}/i686")
+else()
+  set(_tempi_kit "${_tempi_root}/x86_64")
+endif()
+set(_tempi_static "${_tempi_root}/lib/${CMAKE_STATIC_LIBRARY_PREFIX}tempi_mining${CMAKE_STATIC_LIBRARY_SUFFIX}")
+
+if(WIN32 AND EXISTS "${_tempi_kit}/tempi_mining.lib")
+  _tempi_target("${_tempi_root}/include" "${_tempi_kit}/tempi_mining.lib" "${_tempi_kit}/tempi_mining.dll")
+elseif(EXISTS "${_tempi_static}")
+  _tempi_target("${_tempi_root}/include" "${_tempi_static}" "")
+else()
+  set(Tempi_FOUND FALSE)
+  set(Tempi_NOT_FOUND_MESSAGE "${_tempi_root} has no library for ${CMAKE_SYSTEM_NAME} with pointers of ${CMAKE_SIZEOF_VOID_P} bytes.")
+endif()
