@@ -101,12 +101,7 @@ fn a_builder_and_its_money_are_there_together() {
         // That is about the time from one load to the next.
         assert!(waits.len() >= sized(6, 50) && wait < (180.0 / workers as f64).max(15.0));
     };
-    // Each end of a connection spends most of its time waiting.
-    thread::scope(|scope| {
-        for workers in sized(vec![12], vec![6, 9, 12, 18]) {
-            scope.spawn(move || measure(workers));
-        }
-    });
+    side_by_side(sized(vec![12], vec![6, 9, 12, 18]).into_iter(), measure);
 }
 
 /// Sends a builder for `more` minerals than the bank would hold if it left now, and gives the
@@ -143,15 +138,15 @@ fn wait(host: &mut Host, spot: Point, more: u32) -> Option<f64> {
 #[ignore = "needs ../shared"]
 fn the_bank_is_forecast_with_spending_and_growth() {
     for technique in sized(vec![Lock], vec![Lock, Tempi]) {
+        let games = MAPS.into_iter().flat_map(|map| Race::ALL.map(|race| (map.0, race)));
+        let games = side_by_side(games.take(sized(3, 30)), |(name, race)| {
+            let frames = sized(5000, 7200);
+            let play = |client: &mut Client| grow(&mut Host::new(client, technique), race, frames);
+            with_client(&dump(name), rules(frames + 1, |it| it.race = race), play).0
+        });
         // For each forecast, its error as a share of all that was gathered, and of the income.
         let mut errors = Vec::new();
-        let games = MAPS.into_iter().flat_map(|map| Race::ALL.map(|race| (map.0, race)));
-        for (name, race) in games.take(sized(3, 30)) {
-            let (frames, start) = (sized(5000, 7200), dump(name));
-            let (notes, _) =
-                with_client(&start, rules(frames + 1, |it| it.race = race), |client| {
-                    grow(&mut Host::new(client, technique), race, frames)
-                });
+        for notes in games {
             for (then, later) in notes.iter().zip(&notes[AHEAD / EVERY..]).skip(1000 / EVERY) {
                 let error = f64::from(then.foreseen) - f64::from(later.bank);
                 let all = f64::from(later.gathered);

@@ -26,14 +26,8 @@ fn map_file(name: &str) -> MapFile {
     MapFile::parse(name, &std::fs::read(shared("maps").join(name)).unwrap()).unwrap()
 }
 
-/// Checks all maps at once, since each end of a connection spends most of its time waiting.
 fn on_each_map(check: impl Fn(&str) + Sync) {
-    thread::scope(|scope| {
-        for (name, _) in MAPS {
-            let check = &check;
-            scope.spawn(move || check(name));
-        }
-    });
+    side_by_side(MAPS.into_iter(), |(name, _)| check(name));
 }
 
 /// Frames 0 and 1.

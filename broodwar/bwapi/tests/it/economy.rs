@@ -17,7 +17,7 @@ fn expanding(technique: tempi_gather::Technique) -> Bot {
 #[test]
 #[ignore = "needs ../shared"]
 fn the_bot_opens_a_refinery_and_a_second_base_as_each_race_and_mines_at_both() {
-    for (index, (name, _)) in MAPS.into_iter().enumerate().take(sized(3, 10)) {
+    side_by_side(MAPS.into_iter().enumerate().take(sized(3, 10)), |(index, (name, _))| {
         let start = dump(name);
         for race in sized(vec![Race::ALL[index % 3]], Race::ALL.to_vec()) {
             let (income, score) =
@@ -37,7 +37,7 @@ fn the_bot_opens_a_refinery_and_a_second_base_as_each_race_and_mines_at_both() {
             );
             assert!(income.gas >= 200 && income.trips_by_base.iter().all(|&trips| trips >= 20));
         }
-    }
+    });
 }
 
 #[test]

@@ -20,6 +20,17 @@ fn sized<T>(quick: T, full: T) -> T {
     if std::env::var_os("TEMPI_FIGURES").is_some() { full } else { quick }
 }
 
+/// Plays all games at once, since each end of a connection spends most of its time waiting.
+fn side_by_side<G: Send, T: Send>(
+    games: impl Iterator<Item = G>,
+    play: impl Fn(G) -> T + Sync,
+) -> Vec<T> {
+    thread::scope(|scope| {
+        let threads: Vec<_> = games.map(|game| scope.spawn(|| play(game))).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
+    })
+}
+
 fn shared(path: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../../shared/broodwar").join(path)
 }

@@ -112,7 +112,7 @@ pub(super) fn walk_overhead(technique: Technique) -> f32 {
     match technique {
         Technique::Builtin | Technique::Lock | Technique::Coop => WALK_OVERHEAD,
         Technique::Queue | Technique::CoopQueue | Technique::Timed => 23.0,
-        Technique::Tempi => 12.5,
+        Technique::Tempi => 11.0,
     }
 }
 

@@ -21,9 +21,11 @@ impl Write for Disk {
     }
 }
 
+type Frame = (Snapshot, Vec<Command>);
+
 /// Plays a match in which every call that changes a manager is made. Gives each frame's snapshot
 /// and commands, what was on the disk before the manager was dropped, and the whole recording.
-fn eventful_match(technique: Technique) -> (Vec<(Snapshot, Vec<Command>)>, Vec<u8>, Vec<u8>) {
+fn eventful_match(technique: Technique) -> (Vec<Frame>, Vec<u8>, Vec<u8>) {
     let (mut game, disk) = (Game::new(technique, 10), Disk::default());
     let (refinery, natural, main) =
         (unit(game.refinery(160, 5000)), unit(game.expand()), unit(game.main));

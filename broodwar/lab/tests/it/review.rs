@@ -64,7 +64,8 @@ fn it_names_the_true_cause_of_failures() {
     let lossy = Review::new(&record(Tempi, &dropping, |_, _, _| ()).0).unwrap();
     assert!((6..=14).contains(&(100 * lossy.commands_lost / lossy.commands)), "{lossy:?}");
     let old_code = |game: &Snapshot, _: &mut Manager, commands: &mut Vec<Command>| {
-        let carrier = game.workers.iter().find(|worker| worker.carrying && game.frame % 70 == 0);
+        let carrier =
+            game.workers.iter().find(|worker| worker.carrying && game.frame.is_multiple_of(70));
         commands.extend(carrier.map(|worker| Command::new(worker.id, Action::ReturnCargo)));
     };
     assert_eq!(commonest(record(Tempi, &plain, old_code)), Cause::ForeignCommand);
@@ -95,7 +96,7 @@ fn a_damaged_recording_never_panics() {
     // Most of so short a file is its map, so the frames are damaged apart from it.
     let frames_start = bytes.windows(2).rposition(|pair| pair == b"]\n").unwrap();
     tempi_fuzz::files(120, |seed, dice| {
-        let (kept, rest) = bytes.split_at(if seed % 4 == 0 { 0 } else { frames_start });
+        let (kept, rest) = bytes.split_at(if seed.is_multiple_of(4) { 0 } else { frames_start });
         let damaged = [kept, &tempi_fuzz::damage::binary(rest, dice)].concat();
         _ = first_replay_difference(&damaged);
         Review::new(&damaged).map(|review| review.report()).is_ok()
