@@ -319,7 +319,8 @@ mod tests {
         {
             let [ours, real] = [&ours, &real].map(|block| {
                 let mut units = block[UNITS.start..].chunks(UNITS.stride);
-                let record = units.find(|record| record.int(unit::TYPE) == i32::from(kind.0)).unwrap();
+                let record =
+                    units.find(|record| record.int(unit::TYPE) == i32::from(kind.0)).unwrap();
                 [unit::HIT_POINTS, unit::SHIELDS, unit::TECH, unit::UPGRADE, unit::RALLY_POSITION]
                     .map(|at| record.int(at))
             });

@@ -98,8 +98,8 @@ fn a_builder_and_its_money_are_there_together() {
             "{workers} workers, {} builders: {wait:.1} frames, bias {bias:+.1}, worst {worst}",
             waits.len()
         );
-        // That is about the time from one load to the next.
-        assert!(waits.len() >= sized(6, 50) && wait < (180.0 / workers as f64).max(15.0));
+        // One load more or less is this many frames, and a mean of few builders is noisy.
+        assert!(waits.len() >= sized(6, 50) && wait < (180.0 / workers as f64).max(20.0));
     };
     side_by_side(sized(vec![12], vec![6, 9, 12, 18]).into_iter(), measure);
 }

@@ -31,8 +31,10 @@ impl Rates {
         for patch in &seen.patches {
             let walk = route::frames(patch.bounds().gap(seen.depot.bounds())) + overhead;
             let trip = MINING + 2.0 * walk;
-            let with =
-                |workers: f32| (workers / (trip * (1..workers as u32).fold(1.0, |all, _| all * sharing))).min(1.0 / MINING);
+            let with = |workers: f32| {
+                (workers / (trip * (1..workers as u32).fold(1.0, |all, _| all * sharing)))
+                    .min(1.0 / MINING)
+            };
             gains.extend([1.0 / trip, with(2.0) - 1.0 / trip, with(3.0) - with(2.0)]);
         }
         gains.sort_by(|a, b| b.total_cmp(a));
