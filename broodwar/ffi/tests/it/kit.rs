@@ -204,8 +204,9 @@ fn a_caller_with_visual_cpps_conventions_mines_what_the_lab_mines() {
     assert!(without_dll.stdout.starts_with(b"tempi_mining.dll cannot be loaded"));
 
     fs::copy(kit("i686/tempi_mining.dll"), folder.path().join("tempi_mining.dll")).unwrap();
-    let minerals = figures(wine(&program).arg(&map).args(["tempi", "12", "2000"]))["minerals"];
-    assert_eq!(minerals, lab(&map, Technique::Tempi, 12, 2000));
+    // Long enough for the planner to fill its memory and begin to forget.
+    let minerals = figures(wine(&program).arg(&map).args(["tempi", "18", "14400"]))["minerals"];
+    assert_eq!(minerals, lab(&map, Technique::Tempi, 18, 14_400));
     let refused = wine(&program).args(["python_start1", "fast"]).output().unwrap();
     assert!(String::from_utf8_lossy(&refused.stdout).contains("lock"));
 }

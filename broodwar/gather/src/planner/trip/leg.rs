@@ -161,12 +161,12 @@ impl Leg {
         self.is_stale = false;
     }
 
-    /// The memory that it holds.
+    /// The memory that it holds. What is forgotten goes by this, so it is the same with any size of
+    /// pointer: a match that a 32-bit bot recorded must replay on a 64-bit machine.
     pub fn bytes(&self) -> usize {
-        size_of::<Self>()
-            + size_of_val(&*self.plans)
-            + size_of_val(&*self.prefixes)
-            + size_of_val(&*self.endings)
+        const OWN: usize = 104;
+        const { assert!(size_of::<Leg>() == OWN || usize::BITS < 64) };
+        OWN + size_of_val(&*self.plans) + size_of_val(&*self.prefixes) + size_of_val(&*self.endings)
     }
 
     pub fn add_plan(&mut self, plan: Plan) {
