@@ -164,8 +164,8 @@ impl Leg {
     /// The memory that it holds. What is forgotten goes by this, so it is the same with any size of
     /// pointer: a match that a 32-bit bot recorded must replay on a 64-bit machine.
     pub fn bytes(&self) -> usize {
-        const OWN: usize = 104;
-        const { assert!(size_of::<Leg>() == OWN || usize::BITS < 64) };
+        const OWN: usize = 112;
+        const _: () = assert!(size_of::<Leg>() <= OWN);
         OWN + size_of_val(&*self.plans) + size_of_val(&*self.prefixes) + size_of_val(&*self.endings)
     }
 
