@@ -1,6 +1,7 @@
 //! Starting and stopping.
 
 use std::net::SocketAddr;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::time::Duration;
 
 use axum::http::Uri;
@@ -84,6 +85,10 @@ impl Server {
     /// Answers the requests in hand, and closes the database.
     pub fn stop(self) {}
 }
+
+// Only its own threads change its state, so a panic of the caller's leaves nothing half done.
+impl UnwindSafe for Server {}
+impl RefUnwindSafe for Server {}
 
 impl Drop for Server {
     fn drop(&mut self) {
