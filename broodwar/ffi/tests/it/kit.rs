@@ -5,7 +5,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::LazyLock;
+use std::sync::Once;
 
 use serde_json::Value;
 use tempi_bwapi::stand_in::Start;
@@ -31,15 +31,24 @@ fn kit(path: &str) -> PathBuf {
 
 /// Runs a program in a Windows of our own.
 fn wine(program: impl AsRef<Path>) -> Command {
-    fn command() -> Command {
-        let mut wine = Command::new("wine");
+    fn command(name: &str) -> Command {
+        let mut wine = Command::new(name);
         wine.env("WINEPREFIX", work().join("wine")).env("WINEDEBUG", "-all");
         wine.env("WINEDLLOVERRIDES", "mscoree,mshtml=").stdin(Stdio::null());
         wine
     }
-    static SET_UP: LazyLock<String> = LazyLock::new(|| output(command().arg("wineboot")));
-    LazyLock::force(&SET_UP);
-    let mut wine = command();
+    static SET_UP: Once = Once::new();
+    SET_UP.call_once(|| {
+        let silent = |command: &mut Command| {
+            command.stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap()
+        };
+        // Left alone, the server ends with each program, and may take the next one with it.
+        // It refuses to start if it still runs from an earlier time.
+        fs::create_dir_all(work().join("wine")).unwrap();
+        silent(command("wineserver").arg("-p300"));
+        assert!(silent(command("wine").arg("wineboot")).success());
+    });
+    let mut wine = command("wine");
     wine.arg(program.as_ref());
     wine
 }
