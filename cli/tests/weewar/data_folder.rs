@@ -203,7 +203,7 @@ fn a_read_only_folder_is_served_and_backed_up_until_it_can_be_written() {
 #[test]
 fn a_hang_up_stops_the_server_cleanly_unless_it_runs_under_nohup() {
     // The tests may be under nohup themselves. A child inherits an ignored signal, but not a caught one.
-    signal_hook::flag::register(signal_hook::consts::SIGHUP, Default::default()).unwrap();
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, std::sync::Arc::default()).unwrap();
     let desk = Desk::new();
     let start = |trap: &str| {
         let mut shell = Process::new("sh");
