@@ -7,9 +7,9 @@ use tempi_rules::{Map, Replay};
 
 use crate::error::{Error, Result};
 use crate::model::{Account, ChatLine, Kind, Listing, NewGame, now};
-use crate::store::maps::Packed;
+use crate::store::maps::EncodedMap;
 use crate::store::{
-    Database, Folder, Opener, accounts, backup, chat, check, games, history, maps, moderation,
+    Database, Folder, OpenedBy, accounts, backup, chat, check, games, history, maps, moderation,
     secrets,
 };
 use crate::{Contents, Restored};
@@ -43,7 +43,7 @@ impl Data {
     /// # Errors
     /// If its database is damaged, or a newer Tempi wrote it.
     pub fn open(folder: &Path) -> Result<Self> {
-        Database::open(&Folder::create(folder)?, Opener::Command).map(|db| Self { db })
+        Database::open(&Folder::create(folder)?, OpenedBy::Command).map(|db| Self { db })
     }
 
     /// Reads the whole of a folder's database and plays every game through, changing nothing.
@@ -160,13 +160,13 @@ impl Data {
 
     /// Stores a map and gives its id: its own, unless another map has that. A map is stored only once.
     pub fn add_map(&self, map: &Map) -> Result<u32> {
-        let packed = Packed::new(map);
+        let packed = EncodedMap::new(map);
         self.db.write(|db| maps::add(db, &packed))
     }
 
     /// As [`Data::add_map`], in one transaction. A few hundred at a time keep a running server quick.
     pub fn add_maps(&self, batch: &[Map]) -> Result<Vec<u32>> {
-        let packed: Vec<_> = batch.par_iter().map(Packed::new).collect();
+        let packed: Vec<_> = batch.par_iter().map(EncodedMap::new).collect();
         self.db.write(|db| packed.iter().map(|map| maps::add(db, map)).collect())
     }
 

@@ -15,7 +15,7 @@ pub struct Account {
     pub(super) bot_name: String,
     pub(super) make_bot: Arc<dyn Fn() -> Box<dyn Bot> + Send + Sync>,
     /// In lower case.
-    pub(super) friends: Option<BTreeSet<String>>,
+    pub(super) accept_from: Option<BTreeSet<String>>,
     pub(super) maps: Option<BTreeSet<u32>>,
     pub(super) max_games: usize,
 }
@@ -39,7 +39,7 @@ impl Account {
             login,
             bot_name: bot_name.to_owned(),
             make_bot: Arc::new(move || Box::new(make())),
-            friends: None,
+            accept_from: None,
             maps: None,
             max_games: usize::MAX,
         }
@@ -51,7 +51,7 @@ impl Account {
     #[must_use]
     pub fn with_accept_from(mut self, players: impl IntoIterator<Item: AsRef<str>>) -> Self {
         let lower = players.into_iter().map(|name| name.as_ref().trim().to_ascii_lowercase());
-        self.friends = Some(lower.collect());
+        self.accept_from = Some(lower.collect());
         self
     }
 

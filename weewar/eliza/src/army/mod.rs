@@ -1,16 +1,16 @@
 //! Playing on many accounts at once.
 
 mod account;
-mod crew;
-mod desk;
+mod account_state;
+mod context;
 mod memory;
 mod poll;
+mod refused;
 mod running;
 mod schedule;
 mod status;
 mod store;
 mod turn;
-mod vetoes;
 
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
@@ -25,7 +25,7 @@ pub use running::Running;
 pub use status::{AccountStatus, GameStatus, Status};
 
 use crate::{Client, Server, SettingError};
-use crew::{Crew, Member};
+use context::{Context, Session};
 use schedule::{Policy, Schedule};
 use store::Store;
 
@@ -178,21 +178,21 @@ impl Army {
 
         let schedule =
             Schedule::new(accounts.len(), Policy { until, poll_gap, turns_at_once, patience });
-        let member = |account: Account| Member {
+        let session = |account: Account| Session {
             client: Client::new(server.clone(), account.login.clone()),
             store: Store::new(&folder, server.address(), account.login.name()),
             counts: Default::default(),
             account,
         };
-        let crew = Crew {
-            members: accounts.into_iter().map(member).collect(),
+        let context = Context {
+            sessions: accounts.into_iter().map(session).collect(),
             names,
-            thinkers: thinkers.map_err(io::Error::other)?,
+            bot_pool: thinkers.map_err(io::Error::other)?,
             stopping: false.into(),
             warned_of_disk: false.into(),
-            silence: 0.into(),
+            lost_in_a_row: 0.into(),
             maps: Default::default(),
         };
-        Running::start(server.address().to_owned(), crew, schedule)
+        Running::start(server.address().to_owned(), context, schedule)
     }
 }

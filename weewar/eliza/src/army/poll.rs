@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use tracing::info;
 
-use super::crew::{Crew, Member};
+use super::context::{Context, Session};
 use crate::ClientError;
 use crate::wire::{Command, Listing};
 
@@ -16,36 +16,40 @@ pub(super) struct Poll {
 }
 
 /// The games in which something has been failing.
-pub(super) struct Setbacks {
+pub(super) struct FailingGames {
     /// Those that are not due for another try.
-    pub resting: Vec<u32>,
+    pub backing_off: Vec<u32>,
     /// Those of which the server keeps making a mess.
     pub broken: Vec<u32>,
 }
 
-pub(super) fn poll(crew: &Crew, member: &Member, setbacks: &Setbacks) -> Result<Poll, ClientError> {
-    let mut games = crew.ask(member, |client| client.headquarters())?;
+pub(super) fn poll(
+    context: &Context,
+    session: &Session,
+    failing: &FailingGames,
+) -> Result<Poll, ClientError> {
+    let mut games = context.ask(session, |client| client.headquarters())?;
     // Oldest first on every account, or two that have room for one game each could pick different
     // ones and wait for each other for ever.
     games.sort_by_key(|game| game.id);
     games.dedup_by_key(|game| game.id);
     let joined = games.iter().filter(|game| game.is_live() && !game.invited).count();
-    let mut room = member.account.max_games.saturating_sub(joined);
+    let mut room = session.account.max_games.saturating_sub(joined);
     let mut answers = Vec::new();
     for game in games.iter().filter(|game| game.invited) {
-        if crew.stopping.load(Relaxed) {
+        if context.stopping.load(Relaxed) {
             break;
         }
-        let answer = if setbacks.resting.contains(&game.id) {
+        let answer = if failing.backing_off.contains(&game.id) {
             Ok(Answer::Later)
         } else {
-            answer(crew, member, game, room > 0)
+            answer(context, session, game, room > 0)
         };
         let takes_room = match answer {
             Ok(Answer::Accepted) => true,
             Ok(Answer::Declined) => false,
             // One that is still open keeps its place, for the same reason.
-            _ => !setbacks.broken.contains(&game.id),
+            _ => !failing.broken.contains(&game.id),
         };
         if takes_room {
             room = room.saturating_sub(1);
@@ -63,25 +67,31 @@ enum Answer {
     Later,
 }
 
-fn answer(crew: &Crew, member: &Member, game: &Listing, room: bool) -> Result<Answer, ClientError> {
-    let (account, name) = (&member.account, member.client.name());
+fn answer(
+    context: &Context,
+    session: &Session,
+    game: &Listing,
+    room: bool,
+) -> Result<Answer, ClientError> {
+    let (account, name) = (&session.account, session.client.name());
     let wrong_map = |id| {
         let wrong = account.maps.as_ref().is_some_and(|maps| !maps.contains(&id));
         wrong.then(|| format!("map {id} is not in `maps`"))
     };
-    let mut objection = game.map.and_then(wrong_map);
-    if objection.is_none() && !room {
+    let mut reason = game.map.and_then(wrong_map);
+    if reason.is_none() && !room {
         return Ok(Answer::Later);
     }
-    let needs_state = account.friends.is_some() || (account.maps.is_some() && game.map.is_none());
-    if objection.is_none() && needs_state {
-        let state = crew.ask(member, |client| client.game_state(game.id))?;
+    let needs_state =
+        account.accept_from.is_some() || (account.maps.is_some() && game.map.is_none());
+    if reason.is_none() && needs_state {
+        let state = context.ask(session, |client| client.game_state(game.id))?;
         let others = state.factions.iter().filter(|faction| !faction.is_played_by(name));
         let others: Vec<_> = others.filter_map(|faction| faction.player.as_deref()).collect();
-        objection = wrong_map(state.map).or_else(|| {
-            let friends = account.friends.as_ref()?;
-            let friend = |player: &str| friends.contains(&player.to_ascii_lowercase());
-            match others.iter().find(|it| !friend(it) && crew.member_named(it).is_none()) {
+        reason = wrong_map(state.map).or_else(|| {
+            let accept_from = account.accept_from.as_ref()?;
+            let friend = |player: &str| accept_from.contains(&player.to_ascii_lowercase());
+            match others.iter().find(|it| !friend(it) && context.account_named(it).is_none()) {
                 Some(stranger) => Some(format!("{stranger} is not in `accept_from`")),
                 None if others.iter().any(|it| friend(it)) => None,
                 None => Some("nobody in `accept_from` plays in it".to_owned()),
@@ -89,10 +99,10 @@ fn answer(crew: &Crew, member: &Member, game: &Listing, room: bool) -> Result<An
         });
     }
     let command =
-        if objection.is_some() { Command::DeclineInvitation } else { Command::AcceptInvitation };
-    crew.ask(member, |client| client.send(game.id, command))?;
-    Ok(if let Some(objection) = objection {
-        info!("{name} declines game {}: {objection}", game.id);
+        if reason.is_some() { Command::DeclineInvitation } else { Command::AcceptInvitation };
+    context.ask(session, |client| client.send(game.id, command))?;
+    Ok(if let Some(reason) = reason {
+        info!("{name} declines game {}: {reason}", game.id);
         Answer::Declined
     } else {
         info!("{name} joins game {}", game.id);

@@ -8,7 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::Status;
-use super::crew::Crew;
+use super::context::Context;
 use super::poll::poll;
 use super::schedule::{Job, Schedule};
 use super::turn::Turn;
@@ -16,7 +16,7 @@ use crate::ClientError;
 
 const UNPOISONED: &str = "nothing panics under this lock";
 /// Patience runs out with no job to announce it, so the schedule is looked at this often anyway.
-const LONGEST_NAP: Duration = Duration::from_secs(1);
+const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
 /// An army at work. It goes on when this is dropped; clones control the same army.
 #[derive(Clone)]
@@ -24,7 +24,7 @@ pub struct Running(Arc<Shared>);
 
 struct Shared {
     server: String,
-    crew: Crew,
+    context: Context,
     schedule: Mutex<Schedule>,
     job_ended: Condvar,
     over: Mutex<bool>,
@@ -32,10 +32,10 @@ struct Shared {
 }
 
 impl Running {
-    pub(super) fn start(server: String, crew: Crew, schedule: Schedule) -> io::Result<Self> {
+    pub(super) fn start(server: String, context: Context, schedule: Schedule) -> io::Result<Self> {
         let shared = Arc::new(Shared {
             server,
-            crew,
+            context,
             schedule: Mutex::new(schedule),
             job_ended: Condvar::new(),
             over: Mutex::new(false),
@@ -45,7 +45,7 @@ impl Running {
         thread::Builder::new().name("army".into()).spawn(move || {
             shared.hand_out_jobs();
             // A poll that is still under way must not take on a game.
-            shared.crew.stopping.store(true, Relaxed);
+            shared.context.stopping.store(true, Relaxed);
             *shared.over.lock().expect(UNPOISONED) = true;
             shared.army_ended.notify_all();
         })?;
@@ -55,7 +55,7 @@ impl Running {
     /// Has the army finish the turns in hand and begin no other. Returns at once.
     pub fn stop(&self) {
         self.0.schedule().stopped = true;
-        self.0.crew.stopping.store(true, Relaxed);
+        self.0.context.stopping.store(true, Relaxed);
         self.0.job_ended.notify_one();
     }
 
@@ -73,12 +73,12 @@ impl Running {
 
     /// How things stand now.
     pub fn status(&self) -> Status {
-        let (schedule, crew) = (self.0.schedule(), &self.0.crew);
-        let accounts = schedule.desks.iter().zip(&crew.members);
+        let (schedule, context) = (self.0.schedule(), &self.0.context);
+        let accounts = schedule.accounts.iter().zip(&context.sessions);
         Status {
             server: self.0.server.clone(),
             stopped: schedule.stopped,
-            accounts: accounts.map(|(desk, member)| desk.status(member)).collect(),
+            accounts: accounts.map(|(state, session)| state.status(session)).collect(),
         }
     }
 }
@@ -97,7 +97,7 @@ impl Shared {
     fn hand_out_jobs(self: &Arc<Self>) {
         let mut schedule = self.schedule();
         loop {
-            let (now, mut nap) = (Instant::now(), LONGEST_NAP);
+            let (now, mut wait) = (Instant::now(), LONGEST_WAIT);
             if schedule.stopped {
                 if schedule.turns == 0 {
                     return;
@@ -109,25 +109,30 @@ impl Shared {
                     let shared = self.clone();
                     thread::spawn(move || shared.work(job));
                 }
-                nap = schedule
+                wait = schedule
                     .next_due()
-                    .map_or(nap, |due| nap.min(due.saturating_duration_since(now)));
+                    .map_or(wait, |due| wait.min(due.saturating_duration_since(now)));
             }
-            schedule = self.job_ended.wait_timeout(schedule, nap).expect(UNPOISONED).0;
+            schedule = self.job_ended.wait_timeout(schedule, wait).expect(UNPOISONED).0;
         }
     }
 
     fn work(&self, job: Job) {
-        let crew = &self.crew;
+        let context = &self.context;
         match job {
-            Job::Poll { account, changes, setbacks } => {
-                let poll = guarded(|| poll(crew, &crew.members[account], &setbacks));
-                self.schedule().polled(crew, account, changes, poll);
+            Job::Poll { account, changes, failing } => {
+                let poll = guarded(|| poll(context, &context.sessions[account], &failing));
+                self.schedule().polled(context, account, changes, poll);
             }
-            Job::Turn { account, game, mut kit, last_chance } => {
-                let turn = Turn { crew, member: &crew.members[account], id: game, kit: &mut kit };
+            Job::Turn { account, game, mut cache, last_chance } => {
+                let turn = Turn {
+                    context,
+                    session: &context.sessions[account],
+                    id: game,
+                    cache: &mut cache,
+                };
                 let outcome = guarded(|| turn.play(last_chance));
-                self.schedule().played(crew, (account, game), kit, outcome);
+                self.schedule().played(context, (account, game), cache, outcome);
             }
         }
         self.job_ended.notify_one();

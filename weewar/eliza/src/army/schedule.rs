@@ -6,10 +6,10 @@
 use std::time::{Duration, Instant};
 
 use super::Until;
-use super::crew::Crew;
-use super::desk::{Desk, Progress, Trouble};
-use super::poll::{Poll, Setbacks};
-use super::turn::{Kit, Outcome};
+use super::account_state::{AccountState, Failures, TurnState};
+use super::context::Context;
+use super::poll::{FailingGames, Poll};
+use super::turn::{GameCache, Outcome};
 use crate::ClientError;
 
 const POLLS_AT_ONCE: usize = 8;
@@ -29,12 +29,12 @@ pub(super) struct Policy {
 }
 
 pub(super) enum Job {
-    Poll { account: usize, changes: u64, setbacks: Setbacks },
-    Turn { account: usize, game: u32, kit: Box<Kit>, last_chance: bool },
+    Poll { account: usize, changes: u64, failing: FailingGames },
+    Turn { account: usize, game: u32, cache: Box<GameCache>, last_chance: bool },
 }
 
 pub(super) struct Schedule {
-    pub desks: Vec<Desk>,
+    pub accounts: Vec<AccountState>,
     pub stopped: bool,
     policy: Policy,
     polls: usize,
@@ -48,9 +48,9 @@ pub(super) struct Schedule {
 
 impl Schedule {
     pub fn new(accounts: usize, policy: Policy) -> Self {
-        let desks = (0..accounts).map(|_| Desk::new(policy.poll_gap)).collect();
+        let accounts = (0..accounts).map(|_| AccountState::new(policy.poll_gap)).collect();
         Self {
-            desks,
+            accounts,
             stopped: false,
             policy,
             polls: 0,
@@ -69,20 +69,25 @@ impl Schedule {
         if self.turns >= self.policy.turns_at_once {
             return None;
         }
-        let mut accounts = (self.rotation..self.desks.len()).chain(0..self.rotation);
+        let mut accounts = (self.rotation..self.accounts.len()).chain(0..self.rotation);
         let (account, game) =
-            accounts.find_map(|at| Some((at, self.desks[at].queue.pop_front()?)))?;
+            accounts.find_map(|at| Some((at, self.accounts[at].queue.pop_front()?)))?;
         self.rotation = account + 1;
         self.turns += 1;
-        let table = self.desks[account].tables.get_mut(&game).expect("queued games are listed");
-        table.progress = Progress::InHand { again: false };
-        let last_chance = table.trouble.as_ref().is_some_and(|it| it.faults >= FAULTS_TO_PASS);
-        Some(Job::Turn { account, game, kit: table.kit.take().unwrap_or_default(), last_chance })
+        let entry = self.accounts[account].entries.get_mut(&game).expect("queued games are listed");
+        entry.turn = TurnState::Playing { again: false };
+        let last_chance = entry.failures.as_ref().is_some_and(|it| it.faults >= FAULTS_TO_PASS);
+        Some(Job::Turn {
+            account,
+            game,
+            cache: entry.cache.take().unwrap_or_default(),
+            last_chance,
+        })
     }
 
     fn first_to_poll(&self) -> Option<(Instant, usize)> {
-        let free = self.desks.iter().enumerate().filter(|(_, desk)| !desk.polling);
-        free.map(|(account, desk)| (desk.next_poll, account))
+        let free = self.accounts.iter().enumerate().filter(|(_, state)| !state.polling);
+        free.map(|(account, state)| (state.next_poll, account))
             .min()
             .filter(|_| self.polls < POLLS_AT_ONCE)
     }
@@ -95,92 +100,94 @@ impl Schedule {
     fn next_poll(&mut self, now: Instant) -> Option<Job> {
         let (_, account) = self.first_to_poll().filter(|&(due, _)| due <= now)?;
         self.polls += 1;
-        let desk = &mut self.desks[account];
-        desk.polling = true;
-        desk.next_poll = now + desk.poll_gap;
-        desk.poll_gap = (desk.poll_gap * 2).min(self.policy.poll_gap);
-        Some(Job::Poll { account, changes: self.changes, setbacks: desk.setbacks(now) })
+        let state = &mut self.accounts[account];
+        state.polling = true;
+        state.next_poll = now + state.poll_gap;
+        state.poll_gap = (state.poll_gap * 2).min(self.policy.poll_gap);
+        Some(Job::Poll { account, changes: self.changes, failing: state.failing(now) })
     }
 
     pub fn polled(
         &mut self,
-        crew: &Crew,
+        context: &Context,
         account: usize,
         changes: u64,
         poll: Result<Poll, ClientError>,
     ) {
-        let (member, now) = (&crew.members[account], Instant::now());
-        let (desk, name) = (&mut self.desks[account], member.client.name());
+        let (session, now) = (&context.sessions[account], Instant::now());
+        let (state, name) = (&mut self.accounts[account], session.client.name());
         self.polls -= 1;
-        desk.polling = false;
+        state.polling = false;
         let Poll { games, answers } = match poll {
             Ok(poll) => poll,
             Err(error) => {
-                desk.next_poll = Trouble::note(&mut desk.trouble, error, format_args!("{name}"));
+                state.next_poll =
+                    Failures::note(&mut state.failures, error, format_args!("{name}"));
                 return;
             }
         };
         self.reached_server = true;
-        desk.update(games, member);
-        (desk.trouble, desk.seen_changes) = (None, Some(changes));
+        state.update(games, session);
+        (state.failures, state.seen_changes) = (None, Some(changes));
         for (id, answer) in answers {
-            let table = desk.tables.get_mut(&id).expect("answered games are listed");
+            let entry = state.entries.get_mut(&id).expect("answered games are listed");
             match answer {
                 Ok(()) => {
-                    table.trouble = None;
+                    entry.failures = None;
                     self.changes += 1;
-                    (desk.next_poll, desk.poll_gap) = (now, EAGER_GAP.min(self.policy.poll_gap));
+                    (state.next_poll, state.poll_gap) = (now, EAGER_GAP.min(self.policy.poll_gap));
                 }
                 Err(error) => {
                     // It may have been carried out all the same.
-                    self.changes += u64::from(table.trouble.is_none() || !error.is_fault());
-                    Trouble::note(&mut table.trouble, error, format_args!("{name}, game {id}"));
+                    self.changes += u64::from(entry.failures.is_none() || !error.is_fault());
+                    Failures::note(&mut entry.failures, error, format_args!("{name}, game {id}"));
                 }
             }
         }
-        desk.queue_turns(now);
+        state.queue_turns(now);
     }
 
     pub fn played(
         &mut self,
-        crew: &Crew,
+        context: &Context,
         (account, game): (usize, u32),
-        kit: Box<Kit>,
+        cache: Box<GameCache>,
         outcome: Result<Outcome, ClientError>,
     ) {
         self.turns -= 1;
-        let (desk, member) = (&mut self.desks[account], &crew.members[account]);
-        let Some(table) = desk.tables.get_mut(&game).filter(|table| table.listing.is_live()) else {
+        let (state, session) = (&mut self.accounts[account], &context.sessions[account]);
+        let Some(entry) = state.entries.get_mut(&game).filter(|entry| entry.listing.is_live())
+        else {
             // The game ended under the turn.
             self.changes += 1;
             return;
         };
-        let again = table.progress == Progress::InHand { again: true };
-        (table.progress, table.kit) = (Progress::Waiting, Some(kit));
+        let again = entry.turn == TurnState::Playing { again: true };
+        (entry.turn, entry.cache) = (TurnState::Waiting, Some(cache));
         match outcome {
-            Ok(Outcome::NotOurs) => (table.trouble, table.listing.my_turn) = (None, false),
+            Ok(Outcome::NotOurs) => (entry.failures, entry.listing.my_turn) = (None, false),
             Ok(Outcome::Played { round, next }) => {
-                (table.trouble, table.listing.my_turn) = (None, false);
-                table.round = round.or(table.round);
+                (entry.failures, entry.listing.my_turn) = (None, false);
+                entry.round = round.or(entry.round);
                 self.changes += 1;
-                let comrade = next.and_then(|name| crew.member_named(&name));
-                if !comrade.is_some_and(|comrade| self.desks[comrade].call(game)) {
-                    let desk = &mut self.desks[account];
-                    desk.poll_gap = EAGER_GAP.min(self.policy.poll_gap);
-                    desk.poll_by(Instant::now() + desk.poll_gap);
+                let own = next.and_then(|name| context.account_named(&name));
+                if !own.is_some_and(|own| self.accounts[own].queue_turn(game)) {
+                    let state = &mut self.accounts[account];
+                    state.poll_gap = EAGER_GAP.min(self.policy.poll_gap);
+                    state.poll_by(Instant::now() + state.poll_gap);
                 }
             }
             Err(error) => {
                 let hopeless =
-                    table.trouble.as_ref().is_some_and(|it| it.is_hopeless(self.policy.patience));
+                    entry.failures.as_ref().is_some_and(|it| it.is_hopeless(self.policy.patience));
                 self.changes += u64::from(!hopeless);
-                let task = format_args!("{}, game {game}", member.client.name());
-                let retry = Trouble::note(&mut table.trouble, error, task);
-                desk.poll_by(retry);
+                let task = format_args!("{}, game {game}", session.client.name());
+                let retry = Failures::note(&mut entry.failures, error, task);
+                state.poll_by(retry);
             }
         }
         if again {
-            self.desks[account].call(game);
+            self.accounts[account].queue_turn(game);
         }
     }
 
@@ -188,8 +195,8 @@ impl Schedule {
     pub fn is_over(&mut self, now: Instant) -> bool {
         let Policy { until, patience, .. } = self.policy;
         let locked_out =
-            |desk: &Desk| desk.trouble.as_ref().is_some_and(|it| it.error.is_lockout());
-        if !self.reached_server && self.desks.iter().all(locked_out) {
+            |state: &AccountState| state.failures.as_ref().is_some_and(|it| it.error.is_lockout());
+        if !self.reached_server && self.accounts.iter().all(locked_out) {
             return true;
         }
         if until == Until::Stopped || self.turns > 0 {
@@ -197,26 +204,26 @@ impl Schedule {
         }
         let patience = if self.reached_server { patience } else { patience.min(PATIENCE_AT_START) };
         let hopeless =
-            |trouble: &Option<Trouble>| trouble.as_ref().map(|it| it.is_hopeless(patience));
-        let has_work = |desk: &Desk| {
-            desk.tables.values().any(|table| match hopeless(&table.trouble) {
+            |failures: &Option<Failures>| failures.as_ref().map(|it| it.is_hopeless(patience));
+        let has_work = |state: &AccountState| {
+            state.entries.values().any(|entry| match hopeless(&entry.failures) {
                 Some(hopeless) => !hopeless,
                 None => {
-                    let joined = table.listing.is_live() && !table.listing.invited;
-                    table.progress == Progress::Queued || (until == Until::Finished && joined)
+                    let joined = entry.listing.is_live() && !entry.listing.invited;
+                    entry.turn == TurnState::Queued || (until == Until::Finished && joined)
                 }
             })
         };
-        let counted = |desk: &Desk| hopeless(&desk.trouble) != Some(true);
-        if self.desks.iter().any(|desk| counted(desk) && has_work(desk)) {
+        let counted = |state: &AccountState| hopeless(&state.failures) != Some(true);
+        if self.accounts.iter().any(|state| counted(state) && has_work(state)) {
             return false;
         }
         let mut over = true;
-        for desk in self.desks.iter_mut().filter(|desk| counted(desk)) {
-            if desk.seen_changes != Some(self.changes) || desk.trouble.is_some() {
+        for state in self.accounts.iter_mut().filter(|state| counted(state)) {
+            if state.seen_changes != Some(self.changes) || state.failures.is_some() {
                 over = false;
-                if !desk.polling {
-                    desk.poll_by(now);
+                if !state.polling {
+                    state.poll_by(now);
                 }
             }
         }

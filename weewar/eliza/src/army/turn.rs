@@ -9,9 +9,9 @@ use tempi_bots::Bot;
 use tempi_rules::{Action, Coord, Game, Map, Stage};
 use tracing::{debug, warn};
 
-use super::crew::{Crew, Member};
+use super::context::{Context, Session};
 use super::memory::Memory;
-use super::vetoes::Vetoes;
+use super::refused::RefusedOrders;
 use crate::ClientError;
 use crate::client::backoff;
 use crate::wire::{GameState, Reply};
@@ -21,7 +21,7 @@ const TRIES: u32 = 6;
 
 /// What a game keeps between turns.
 #[derive(Default)]
-pub(super) struct Kit {
+pub(super) struct GameCache {
     bot: Option<Box<dyn Bot>>,
     map: Option<Arc<Map>>,
     memory: Option<Memory>,
@@ -36,10 +36,10 @@ pub(super) enum Outcome {
 }
 
 pub(super) struct Turn<'a> {
-    pub crew: &'a Crew,
-    pub member: &'a Member,
+    pub context: &'a Context,
+    pub session: &'a Session,
     pub id: u32,
-    pub kit: &'a mut Kit,
+    pub cache: &'a mut GameCache,
 }
 
 impl Turn<'_> {
@@ -56,19 +56,19 @@ impl Turn<'_> {
             outcome => outcome?,
         };
         if let Outcome::Played { .. } = outcome {
-            self.member.counts.turns.fetch_add(1, Relaxed);
+            self.session.counts.turns.fetch_add(1, Relaxed);
         }
         Ok(outcome)
     }
 
     fn give_orders(&mut self) -> Result<Outcome, ClientError> {
         let mut state = self.read()?;
-        if !state.is_turn_of(self.member.client.name()) {
+        if !state.is_turn_of(self.session.client.name()) {
             return Ok(Outcome::NotOurs);
         }
         self.recall();
-        let mut vetoes = Vetoes::default();
-        let mut game = self.understand(&state, &vetoes)?;
+        let mut refusals = RefusedOrders::default();
+        let mut game = self.understand(&state, &refusals)?;
         let (me, round) = (game.current(), game.round());
         // More than any turn needs, so that a server which forgets orders cannot hold us for ever.
         let mut orders_left = 8 * (game.units_of(me).count() + game.buildings_of(me).count()) + 50;
@@ -108,18 +108,18 @@ impl Turn<'_> {
 
             // Only the server knows where the game stands now.
             state = self.read_again()?;
-            if !state.is_turn_of(self.member.client.name()) || state.round != round {
+            if !state.is_turn_of(self.session.client.name()) || state.round != round {
                 return Ok(Outcome::Played { round: Some(round), next: None });
             }
             let believed = game.position();
-            game = self.understand(&state, &vetoes)?;
+            game = self.understand(&state, &refusals)?;
             // A refusal that a wrong picture of the game explains is no reason to give the order up.
             if failing.1 >= TRIES || (refused && game.position() == believed) {
                 if action == Action::EndTurn {
                     return Err(error);
                 }
-                vetoes.add(action, &game, &error);
-                game = self.understand(&state, &vetoes)?;
+                refusals.add(action, &game, &error);
+                game = self.understand(&state, &refusals)?;
             }
         }
     }
@@ -131,7 +131,7 @@ impl Turn<'_> {
             Ok(Reply::Acted { attack, finished }) => (attack, finished),
             Ok(_) => (None, false),
             Err(ClientError::Refused(text)) => {
-                self.member.counts.refused.fetch_add(1, Relaxed);
+                self.session.counts.refused.fetch_add(1, Relaxed);
                 self.warn(format_args!("the server refuses {}: {text}", describe(order)));
                 return Err(ClientError::Refused(text));
             }
@@ -154,19 +154,19 @@ impl Turn<'_> {
     /// Ends the turn if the server has not, as where its rules for defeat differ from ours.
     fn confirm_over(&self, round: u32) -> Result<Outcome, ClientError> {
         let state = self.read_again()?;
-        if state.is_turn_of(self.member.client.name()) && state.round == round {
+        if state.is_turn_of(self.session.client.name()) && state.round == round {
             self.send(Action::EndTurn)?;
         }
         Ok(Outcome::Played { round: Some(round), next: None })
     }
 
     fn send(&self, order: Action<Coord>) -> Result<Reply, ClientError> {
-        debug!("{}, game {}: {}", self.member.client.name(), self.id, describe(order));
-        self.crew.ask(self.member, |client| client.send(self.id, order.into()))
+        debug!("{}, game {}: {}", self.session.client.name(), self.id, describe(order));
+        self.context.ask(self.session, |client| client.send(self.id, order.into()))
     }
 
     fn read(&self) -> Result<GameState, ClientError> {
-        self.crew.ask(self.member, |client| client.game_state(self.id))
+        self.context.ask(self.session, |client| client.game_state(self.id))
     }
 
     /// Reads the state in the middle of a turn, which is worth holding on to through a few failures.
@@ -180,32 +180,36 @@ impl Turn<'_> {
         self.read()
     }
 
-    /// The game that the server's state, our memory and the vetoes make together.
-    fn understand(&mut self, state: &GameState, vetoes: &Vetoes) -> Result<Game, ClientError> {
-        let map = self.crew.map(self.member, state.map)?;
+    /// The game that the server's state, our memory and the refused orders make together.
+    fn understand(
+        &mut self,
+        state: &GameState,
+        refusals: &RefusedOrders,
+    ) -> Result<Game, ClientError> {
+        let map = self.context.map(self.session, state.map)?;
         let with = |memory| {
             let mut settings = state.settings(&map);
             let mut position = state.position(&map, &settings)?;
             Memory::restore(memory, &mut position, state.map);
-            vetoes.apply(&mut settings, &mut position);
+            refusals.apply(&mut settings, &mut position);
             Game::at(map.clone(), &settings, &position)
         };
-        let game = with(self.kit.memory.as_ref()).or_else(|_| with(None)).map_err(|error| {
-            self.crew.doubt_map(state.map);
+        let game = with(self.cache.memory.as_ref()).or_else(|_| with(None)).map_err(|error| {
+            self.context.evict_map(state.map);
             ClientError::unreadable(format!("the game does not fit map {}: {error}", state.map))
         })?;
         // A bot may have learnt its map.
-        if self.kit.map.replace(map.clone()).is_some_and(|old| !Arc::ptr_eq(&old, &map)) {
-            self.kit.bot = None;
+        if self.cache.map.replace(map.clone()).is_some_and(|old| !Arc::ptr_eq(&old, &map)) {
+            self.cache.bot = None;
         }
         Ok(game.seen_by(game.current()))
     }
 
     /// The bot's next action, or the end of the turn if it has none that the rules allow.
     fn think(&mut self, game: &Game) -> Action {
-        let (bot, make) = (&mut self.kit.bot, &self.member.account.make_bot);
+        let (bot, make) = (&mut self.cache.bot, &self.session.account.make_bot);
         let act = AssertUnwindSafe(|| bot.get_or_insert_with(|| make()).act(game));
-        let fault = match self.crew.thinkers.install(|| catch_unwind(act)) {
+        let fault = match self.context.bot_pool.install(|| catch_unwind(act)) {
             Ok(action) => match game.check(action) {
                 Ok(_) => return action,
                 Err(refusal) => format!("gave an order against the rules ({refusal})"),
@@ -213,13 +217,13 @@ impl Turn<'_> {
             Err(_) => "crashed".to_owned(),
         };
         self.warn(format_args!("the bot {fault}; ending its turn"));
-        self.kit.bot = None;
+        self.cache.bot = None;
         Action::EndTurn
     }
 
     fn recall(&mut self) {
-        if self.kit.memory.is_none() {
-            self.kit.memory = self.member.store.load(self.id).unwrap_or_else(|error| {
+        if self.cache.memory.is_none() {
+            self.cache.memory = self.session.store.load(self.id).unwrap_or_else(|error| {
                 self.warn(format_args!("going on without the memory of this game: {error}"));
                 None
             });
@@ -227,27 +231,27 @@ impl Turn<'_> {
     }
 
     fn remember(&mut self, memory: Memory) {
-        if self.kit.memory.as_ref() == Some(&memory) {
+        if self.cache.memory.as_ref() == Some(&memory) {
             return;
         }
-        if let Err(error) = self.member.store.save(self.id, &memory)
-            && !self.crew.warned_of_disk.swap(true, Relaxed)
+        if let Err(error) = self.session.store.save(self.id, &memory)
+            && !self.context.warned_of_disk.swap(true, Relaxed)
         {
             warn!("cannot save what the bots remember, so a restart will forget it: {error}");
         }
-        self.kit.memory = Some(memory);
+        self.cache.memory = Some(memory);
     }
 
     /// Notes that the last order is known not to have been carried out.
     fn forget_order(&mut self) {
-        if let Some(mut memory) = self.kit.memory.clone() {
+        if let Some(mut memory) = self.cache.memory.clone() {
             memory.sent = None;
             self.remember(memory);
         }
     }
 
     fn warn(&self, what: std::fmt::Arguments) {
-        warn!("{}, game {}: {what}", self.member.client.name(), self.id);
+        warn!("{}, game {}: {what}", self.session.client.name(), self.id);
     }
 }
 

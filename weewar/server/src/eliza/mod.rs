@@ -1,7 +1,7 @@
 //! ELIZA, the original site's protocol for bots.
 
+mod access;
 mod commands;
-mod gate;
 mod replies;
 mod specifications;
 mod xml;
@@ -20,7 +20,7 @@ use crate::error::{Error, sentence};
 use crate::host::Host;
 use crate::http::Peer;
 use crate::model::{DAY, MapOrder, MapQuery, now};
-use gate::{Caller, Gate};
+use access::{Access, Caller};
 use xml::Xml;
 
 /// How many of an account's finished games are listed. Bots poll that list all day.
@@ -47,7 +47,7 @@ pub(crate) fn router(host: Host) -> Router {
         .route("/api1/users/all", on(read, users))
         .route("/api1/{*unknown}", any(async || Failure::from(Error::NotFound("route"))))
         .route("/specifications", get(async || Html(specifications::page())))
-        .route_layer(middleware::from_fn_with_state(Gate::new(host.clone()), gate::admit))
+        .route_layer(middleware::from_fn_with_state(Access::new(host.clone()), access::admit))
         .with_state(host)
 }
 
@@ -132,8 +132,8 @@ async fn open_games(State(host): State<Host>) -> Answer {
 }
 
 async fn map(State(host): State<Host>, peer: Extension<Peer>, Path(map): Path<String>) -> Answer {
-    let (card, map) = (host.map_card(id(&map)).await?, host.map(id(&map)).await?);
-    Ok(replies::map(&card, &map, &peer.origin))
+    let (summary, map) = (host.map_summary(id(&map)).await?, host.map(id(&map)).await?);
+    Ok(replies::map(&summary, &map, &peer.origin))
 }
 
 async fn map_of_2008(host: State<Host>, peer: Extension<Peer>, mut query: Parameters) -> Answer {

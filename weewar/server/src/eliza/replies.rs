@@ -7,8 +7,8 @@ use tempi_rules::{Game, Map, Seat, Stage, UnitKind};
 use super::xml::Xml;
 use crate::host::SEEN_STEP;
 use crate::model::{
-    Account, AccountId, DAY, Kind, Listing, MINUTE, MapCard, Match, Millis, Place, Record, SECOND,
-    State, now,
+    Account, AccountId, DAY, Kind, Listing, MINUTE, MapSummary, Match, Millis, Place, Record,
+    SECOND, State, now,
 };
 
 pub(super) fn headquarters(games: &[Listing], caller: AccountId, origin: &str) -> Xml {
@@ -154,7 +154,7 @@ pub(super) fn open_games(games: &[Listing]) -> Xml {
     })
 }
 
-pub(super) fn map(card: &MapCard, map: &Map, origin: &str) -> Xml {
+pub(super) fn map(summary: &MapSummary, map: &Map, origin: &str) -> Xml {
     let terrains = |xml: &mut Xml| {
         xml.tag("terrains").list(map.tiles(), |xml, tile| {
             xml.tag("terrain")
@@ -168,30 +168,30 @@ pub(super) fn map(card: &MapCard, map: &Map, origin: &str) -> Xml {
                 .empty();
         });
     };
-    Xml::document(|xml| map_element(xml, card, origin, terrains))
+    Xml::document(|xml| map_element(xml, summary, origin, terrains))
 }
 
-pub(super) fn maps(cards: &[MapCard], origin: &str) -> Xml {
+pub(super) fn maps(maps: &[MapSummary], origin: &str) -> Xml {
     Xml::document(|xml| {
-        xml.tag("maps").list(cards, |xml, card| map_element(xml, card, origin, |_| ()))
+        xml.tag("maps").list(maps, |xml, summary| map_element(xml, summary, origin, |_| ()))
     })
 }
 
-fn map_element(xml: &mut Xml, card: &MapCard, origin: &str, terrains: impl FnOnce(&mut Xml)) {
-    let url = format!("{origin}/map/{}", card.id);
-    xml.tag("map").with("id", card.id).around(|xml| {
-        xml.field("name", &card.title);
-        xml.field("initialCredits", card.initial_credits);
-        xml.field("perBaseCredits", card.per_base_credits);
-        xml.field("width", card.width);
-        xml.field("height", card.height);
-        xml.field("maxPlayers", card.max_players);
+fn map_element(xml: &mut Xml, summary: &MapSummary, origin: &str, terrains: impl FnOnce(&mut Xml)) {
+    let url = format!("{origin}/map/{}", summary.id);
+    xml.tag("map").with("id", summary.id).around(|xml| {
+        xml.field("name", &summary.title);
+        xml.field("initialCredits", summary.initial_credits);
+        xml.field("perBaseCredits", summary.per_base_credits);
+        xml.field("width", summary.width);
+        xml.field("height", summary.height);
+        xml.field("maxPlayers", summary.max_players);
         xml.field("url", &url);
         xml.field("thumbnail", format_args!("{url}/thumbnail.svg"));
         xml.field("preview", format_args!("{url}/thumbnail.svg"));
-        xml.field("revision", card.revision);
-        xml.field("creator", &card.maker);
-        xml.field("creatorProfile", profile(&card.maker, origin));
+        xml.field("revision", summary.revision);
+        xml.field("creator", &summary.maker);
+        xml.field("creatorProfile", profile(&summary.maker, origin));
         terrains(xml);
     });
 }

@@ -69,7 +69,7 @@ impl Host {
 
     /// Changes whenever somebody's log-in has ended.
     pub fn watch_log_outs(&self) -> watch::Receiver<()> {
-        self.0.live.watch_log_outs()
+        self.0.cache.watch_log_outs()
     }
 
     pub async fn close_session(&self, key: &str) -> Result<()> {

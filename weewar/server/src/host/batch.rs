@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rusqlite::Connection;
 
-use super::Live;
+use super::GameCache;
 use crate::error::{Error, Result};
 use crate::model::{Effects, GameId, Match, Millis};
 use crate::store::{self, games, history, moderation};
@@ -25,21 +25,21 @@ pub(super) struct Batch<'a> {
     pub db: &'a Connection,
     /// The one time of day that all of its jobs go by.
     pub now: Millis,
-    live: &'a Live,
+    cache: &'a GameCache,
     changes: Changes,
     /// The games as the job in hand has left them. It may yet fail.
     job_changes: Vec<Arc<Match>>,
 }
 
 impl<'a> Batch<'a> {
-    pub fn new(db: &'a Connection, live: &'a Live, now: Millis) -> Self {
-        Self { db, now, live, changes: Changes::default(), job_changes: Vec::new() }
+    pub fn new(db: &'a Connection, cache: &'a GameCache, now: Millis) -> Self {
+        Self { db, now, cache, changes: Changes::default(), job_changes: Vec::new() }
     }
 
     /// The game, if it is in memory.
     pub fn held(&self, id: GameId) -> Option<Arc<Match>> {
-        let live = || self.live.get(id).filter(|_| !self.changes.stale.contains(&id));
-        self.changes.games.get(&id).cloned().or_else(live)
+        let cache = || self.cache.get(id).filter(|_| !self.changes.stale.contains(&id));
+        self.changes.games.get(&id).cloned().or_else(cache)
     }
 
     /// Learns what has been changed on disk alone, as by the host's commands.
@@ -71,7 +71,7 @@ impl<'a> Batch<'a> {
     ) -> Result<(Arc<Match>, Effects)> {
         let before = match self.held(id) {
             Some(game) => game,
-            None => history::load(self.db, id, |map| self.live.map(self.db, map))?.into(),
+            None => history::load(self.db, id, |map| self.cache.map(self.db, map))?.into(),
         };
         let mut after = Match::clone(&before);
         let effects = change(&mut after)?;

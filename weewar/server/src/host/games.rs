@@ -32,11 +32,11 @@ impl Host {
     /// The game now and after each change, once that is on disk.
     pub async fn watch(&self, id: GameId) -> Result<watch::Receiver<Arc<Match>>> {
         loop {
-            if let Some(game) = self.0.live.watch(id) {
+            if let Some(game) = self.0.cache.watch(id) {
                 return Ok(game);
             }
-            let live = self.0.live.clone();
-            self.read(move |db| live.load(db, id)).await?;
+            let cache = self.0.cache.clone();
+            self.read(move |db| cache.load(db, id)).await?;
         }
     }
 

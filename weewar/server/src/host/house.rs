@@ -8,21 +8,21 @@ use std::sync::{Arc, Mutex};
 use tempi_bots::{Bot, BotSpec};
 use tempi_rules::{Action, Battle, Coord, Departure, Game, Seat};
 
-use super::thinking::{Payer, Thinkers};
+use super::thinking::{BotPools, QuotaOwner};
 use super::{Host, lock};
 use crate::error::{Denial, Error, Result};
 use crate::model::{AccountId, GameId, Listing, Match, Order};
 use crate::store::accounts;
 
 pub(super) struct House {
-    thinkers: Thinkers,
+    pools: BotPools,
     /// The games in which a house bot is at work.
     busy: Mutex<HashSet<GameId>>,
 }
 
 impl House {
     pub fn new(thinkers: NonZeroUsize) -> Self {
-        Self { thinkers: Thinkers::new(thinkers), busy: Mutex::default() }
+        Self { pools: BotPools::new(thinkers), busy: Mutex::default() }
     }
 }
 
@@ -83,13 +83,13 @@ impl Host {
             *game = self.order(id, account, Order::Peace(wanted)).await?.game;
         }
         let spec = self.read(move |db| accounts::house_bot(db, account)).await?;
-        // The place is kept for the whole turn, or the bot would queue again after every battle.
-        let place = self.0.house.thinkers.place(payer(&game.listing), spec.level()).await?;
+        // The permit is kept for the whole turn, or the bot would queue again after every battle.
+        let permit = self.0.house.pools.acquire(quota_owner(&game.listing), spec.level()).await?;
         *game = self.game(id).await?;
         let mut bot = spec.build(rand::random());
         while game.listing.current == Some(seat) {
             let seen = game.game.seen_by(seat);
-            let (thought, same_bot) = place.run(move || (think(&mut bot, seen), bot)).await?;
+            let (thought, same_bot) = permit.run(move || (think(&mut bot, seen), bot)).await?;
             bot = same_bot;
             *game = self
                 .order(id, account, Order::Act { actions: thought?, after: Some(game.events) })
@@ -105,13 +105,13 @@ impl Host {
         game.check_turn(by)?;
         let (seat, spec) = (game.game.current(), BotSpec::default());
         let seen = game.board_for(Some(seat))?.seen_by(seat);
-        let place = self.0.house.thinkers.place(Some(by), spec.level()).await?;
-        place.run(move || think(&mut spec.build(rand::random()), seen)).await?
+        let permit = self.0.house.pools.acquire(Some(by), spec.level()).await?;
+        permit.run(move || think(&mut spec.build(rand::random()), seen)).await?
     }
 }
 
 /// A game's thinking is charged to its maker. If the host made it, to its first player.
-fn payer(game: &Listing) -> Payer {
+fn quota_owner(game: &Listing) -> QuotaOwner {
     let mut players = game.seats.iter().filter(|place| !place.is_house());
     game.creator.or_else(|| Some(players.next()?.player.as_ref()?.id))
 }

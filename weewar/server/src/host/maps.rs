@@ -6,23 +6,23 @@ use tempi_rules::Map;
 
 use super::Host;
 use crate::error::{Error, Result};
-use crate::model::{AccountId, MapCard, MapId, MapPage, MapQuery};
+use crate::model::{AccountId, MapId, MapPage, MapQuery, MapSummary};
 use crate::store::accounts;
-use crate::store::maps::{self, Packed};
+use crate::store::maps::{self, EncodedMap};
 
 /// Buildings and start units together. A bot's turn grows with their square, and a stranger's map
 /// must not tie the house bots up.
-const MOST_UPLOADED_CROWD: usize = 2500;
+const MAX_UPLOADED_PIECES: usize = 2500;
 
 impl Host {
     pub async fn map(&self, id: MapId) -> Result<Arc<Map>> {
-        let live = self.0.live.clone();
+        let cache = self.0.cache.clone();
         // One that has been removed may still be in memory.
-        self.read(move |db| maps::card(db, id).and_then(|_| live.map(db, id))).await
+        self.read(move |db| maps::summary(db, id).and_then(|_| cache.map(db, id))).await
     }
 
-    pub async fn map_card(&self, id: MapId) -> Result<MapCard> {
-        self.read(move |db| maps::card(db, id)).await
+    pub async fn map_summary(&self, id: MapId) -> Result<MapSummary> {
+        self.read(move |db| maps::summary(db, id)).await
     }
 
     pub async fn search_maps(&self, query: MapQuery) -> Result<MapPage> {
@@ -51,11 +51,11 @@ impl Host {
             let mut map = Map::parse(&file).map_err(Error::invalid)?;
             check_colours(&map)?;
             map.check_playable()?;
-            let crowd = map.board().buildings().len()
+            let pieces = map.board().buildings().len()
                 + map.tiles().iter().filter_map(|tile| tile.unit).count();
-            if crowd > MOST_UPLOADED_CROWD {
+            if pieces > MAX_UPLOADED_PIECES {
                 return Err(Error::invalid(format!(
-                    "the map has {crowd} buildings and units, and the limit is {MOST_UPLOADED_CROWD}"
+                    "the map has {pieces} buildings and units, and the limit is {MAX_UPLOADED_PIECES}"
                 )));
             }
             if map.maker().is_empty() {
@@ -63,7 +63,7 @@ impl Host {
                 let name = accounts::by_id(db, by)?.name.replace('&', "&amp;");
                 map = maps::edited(&map, |info| info.creator = name);
             }
-            Ok(Packed::new(&map))
+            Ok(EncodedMap::new(&map))
         };
         let packed = self.read(pack).await?;
         self.write(move |batch| match replaces {

@@ -9,10 +9,10 @@
 
 mod accounts;
 mod batch;
+mod cache;
 mod clock;
 mod games;
 mod house;
-mod live;
 mod maps;
 mod moderation;
 mod storage;
@@ -35,8 +35,8 @@ use crate::blocking::{self, Boxed, boxed, unboxed};
 use crate::error::{Error, Result};
 use crate::{Options, model};
 use batch::Batch;
+use cache::GameCache;
 use house::House;
-use live::Live;
 use storage::{READERS, Readers};
 use writer::{TimeSource, Writer};
 
@@ -52,7 +52,7 @@ pub(crate) struct Host(Arc<Inner>);
 struct Inner {
     options: Options,
     writer: Writer,
-    live: Arc<Live>,
+    cache: Arc<GameCache>,
     house: House,
     readers: Arc<Readers>,
     reading: Arc<Semaphore>,
@@ -71,11 +71,11 @@ impl Host {
     }
 
     fn with_time(storage: Storage, options: Options, now: TimeSource) -> Self {
-        let live = Arc::new(Live::default());
+        let cache = Arc::new(GameCache::default());
         Self(Arc::new(Inner {
             readers: storage.readers.clone(),
-            writer: Writer::start(storage, live.clone(), now),
-            live,
+            writer: Writer::start(storage, cache.clone(), now),
+            cache,
             house: House::new(options.thinkers),
             options,
             reading: Arc::new(Semaphore::new(READERS)),

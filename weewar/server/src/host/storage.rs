@@ -9,7 +9,7 @@ use rusqlite::Connection;
 use super::lock;
 use crate::Options;
 use crate::error::{Error, Result};
-use crate::store::{self, Database, Folder, Lock, Opener};
+use crate::store::{self, Database, Folder, Lock, OpenedBy};
 
 pub(super) const READERS: usize = 8;
 /// Between tries to open a database for writing that could only be read.
@@ -54,7 +54,7 @@ impl Storage {
     pub fn open(options: &Options) -> Result<Self> {
         let folder = Folder::create(&options.data)?;
         let only_server = folder.lock_for_server(options.listen)?;
-        let (database, readers) = (Database::open(&folder, Opener::Server)?, Readers::default());
+        let (database, readers) = (Database::open(&folder, OpenedBy::Server)?, Readers::default());
         readers.replace(|| database.readers(READERS))?;
         let (readers, address) = (readers.into(), options.listen);
         Ok(Self { database, readers, folder, only_server, address, opened: Instant::now() })

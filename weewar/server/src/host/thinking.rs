@@ -1,8 +1,8 @@
 //! Sharing the cores among the people for whom bots think.
 //!
 //! A bot cannot be interrupted, and a deep one thinks for seconds. So brief and long thoughts have
-//! a pool each, and the long ones run at a lower priority. Within a pool the next place goes to
-//! whoever has had the least time, and one person never holds every place.
+//! a pool each, and the long ones run at a lower priority. Within a pool the next permit goes to
+//! whoever has had the least time, and one person never holds every permit.
 
 use std::collections::{HashMap, VecDeque};
 use std::num::NonZeroUsize;
@@ -17,14 +17,14 @@ use crate::error::{Error, Result};
 use crate::model::AccountId;
 
 /// Whose share some thinking is charged to. None is the host.
-pub(super) type Payer = Option<AccountId>;
+pub(super) type QuotaOwner = Option<AccountId>;
 
-pub(super) struct Thinkers {
+pub(super) struct BotPools {
     brief: Arc<Pool>,
     long: Arc<Pool>,
 }
 
-impl Thinkers {
+impl BotPools {
     pub fn new(per_person: NonZeroUsize) -> Self {
         let pool = |yields| {
             let (threads, queue) = (OnceLock::new(), Mutex::default());
@@ -33,10 +33,14 @@ impl Thinkers {
         Self { brief: pool(false), long: pool(true) }
     }
 
-    /// Waits for a place in which a bot of this level can think.
-    pub async fn place(&self, payer: Payer, level: Option<Level>) -> Result<Arc<Place>> {
+    /// Waits for a permit with which a bot of this level can think.
+    pub async fn acquire(
+        &self,
+        quota_owner: QuotaOwner,
+        level: Option<Level>,
+    ) -> Result<Arc<Permit>> {
         let pool = if level >= Some(Level::Normal) { &self.long } else { &self.brief };
-        pool.request(payer).await.map(Arc::new).map_err(Error::internal)
+        pool.request(quota_owner).await.map(Arc::new).map_err(Error::internal)
     }
 }
 
@@ -45,61 +49,65 @@ struct Pool {
     /// Whether its threads give way to all others.
     yields: bool,
     threads: OnceLock<Result<rayon::ThreadPool>>,
-    queue: Mutex<HashMap<Payer, Share>>,
+    queue: Mutex<HashMap<QuotaOwner, Share>>,
 }
 
-/// One payer's part in a pool, for as long as they hold or want a place.
+/// One owner's part in a pool, for as long as they hold or want a permit.
 #[derive(Default)]
 struct Share {
     used: Duration,
-    places: usize,
-    waiting: VecDeque<oneshot::Sender<Place>>,
+    permits: usize,
+    waiting: VecDeque<oneshot::Sender<Permit>>,
 }
 
 impl Pool {
-    fn places(&self) -> usize {
+    fn permits(&self) -> usize {
         self.per_person + 1
     }
 
-    fn request(self: &Arc<Self>, payer: Payer) -> oneshot::Receiver<Place> {
-        let (sender, place) = oneshot::channel();
+    fn request(self: &Arc<Self>, quota_owner: QuotaOwner) -> oneshot::Receiver<Permit> {
+        let (sender, permit) = oneshot::channel();
         let mut queue = lock(&self.queue);
         // A newcomer starts level with the best placed, so time away is neither saved up nor owed.
         let used = queue.values().map(|share| share.used).min().unwrap_or_default();
-        queue.entry(payer).or_insert(Share { used, ..Share::default() }).waiting.push_back(sender);
+        queue
+            .entry(quota_owner)
+            .or_insert(Share { used, ..Share::default() })
+            .waiting
+            .push_back(sender);
         drop(queue);
         self.hand_out();
-        place
+        permit
     }
 
     fn hand_out(self: &Arc<Self>) {
-        while let Some((payer, waiter)) = self.next_in_line() {
-            // If the waiter has gone, the place is dropped and so given back.
-            let _ = waiter.send(Place { pool: self.clone(), payer, since: Instant::now() });
+        while let Some((quota_owner, waiter)) = self.next_in_line() {
+            // If the waiter has gone, the permit is dropped and so given back.
+            let _ = waiter.send(Permit { pool: self.clone(), quota_owner, since: Instant::now() });
         }
     }
 
-    fn next_in_line(&self) -> Option<(Payer, oneshot::Sender<Place>)> {
+    fn next_in_line(&self) -> Option<(QuotaOwner, oneshot::Sender<Permit>)> {
         let mut queue = lock(&self.queue);
         queue.retain(|_, share| {
             share.waiting.retain(|waiter| !waiter.is_closed());
-            share.places + share.waiting.len() > 0
+            share.permits + share.waiting.len() > 0
         });
-        if queue.values().map(|share| share.places).sum::<usize>() >= self.places() {
+        if queue.values().map(|share| share.permits).sum::<usize>() >= self.permits() {
             return None;
         }
         let wanting = queue
             .iter_mut()
-            .filter(|(_, it)| !it.waiting.is_empty() && it.places < self.per_person);
-        let (&payer, share) = wanting.min_by_key(|(_, share)| (share.places, share.used))?;
-        share.places += 1;
-        Some((payer, share.waiting.pop_front()?))
+            .filter(|(_, it)| !it.waiting.is_empty() && it.permits < self.per_person);
+        let (&quota_owner, share) = wanting.min_by_key(|(_, share)| (share.permits, share.used))?;
+        share.permits += 1;
+        Some((quota_owner, share.waiting.pop_front()?))
     }
 
     fn threads(&self) -> Result<&rayon::ThreadPool> {
         let start = || {
             let yields = self.yields;
-            let threads = rayon::ThreadPoolBuilder::new().num_threads(self.places());
+            let threads = rayon::ThreadPoolBuilder::new().num_threads(self.permits());
             // A bot that panics drops its answer, which its caller sees.
             let threads =
                 threads.panic_handler(drop).start_handler(move |_| lower_priority(yields));
@@ -119,32 +127,32 @@ fn lower_priority(wanted: bool) {
 }
 
 /// The right to think on one thread, until it is dropped.
-pub(super) struct Place {
+pub(super) struct Permit {
     pool: Arc<Pool>,
-    payer: Payer,
+    quota_owner: QuotaOwner,
     since: Instant,
 }
 
-impl Place {
+impl Permit {
     pub async fn run<T: Send + 'static>(
         self: &Arc<Self>,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T> {
-        let ((sender, answer), place) = (oneshot::channel(), self.clone());
+        let ((sender, answer), permit) = (oneshot::channel(), self.clone());
         self.pool.threads()?.spawn(move || {
             let _ = sender.send(work());
             // It is held to the end, even if the caller has gone.
-            drop(place);
+            drop(permit);
         });
         answer.await.map_err(|_| Error::internal("a bot failed"))
     }
 }
 
-impl Drop for Place {
+impl Drop for Permit {
     fn drop(&mut self) {
-        if let Some(share) = lock(&self.pool.queue).get_mut(&self.payer) {
+        if let Some(share) = lock(&self.pool.queue).get_mut(&self.quota_owner) {
             share.used += self.since.elapsed();
-            share.places -= 1;
+            share.permits -= 1;
         }
         self.pool.hand_out();
     }
@@ -156,7 +164,7 @@ mod tests {
 
     #[test]
     fn one_persons_many_games_keep_nobody_else_waiting() {
-        let Thinkers { brief, long } = Thinkers::new(NonZeroUsize::new(2).unwrap());
+        let BotPools { brief, long } = BotPools::new(NonZeroUsize::new(2).unwrap());
         let [greedy, second, third] = [Some(1), Some(2), Some(3)];
         let mut waiting: Vec<_> = (0..20).map(|_| long.request(greedy)).collect();
         let mut granted =
@@ -166,13 +174,13 @@ mod tests {
         assert!(brief.request(second).try_recv().is_ok());
         let _second = long.request(second).try_recv().unwrap();
 
-        // The pool is full, and the next place goes past the 18 that were asked for earlier.
+        // The pool is full, and the next permit goes past the 18 that were asked for earlier.
         let mut late = long.request(third);
         assert!(late.try_recv().is_err());
         held.pop();
-        let place = late.try_recv().unwrap();
+        let permit = late.try_recv().unwrap();
         assert!(granted().is_empty());
-        drop(place);
+        drop(permit);
         assert_eq!(granted().len(), 1);
     }
 }

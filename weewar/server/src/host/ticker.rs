@@ -21,7 +21,7 @@ impl Host {
             tokio::select! {
                 // Faults are logged where they arise, and the next tick tries again.
                 _ = ticks.tick() => drop(self.tick().await),
-                _ = sweeps.tick() => self.0.live.sweep(),
+                _ = sweeps.tick() => self.0.cache.sweep(),
                 () = self.stopping() => return,
             }
         }

@@ -10,7 +10,7 @@ use tokio::sync::oneshot;
 
 use super::batch::Batch;
 use super::clock::Clock;
-use super::{Live, Storage, lock};
+use super::{GameCache, Storage, lock};
 use crate::blocking::Boxed;
 use crate::error::Result;
 use crate::model::Millis;
@@ -35,9 +35,9 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    pub fn start(storage: Storage, live: Arc<Live>, now: TimeSource) -> Self {
+    pub fn start(storage: Storage, cache: Arc<GameCache>, now: TimeSource) -> Self {
         let (jobs, queue) = mpsc::channel();
-        let mut committer = Committer { storage, live, now, clock: Clock::default() };
+        let mut committer = Committer { storage, cache, now, clock: Clock::default() };
         let thread = std::thread::spawn(move || {
             let mut open = true;
             while open && let Ok(first) = queue.recv() {
@@ -68,7 +68,7 @@ impl Writer {
 /// What the writer's thread owns.
 struct Committer {
     storage: Storage,
-    live: Arc<Live>,
+    cache: Arc<GameCache>,
     now: TimeSource,
     clock: Clock,
 }
@@ -109,14 +109,14 @@ impl Committer {
     fn commit(&mut self, jobs: Vec<Work>) -> Result<Vec<Result<Boxed>>> {
         self.storage.recover()?;
         let (clock, outcomes, changes) = self.storage.database.write(|db| {
-            let mut batch = Batch::new(db, &self.live, (self.now)());
+            let mut batch = Batch::new(db, &self.cache, (self.now)());
             batch.take_pending_changes()?;
             let clock = batch.prepare(|batch| self.clock.advance(batch))?;
             let outcomes = jobs.into_iter().map(|job| batch.attempt(job));
             Ok((clock, outcomes.collect::<Result<_>>()?, batch.into_changes()))
         })?;
         self.clock = clock;
-        self.live.apply(changes);
+        self.cache.apply(changes);
         Ok(outcomes)
     }
 }

@@ -5,8 +5,8 @@ use tempi_rules::{Ending, MAX_QUANTITY, Seat};
 use super::Match;
 
 /// A game has been played in earnest once it has come this far.
-const EARNEST_ROUND: u32 = 10;
-const EARNEST_BATTLES: u32 = 5;
+const MIN_DRAW_ROUND: u32 = 10;
+const MIN_DRAW_BATTLES: u32 = 5;
 /// Some maps cannot be won. From this round on a game may be given up as stuck.
 const STALEMATE_ROUND: u32 = 200;
 /// It is stuck after so many rounds without a battle or a capture.
@@ -38,10 +38,10 @@ impl Match {
 
     fn draw_is_fair_to(&self, seat: Seat) -> bool {
         let round = self.game.round();
-        let in_earnest = round >= EARNEST_ROUND && self.battles >= EARNEST_BATTLES;
+        let well_fought = round >= MIN_DRAW_ROUND && self.battles >= MIN_DRAW_BATTLES;
         let stuck =
             round >= STALEMATE_ROUND && round - self.last_progress >= STALEMATE_QUIET_ROUNDS;
-        stuck || (in_earnest && !self.is_winning(seat))
+        stuck || (well_fought && !self.is_winning(seat))
     }
 
     /// By what the seat can see, which leaves out the credits of the others.

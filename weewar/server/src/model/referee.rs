@@ -84,7 +84,7 @@ pub(crate) struct Effects {
 
 /// What one seat has done, for its player's record.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tally {
+pub(crate) struct SeatStats {
     pub bases_captured: u32,
     pub built: [u32; UnitKind::ALL.len()],
 }
@@ -110,7 +110,7 @@ pub(crate) struct Match {
     pub chat: u32,
     /// The numbers of the lines that have been removed.
     pub removed_chat: Vec<u32>,
-    pub tallies: [Tally; 6],
+    pub seat_stats: [SeatStats; 6],
     pub drafts: [Draft; 6],
     pub(super) battles: u32,
     /// The round of the latest battle or capture.
@@ -124,7 +124,7 @@ impl Match {
     /// A game before its first event.
     pub fn new(listing: Listing, settings: Settings, map: Arc<Map>) -> Result<Self> {
         let game = Game::new(map, &settings)?;
-        let tallies = Default::default();
+        let seat_stats = Default::default();
         Ok(Self {
             listing,
             settings,
@@ -132,7 +132,7 @@ impl Match {
             events: 0,
             chat: 0,
             removed_chat: Vec::new(),
-            tallies,
+            seat_stats,
             drafts: Default::default(),
             battles: 0,
             last_progress: 0,
@@ -186,7 +186,7 @@ impl Match {
         self.events += 1;
         match event {
             Event::Act { action: Action::Build { unit, .. }, .. } => {
-                self.tallies[mover.index()].built[unit.index()] += 1;
+                self.seat_stats[mover.index()].built[unit.index()] += 1;
             }
             Event::Act { action: Action::Attack { .. } | Action::Capture { .. }, battle } => {
                 self.battles += u32::from(battle.is_some());
@@ -196,7 +196,7 @@ impl Match {
             _ => {}
         }
         for (seat, before) in Seat::ALL.into_iter().zip(bases) {
-            self.tallies[seat.index()].bases_captured +=
+            self.seat_stats[seat.index()].bases_captured +=
                 self.game.bases(seat).saturating_sub(before);
         }
         Ok(())

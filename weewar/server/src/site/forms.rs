@@ -55,7 +55,7 @@ pub(super) struct Forms {
 
 /// The part of an address that names a notice.
 #[derive(Deserialize)]
-pub(super) struct Noticed {
+pub(super) struct NoticeQuery {
     notice: Option<String>,
 }
 
@@ -67,7 +67,7 @@ impl Forms {
         Redirect::to(&format!("{page}{joint}notice={id}"))
     }
 
-    pub fn notice(&self, to: AccountId, Noticed { notice }: Noticed) -> Markup {
+    pub fn notice(&self, to: AccountId, NoticeQuery { notice }: NoticeQuery) -> Markup {
         notice.and_then(|id| self.notices.get((to, id), None)).unwrap_or_default()
     }
 }

@@ -136,7 +136,7 @@ pub(super) fn notification_switch() -> Markup {
 }
 
 /// What was wrong with a form.
-pub(super) fn complaint(problem: Option<&Problem>) -> Markup {
+pub(super) fn error_message(problem: Option<&Problem>) -> Markup {
     html! { @if let Some(problem) = problem { p.complaint role="alert" { (problem.message) } } }
 }
 

@@ -1,6 +1,6 @@
 //! The site: pages for people, and the JSON that the board's browser code asks for.
 //!
-//! `board` works out what the browser draws, from a game alone. `news`, `play` and `pages` are the
+//! `board` works out what the browser draws, from a game alone. `updates`, `play` and `pages` are the
 //! routes, and every request to them passes `guard` first. The browser code is in the crate's `web`
 //! folder.
 
@@ -12,12 +12,12 @@ mod forms;
 mod guard;
 mod layout;
 mod limits;
-mod news;
 mod pages;
 mod play;
 mod problem;
 mod screen;
 mod thumbnail;
+mod updates;
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -42,7 +42,7 @@ const ORDER_BYTES: usize = 256 * 1024;
 struct Site {
     host: Host,
     limits: Arc<limits::Limits>,
-    recent: Arc<news::Recent>,
+    recent: Arc<updates::Recent>,
     finished: Arc<finished::Finished>,
     forms: Arc<forms::Forms>,
 }
@@ -64,7 +64,7 @@ pub(crate) fn router(host: Host) -> Router {
         forms: Arc::default(),
     };
     let board = Router::new()
-        .route("/game/{id}/news", get(news::wait))
+        .route("/game/{id}/news", get(updates::wait))
         .route("/game/{id}/order", post(play::order))
         .route("/game/{id}/read", post(play::read_chat))
         .route("/game/{id}/options", post(play::options))

@@ -9,8 +9,8 @@ use tempi_rules::{Action, Coord, Departure, Game, Seat};
 
 use super::board::{Options, Route};
 use super::guard::{Member, Visitor};
-use super::news::{Known, News, seat_of};
 use super::problem::Reply;
+use super::updates::{ClientState, GameUpdate, seat_of};
 use super::{Site, blocking};
 use crate::model::{DraftRequest, GameId, Order, hex};
 
@@ -29,7 +29,7 @@ enum PageOrder {
 pub(super) struct Sent {
     order: PageOrder,
     #[serde(flatten)]
-    known: Known,
+    known: ClientState,
 }
 
 pub(super) async fn order(
@@ -37,7 +37,7 @@ pub(super) async fn order(
     Member(me): Member,
     Path(id): Path<GameId>,
     Json(Sent { order, known }): Json<Sent>,
-) -> Reply<Json<News>> {
+) -> Reply<Json<GameUpdate>> {
     let order = match order {
         PageOrder::Draft(request) => Order::Draft(request),
         PageOrder::Act(actions) => Order::Act { actions, after: Some(known.since) },
@@ -46,7 +46,7 @@ pub(super) async fn order(
         PageOrder::Surrender => Order::Leave(Departure::Surrendered),
     };
     let game = site.order(id, me.id, order).await?.game;
-    News::of(&site, game, Some(me.id), &known).await.map(Json)
+    GameUpdate::of(&site, game, Some(me.id), &known).await.map(Json)
 }
 
 #[derive(Deserialize)]
@@ -86,7 +86,7 @@ pub(super) async fn options(
 }
 
 #[derive(Deserialize)]
-pub(super) struct Trip {
+pub(super) struct RouteQuery {
     at: Coord,
     to: Coord,
 }
@@ -95,7 +95,7 @@ pub(super) async fn route(
     State(site): State<Site>,
     Extension(visitor): Extension<Visitor>,
     Path(id): Path<GameId>,
-    Json(trip): Json<Trip>,
+    Json(trip): Json<RouteQuery>,
 ) -> Reply<Json<Route>> {
     let (game, _) = board(&site, id, &visitor).await?;
     let (from, to) = (hex(&game, trip.at)?, hex(&game, trip.to)?);

@@ -9,7 +9,7 @@ use tempi_rules::UnitKind;
 use super::{all, count, first, note, one, parsed, run, set_note};
 use crate::error::{Error, Result};
 use crate::model::{
-    Account, AccountId, Kind, Millis, Record, Results, Tally, Verdict, check_name, house_name,
+    Account, AccountId, Kind, Millis, Record, Results, SeatStats, Verdict, check_name, house_name,
     name_key, nickname_key, now,
 };
 
@@ -227,7 +227,7 @@ pub(super) fn add_result(
     account: AccountId,
     verdict: Verdict,
     points: Option<i32>,
-    tally: &Tally,
+    tally: &SeatStats,
 ) -> Result<()> {
     let sql = "UPDATE accounts SET victories = victories + ?1, losses = losses + ?2, draws = draws + ?3,
                rated_victories = rated_victories + ?1 * ?5, rated_losses = rated_losses + ?2 * ?5,

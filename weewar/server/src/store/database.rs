@@ -19,7 +19,7 @@ const SMALLEST_FILE: u64 = 512;
 
 /// Who opens a database.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Opener {
+pub(crate) enum OpenedBy {
     /// The holder of the folder's server lock. It has every page checked first.
     Server,
     Command,
@@ -36,7 +36,7 @@ pub(crate) struct Database {
 
 impl Database {
     /// Opens the database in a folder. Makes it if there is none, and brings its schema up to date.
-    pub fn open(folder: &Folder, opener: Opener) -> Result<Self> {
+    pub fn open(folder: &Folder, opened_by: OpenedBy) -> Result<Self> {
         let path = folder.database();
         let _turn = folder.lock_for_setup()?;
         let open = || {
@@ -45,12 +45,12 @@ impl Database {
             }
             check_files(folder)?;
             let _in_use = folder.lock_for_use()?;
-            let (db, writes_to) = match open_to_write(folder, opener) {
+            let (db, writes_to) = match open_to_write(folder, opened_by) {
                 Ok(db) => (db, Ok(Files::at(&path))),
                 Err(error) => {
                     let cause = why_unwritable(folder, &error).ok_or(error)?;
                     let db = open_to_read(&path)?;
-                    if opener == Opener::Server {
+                    if opened_by == OpenedBy::Server {
                         check::pages_quickly(&db)?;
                     }
                     (up_to_date(db)?, Err(cause))
@@ -64,7 +64,7 @@ impl Database {
     /// Closes a server's database and opens it again, for writing if the disk now allows that.
     pub fn reopen(&mut self) -> Result<()> {
         self.db = Connection::open_in_memory().map_err(failure)?;
-        *self = Self::open(&self.folder, Opener::Server)?;
+        *self = Self::open(&self.folder, OpenedBy::Server)?;
         Ok(())
     }
 
@@ -168,16 +168,16 @@ pub(super) fn keeps_a_log(path: &Path) -> Result<bool> {
 
 const OLD_SERVER: &str = "a server of an older Tempi is using it; stop that first";
 
-fn open_to_write(folder: &Folder, opener: Opener) -> Result<Connection> {
+fn open_to_write(folder: &Folder, opened_by: OpenedBy) -> Result<Connection> {
     let mut db = connect(&folder.database(), "mode=rw", "")?;
     let is_old = schema::is_old(&db)?;
     if db.is_readonly(rusqlite::MAIN_DB).map_err(failure)? {
         return Err(Error::storage(READ_ONLY));
     }
-    if is_old && opener == Opener::Command && folder.has_server()? {
+    if is_old && opened_by == OpenedBy::Command && folder.has_server()? {
         return Err(Error::storage(OLD_SERVER));
     }
-    if is_old || opener == Opener::Server {
+    if is_old || opened_by == OpenedBy::Server {
         check::pages_quickly(&db)?;
     }
     db.pragma_update(None, "journal_mode", "wal").map_err(failure)?;

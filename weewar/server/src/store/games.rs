@@ -27,7 +27,7 @@ pub(crate) fn create(db: &Connection, wanted: &NewGame, now: Millis) -> Result<M
             "one person has at most {MAX_UNFINISHED} unfinished games"
         )));
     }
-    if maps::card(db, wanted.map)?.withdrawn {
+    if maps::summary(db, wanted.map)?.withdrawn {
         return Err(Error::Invalid(format!("map {} has been removed", wanted.map)));
     }
     let map = maps::load(db, wanted.map)?;
@@ -121,7 +121,7 @@ fn save_seats(db: &Connection, game: &Listing) -> Result<()> {
 }
 
 fn settle(db: &Connection, game: &mut Match) -> Result<()> {
-    let Match { listing, tallies, .. } = game;
+    let Match { listing, seat_stats, .. } = game;
     let finisher = |place: &Place| Some((place.player.as_ref()?.id, place.result?));
     let Some(players) = listing.seats.iter().map(finisher).collect::<Option<Vec<_>>>() else {
         return Ok(());
@@ -130,7 +130,13 @@ fn settle(db: &Connection, game: &mut Match) -> Result<()> {
     let changes = rating_changes(&players.iter().map(standing).collect::<Result<Vec<_>>>()?);
     for ((place, (id, verdict)), change) in listing.seats.iter_mut().zip(players).zip(changes) {
         place.rating_change = listing.rated.then_some(change);
-        accounts::add_result(db, id, verdict, place.rating_change, &tallies[place.seat.index()])?;
+        accounts::add_result(
+            db,
+            id,
+            verdict,
+            place.rating_change,
+            &seat_stats[place.seat.index()],
+        )?;
         if place.is_house() {
             accounts::mark_seen(db, id)?;
         }

@@ -10,24 +10,25 @@ use tempi_rules::{Class, Map, MapInfo, Terrain};
 
 use super::{all, count, first, one, run};
 use crate::error::{Error, Result};
-use crate::model::{AccountId, MapCard, MapId, MapOrder, MapPage, MapQuery};
+use crate::model::{AccountId, MapId, MapOrder, MapPage, MapQuery, MapSummary};
 
 /// Ids below this are those of the public archive and the bundled maps.
 const FIRST_OWN_ID: MapId = 1_000_000;
 const MAX_UPLOADS: u32 = 200;
 const MAX_SEARCH_WORDS: usize = 10;
 
-const CARD: &str = "id, title, maker, players, max_players, width, height, hexes, bases, air, sea,
+const SUMMARY_COLUMNS: &str =
+    "id, title, maker, players, max_players, width, height, hexes, bases, air, sea,
                     initial_credits, per_base_credits, revision, bundled, playable";
 
 /// A map made ready for storing, which is too slow to do inside a transaction.
-pub(crate) struct Packed {
-    card: MapCard,
+pub(crate) struct EncodedMap {
+    summary: MapSummary,
     digest: [u8; 32],
     file: Vec<u8>,
 }
 
-impl Packed {
+impl EncodedMap {
     pub fn new(map: &Map) -> Self {
         let text = edited(map, |info| info.id = 0).to_json();
         let mut file = Vec::new();
@@ -37,7 +38,7 @@ impl Packed {
         let number_of =
             |terrain| map.tiles().iter().filter(|tile| tile.terrain == terrain).count() as u32;
         let (air, sea) = forces(map);
-        let card = MapCard {
+        let summary = MapSummary {
             id: info.id,
             title: map.title(),
             maker: map.maker(),
@@ -58,7 +59,7 @@ impl Packed {
             withdrawn: false,
             replaced_by: None,
         };
-        Self { card, digest: Sha256::digest(&text).into(), file }
+        Self { summary, digest: Sha256::digest(&text).into(), file }
     }
 }
 
@@ -93,8 +94,8 @@ pub(crate) fn edited(map: &Map, edit: impl FnOnce(&mut MapInfo)) -> Map {
 }
 
 /// Stores a map under its own id if that is free, and else under a new one. Adding it again changes nothing.
-pub(crate) fn add(db: &Connection, map: &Packed) -> Result<MapId> {
-    let id = map.card.id;
+pub(crate) fn add(db: &Connection, map: &EncodedMap) -> Result<MapId> {
+    let id = map.summary.id;
     if (1..FIRST_OWN_ID).contains(&id)
         && count(db, "SELECT count(*) FROM maps WHERE id = ?", [id])? == 0
     {
@@ -104,7 +105,7 @@ pub(crate) fn add(db: &Connection, map: &Packed) -> Result<MapId> {
 }
 
 /// An upload never takes the id in its file, which may be that of a map yet to be imported.
-pub(crate) fn upload(db: &Connection, map: &Packed, by: AccountId) -> Result<MapId> {
+pub(crate) fn upload(db: &Connection, map: &EncodedMap, by: AccountId) -> Result<MapId> {
     if let Some(id) = twin(db, map)? {
         return Ok(id);
     }
@@ -117,7 +118,12 @@ pub(crate) fn upload(db: &Connection, map: &Packed, by: AccountId) -> Result<Map
 }
 
 /// Puts a revision in the place of an upload. It gets an id of its own, since bots keep maps by id.
-pub(crate) fn replace(db: &Connection, old: MapId, new: &Packed, by: AccountId) -> Result<MapId> {
+pub(crate) fn replace(
+    db: &Connection,
+    old: MapId,
+    new: &EncodedMap,
+    by: AccountId,
+) -> Result<MapId> {
     // A form that is sent twice finds its work done.
     let successor = successor(db, old)?;
     if let Some(same) = twin(db, new)?.filter(|&id| id == old || Some(id) == successor) {
@@ -136,13 +142,13 @@ pub(crate) fn successor(db: &Connection, id: MapId) -> Result<Option<MapId>> {
 }
 
 pub(crate) fn check_uploader(db: &Connection, id: MapId, by: AccountId) -> Result<()> {
-    let own = card(db, id)?.uploader.is_some_and(|(uploader, _)| uploader == by);
+    let own = summary(db, id)?.uploader.is_some_and(|(uploader, _)| uploader == by);
     own.then_some(()).ok_or(Error::NotFound("map of yours"))
 }
 
 /// Takes a map out of the library. It is still served if a game uses it.
 pub(crate) fn withdraw(db: &Connection, id: MapId) -> Result<()> {
-    match card(db, id)? {
+    match summary(db, id)? {
         it if it.bundled => {
             return Err(Error::invalid("a map that comes with Tempi cannot be removed"));
         }
@@ -158,7 +164,7 @@ pub(crate) fn withdraw(db: &Connection, id: MapId) -> Result<()> {
 }
 
 pub(super) fn add_bundled(db: &Connection) -> Result<()> {
-    let pack = |name| Packed::new(&Map::bundled(name).expect("bundled maps are valid"));
+    let pack = |name| EncodedMap::new(&Map::bundled(name).expect("bundled maps are valid"));
     let maps: Vec<_> = Map::bundled_names().map(pack).collect();
     let stored = |map| Ok::<_, Error>(twin(db, map)?.is_some());
     if maps.iter().map(stored).all(|stored| stored.unwrap_or(false)) {
@@ -173,11 +179,11 @@ pub(super) fn add_bundled(db: &Connection) -> Result<()> {
 }
 
 /// A stored map that differs in its id at most.
-fn twin(db: &Connection, map: &Packed) -> Result<Option<MapId>> {
+fn twin(db: &Connection, map: &EncodedMap) -> Result<Option<MapId>> {
     one(
         db,
         "SELECT id FROM map_files JOIN maps USING (id) WHERE digest = ? AND NOT withdrawn ORDER BY id != ?, id",
-        (map.digest, map.card.id),
+        (map.digest, map.summary.id),
         first,
     )
 }
@@ -186,31 +192,40 @@ fn next_id(db: &Connection) -> Result<MapId> {
     Ok(count(db, "SELECT coalesce(max(id), 0) + 1 FROM maps", [])?.max(FIRST_OWN_ID))
 }
 
-fn insert(db: &Connection, id: MapId, map: &Packed, uploader: Option<AccountId>) -> Result<MapId> {
-    let card = &map.card;
-    let search = format!("{}\n{}", card.title, card.maker).to_lowercase();
+fn insert(
+    db: &Connection,
+    id: MapId,
+    map: &EncodedMap,
+    uploader: Option<AccountId>,
+) -> Result<MapId> {
+    let summary = &map.summary;
+    let search = format!("{}\n{}", summary.title, summary.maker).to_lowercase();
     let values = params![
         id,
-        card.title,
-        card.maker,
-        card.players,
-        card.max_players,
-        card.width,
-        card.height,
-        card.hexes,
-        card.bases,
-        card.air,
-        card.sea,
-        card.initial_credits,
-        card.per_base_credits,
-        card.revision,
-        card.bundled,
-        card.playable,
+        summary.title,
+        summary.maker,
+        summary.players,
+        summary.max_players,
+        summary.width,
+        summary.height,
+        summary.hexes,
+        summary.bases,
+        summary.air,
+        summary.sea,
+        summary.initial_credits,
+        summary.per_base_credits,
+        summary.revision,
+        summary.bundled,
+        summary.playable,
         search,
         uploader
     ];
     let marks = vec!["?"; values.len()].join(", ");
-    run(db, &format!("INSERT INTO maps ({CARD}, search, uploader) VALUES ({marks})"), values)?;
+    run(
+        db,
+        &format!("INSERT INTO maps ({SUMMARY_COLUMNS}, search, uploader) VALUES ({marks})"),
+        values,
+    )?;
     run(db, "INSERT INTO map_files VALUES (?, ?, ?)", (id, map.digest, &map.file))?;
     Ok(id)
 }
@@ -226,8 +241,8 @@ pub(crate) fn load(db: &Connection, id: MapId) -> Result<Map> {
     Ok(edited(&map, |info| info.id = id))
 }
 
-fn decode_card(row: &Row) -> rusqlite::Result<MapCard> {
-    Ok(MapCard {
+fn decode_summary(row: &Row) -> rusqlite::Result<MapSummary> {
+    Ok(MapSummary {
         id: row.get(0)?,
         title: row.get(1)?,
         maker: row.get(2)?,
@@ -250,15 +265,15 @@ fn decode_card(row: &Row) -> rusqlite::Result<MapCard> {
     })
 }
 
-pub(crate) fn card(db: &Connection, id: MapId) -> Result<MapCard> {
+pub(crate) fn summary(db: &Connection, id: MapId) -> Result<MapSummary> {
     let sql = format!(
-        "SELECT {CARD}, uploader, (SELECT name FROM accounts WHERE id = uploader AND NOT deleted), withdrawn, replaced_by
+        "SELECT {SUMMARY_COLUMNS}, uploader, (SELECT name FROM accounts WHERE id = uploader AND NOT deleted), withdrawn, replaced_by
          FROM maps JOIN map_files USING (id) WHERE id = ?"
     );
-    one(db, &sql, [id], decode_card)?.ok_or(Error::NotFound("map"))
+    one(db, &sql, [id], decode_summary)?.ok_or(Error::NotFound("map"))
 }
 
-/// Reads every card, which for the whole public archive takes about 10 ms.
+/// Reads every summary, which for the whole public archive takes about 10 ms.
 pub(crate) fn search(db: &Connection, query: &MapQuery) -> Result<MapPage> {
     let text = query.text.to_lowercase();
     let mut words: Vec<_> = text.split_whitespace().take(MAX_SEARCH_WORDS).collect();
@@ -301,6 +316,6 @@ pub(crate) fn search(db: &Connection, query: &MapQuery) -> Result<MapPage> {
             &format!("SELECT count(*) FROM maps WHERE {filter}"),
             params_from_iter(&words),
         )?,
-        maps: ids.into_iter().map(|id| card(db, id)).collect::<Result<_>>()?,
+        maps: ids.into_iter().map(|id| summary(db, id)).collect::<Result<_>>()?,
     })
 }

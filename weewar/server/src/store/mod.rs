@@ -18,7 +18,7 @@ use std::fmt::Display;
 use rusqlite::types::Type;
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row};
 
-pub(crate) use database::{Database, Opener};
+pub(crate) use database::{Database, OpenedBy};
 pub(crate) use folder::{Folder, Lock};
 
 use crate::error::{Error, Result};

@@ -48,14 +48,14 @@ pub(in crate::site) struct Step {
     #[serde(skip_serializing_if = "Option::is_none")]
     action: Option<Action<Coord>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    battle: Option<Exchange>,
+    battle: Option<ShownBattle>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     path: Vec<Coord>,
     patch: Patch,
 }
 
 #[derive(Serialize)]
-struct Exchange {
+struct ShownBattle {
     #[serde(flatten)]
     battle: Battle,
     /// Whether the defender fired back.
@@ -77,7 +77,7 @@ pub(in crate::site) fn steps(
                 path = path_of(game, action);
                 exchange = fight
                     .zip(battle)
-                    .map(|(it, battle)| Exchange { battle, answered: it.taken.is_fired() });
+                    .map(|(it, battle)| ShownBattle { battle, answered: it.taken.is_fired() });
                 act = Some(written);
                 (game.current(), describe(game, action, battle.unwrap_or_default()))
             }

@@ -66,7 +66,7 @@ pub(in crate::site) struct Options {
     reach: Vec<Coord>,
     range: Vec<Coord>,
     repair: u8,
-    builds: Vec<Offer>,
+    builds: Vec<BuildOption>,
 }
 
 #[derive(Serialize)]
@@ -89,7 +89,7 @@ struct Attack {
 }
 
 #[derive(Serialize)]
-struct Offer {
+struct BuildOption {
     unit: UnitKind,
     refusal: Option<String>,
 }
@@ -98,7 +98,7 @@ impl Options {
     pub fn at(game: &Game, viewer: Option<Seat>, hex: Hex) -> Self {
         let commands = |owner| viewer == Some(owner) && is_to_move(game, owner);
         let Some(unit) = game.unit(hex) else {
-            let builds = game.owner(hex).is_some_and(commands).then(|| offers(game, hex));
+            let builds = game.owner(hex).is_some_and(commands).then(|| build_options(game, hex));
             return Self { builds: builds.unwrap_or_default(), ..Self::default() };
         };
         let actions = if commands(unit.owner) { actions(game, unit) } else { Vec::new() };
@@ -168,10 +168,12 @@ fn attacks(game: &Game, unit: &Unit, actions: &[Action]) -> Vec<Attack> {
     attacks.into_iter().map(|(_, _, attack)| attack).collect()
 }
 
-fn offers(game: &Game, at: Hex) -> Vec<Offer> {
+fn build_options(game: &Game, at: Hex) -> Vec<BuildOption> {
     let offer = |unit| match game.check(Action::Build { at, unit }) {
         Err(Refusal::CannotBuild { .. } | Refusal::Disabled(_)) => None,
-        checked => Some(Offer { unit, refusal: checked.err().map(|refusal| refusal.to_string()) }),
+        checked => {
+            Some(BuildOption { unit, refusal: checked.err().map(|refusal| refusal.to_string()) })
+        }
     };
     UnitKind::ALL.into_iter().filter_map(offer).collect()
 }

@@ -8,9 +8,9 @@ use serde::Deserialize;
 
 use crate::model::Account;
 use crate::site::Site;
-use crate::site::forms::{self, Noticed};
+use crate::site::forms::{self, NoticeQuery};
 use crate::site::guard::{Member, Visitor};
-use crate::site::layout::{self, complaint, confirmed, user_link};
+use crate::site::layout::{self, confirmed, error_message, user_link};
 use crate::site::problem::{Problem, Reply};
 use crate::store::moderation;
 
@@ -29,7 +29,7 @@ pub async fn page(
     State(site): State<Site>,
     Member(me): Member,
     Extension(visitor): Extension<Visitor>,
-    Query(noticed): Query<Noticed>,
+    Query(noticed): Query<NoticeQuery>,
 ) -> Reply {
     show(&site, &visitor, &me, Ok(site.forms.notice(me.id, noticed))).await
 }
@@ -148,7 +148,7 @@ async fn show(site: &Site, visitor: &Visitor, me: &Account, result: Reply<Markup
             }
             @if visitor.session.is_some() { form method="post" action="/logout" { button { "Log out" } } }
         }
-        @match &result { Ok(news) => (news), Err(problem) => (complaint(Some(problem))) }
+        @match &result { Ok(news) => (news), Err(problem) => (error_message(Some(problem))) }
         div.columns {
             section.panel.stack {
                 h2 { "Your bots" }

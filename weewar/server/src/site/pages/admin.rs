@@ -8,9 +8,9 @@ use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
 
 use super::pager;
-use crate::model::{Account, ChatLine, GameId, Listing, MapCard, MapOrder, MapQuery};
+use crate::model::{Account, ChatLine, GameId, Listing, MapOrder, MapQuery, MapSummary};
 use crate::site::Site;
-use crate::site::forms::{self, Noticed};
+use crate::site::forms::{self, NoticeQuery};
 use crate::site::guard::{Member, Visitor};
 use crate::site::layout::{self, Page, confirmed, user_link};
 use crate::site::problem::{Problem, Reply};
@@ -74,7 +74,7 @@ pub async fn page(
     Member(me): Member,
     Extension(visitor): Extension<Visitor>,
     Query(view): Query<View>,
-    Query(noticed): Query<Noticed>,
+    Query(noticed): Query<NoticeQuery>,
 ) -> Reply<Page> {
     check_admin(&me)?;
     let page = view.page.max(1);
@@ -160,7 +160,7 @@ fn game(view: &View, game: &Listing) -> Markup {
     }
 }
 
-fn map(view: &View, map: &MapCard) -> Markup {
+fn map(view: &View, map: &MapSummary) -> Markup {
     html! {
         p {
             a href={ "/map/" (map.id) } { bdi { (super::maps::title(map)) } } " " span.tag { "map " (map.id) }
@@ -192,7 +192,7 @@ enum Task {
 }
 
 #[derive(Deserialize)]
-pub struct Asked {
+pub struct TaskForm {
     task: Task,
     /// An account's name, or the numbers of a game, a map or a line.
     subject: String,
@@ -204,7 +204,7 @@ pub async fn act(
     State(site): State<Site>,
     Member(me): Member,
     Query(view): Query<View>,
-    Form(Asked { task, subject, new_name }): Form<Asked>,
+    Form(TaskForm { task, subject, new_name }): Form<TaskForm>,
 ) -> Reply<Redirect> {
     check_admin(&me)?;
     // What is no number becomes one that nothing has.

@@ -13,9 +13,9 @@ use crate::model::{self, GameId, Listing, Match};
 use crate::site::board::{CreditsShown, History, Scene};
 use crate::site::guard::Visitor;
 use crate::site::layout::{self, icon};
-use crate::site::news::{Known, News, outcome, seat_of};
 use crate::site::problem::Reply;
 use crate::site::screen::{Mode, Screen, replay_page};
+use crate::site::updates::{ClientState, GameUpdate, outcome, seat_of};
 use crate::site::{Site, assets, blocking, finished};
 
 pub async fn page(
@@ -32,8 +32,8 @@ pub async fn page(
         _ if me.is_some() => Mode::Playing,
         _ => Mode::Watching,
     };
-    let known = Known { since: game.events, ..Known::default() };
-    let news = News::of(&site, game.clone(), visitor.id(), &known).await?;
+    let known = ClientState { since: game.events, ..ClientState::default() };
+    let news = GameUpdate::of(&site, game.clone(), visitor.id(), &known).await?;
     let (news, history) = match mode {
         // A browser keeps this page, and so it holds nothing private.
         Mode::Replay => (news.without_chat(), None),

@@ -71,13 +71,13 @@ fn welcome(visitor: &Visitor) -> Markup {
                     a.button href="/rules" { "Learn the rules" }
                 }
             }
-            (skirmish())
+            (quick_game_form())
         }
     }
 }
 
 /// A few hexes of the game's own art.
-fn skirmish() -> Markup {
+fn quick_game_form() -> Markup {
     const ROWS: [&[&str]; 5] = [
         &["", "woods", "mountains", "plains", "airfield:red", "plains-1 helicopter:red"],
         &[

@@ -8,8 +8,8 @@ use crate::error::{Denial, Error};
 use crate::model::{self, Account, GameId, Match, Order};
 use crate::site::guard::{Member, Visitor};
 use crate::site::layout::{emblem, user_link};
-use crate::site::news::outcome;
 use crate::site::problem::Reply;
+use crate::site::updates::outcome;
 use crate::site::{Site, forms};
 
 pub(super) fn panel(game: &Match, visitor: &Visitor) -> Markup {

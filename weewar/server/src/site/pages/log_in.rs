@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::model::Account;
 use crate::site::guard::Visitor;
-use crate::site::layout::{self, Page, art, complaint};
+use crate::site::layout::{self, Page, art, error_message};
 use crate::site::problem::{Problem, Reply};
 use crate::site::{Site, forms};
 
@@ -121,7 +121,7 @@ fn form(
                 p { "Sign-up is closed on this server. Ask its owner for an account." }
             } @else {
                 form.stack method="post" action=(path) {
-                    (complaint(problem))
+                    (error_message(problem))
                     (forms::once())
                     input type="hidden" name="next" value=(given.next());
                     label { "Name" input name="name" value=(given.name) autocomplete="username" autocapitalize="none" required autofocus; }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use tempi_rules::{Game, MapError, Settings};
 
 use super::{download, pager};
-use crate::model::{AccountId, MapCard, MapId, MapOrder, MapQuery};
+use crate::model::{AccountId, MapId, MapOrder, MapQuery, MapSummary};
 use crate::site::board::{History, Scene};
 use crate::site::guard::{Member, Visitor};
 use crate::site::layout::{self, Page, confirmed, count, icon, menu, thumbnail, user_link};
@@ -155,7 +155,7 @@ fn upload_form(to: &str) -> Markup {
 }
 
 /// To follow [`credit`].
-pub(super) fn uploader(map: &MapCard) -> Markup {
+pub(super) fn uploader(map: &MapSummary) -> Markup {
     html! { @if let Some((_, name)) = &map.uploader { " · uploaded by " (user_link(name)) } }
 }
 
@@ -171,15 +171,15 @@ fn owner_tools(id: MapId) -> Markup {
     }
 }
 
-pub(super) fn title(map: &MapCard) -> &str {
+pub(super) fn title(map: &MapSummary) -> &str {
     if map.title.is_empty() { "Untitled" } else { &map.title }
 }
 
-pub(super) fn credit(map: &MapCard) -> Markup {
+pub(super) fn credit(map: &MapSummary) -> Markup {
     html! { @if map.maker.is_empty() { "Maker unknown" } @else { "by " bdi { (map.maker) } } }
 }
 
-fn tags(map: &MapCard) -> Markup {
+fn tags(map: &MapSummary) -> Markup {
     html! {
         span.tag { (count(map.players, "player", "players")) } " "
         span.tag { (count(map.hexes, "hex", "hexes")) } " "
@@ -193,7 +193,7 @@ pub async fn page(
     Extension(visitor): Extension<Visitor>,
     Path(id): Path<MapId>,
 ) -> Reply {
-    let card = match (site.map_card(id).await, site.map_successor(id).await?) {
+    let card = match (site.map_summary(id).await, site.map_successor(id).await?) {
         (Err(_), Some(new)) => return Ok(page_of(new).into_response()),
         (card, _) => card?,
     };

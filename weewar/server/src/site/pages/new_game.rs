@@ -13,7 +13,7 @@ use super::maps::credit;
 use crate::error::Error;
 use crate::model::{Account, GameId, Kind, MapId, MapQuery, Match, NewGame, Player, house_bot_of};
 use crate::site::guard::{Member, Visitor};
-use crate::site::layout::{self, Page, art, complaint, emblem, menu, span, thumbnail};
+use crate::site::layout::{self, Page, art, emblem, error_message, menu, span, thumbnail};
 use crate::site::problem::{Problem, Reply};
 use crate::site::{Site, forms};
 
@@ -63,7 +63,7 @@ impl Fields {
 
     async fn game(&self, site: &Site, me: &Account) -> Reply<NewGame> {
         let map = self.map()?.ok_or(Error::NotFound("map"))?;
-        let seats = 0..site.map_card(map).await?.players.into();
+        let seats = 0..site.map_summary(map).await?.players.into();
         let players = seats.filter_map(|index| self.player(index, me).transpose());
         let mut game = NewGame::new(map, players.collect::<Reply<_>>()?);
         game.name = Some(self.get("title").into());
@@ -177,7 +177,7 @@ async fn form(
 ) -> Reply<Page> {
     let bundled = site.search_maps(MapQuery { bundled: true, ..MapQuery::default() }).await?.maps;
     let id = fields.map()?.or(bundled.first().map(|map| map.id)).ok_or(Error::NotFound("map"))?;
-    let (map, seats) = (site.map_card(id).await?, site.map(id).await?.seats());
+    let (map, seats) = (site.map_summary(id).await?, site.map(id).await?.seats());
     let own_pace = fields.get("pace").parse().ok().filter(|&seconds| seconds > 0);
     let paces = PACES.into_iter().chain(own_pace.filter(|pace| !PACES.contains(pace)));
     let paces = paces.map(|seconds| (seconds.to_string(), format!("{} a turn", span(seconds))));
@@ -201,7 +201,7 @@ async fn form(
             }
             form #new-game.panel.stack method="post" action="/new" {
                 (forms::once())
-                (complaint(problem))
+                (error_message(problem))
                 input type="hidden" name="map" value=(id);
                 @for (index, &colour) in seats.iter().enumerate() { (seat(fields, index, colour)) }
                 (about_bots())

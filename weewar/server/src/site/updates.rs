@@ -39,7 +39,7 @@ impl Recent {
 
 /// What a browser has already been told.
 #[derive(Default, Deserialize)]
-pub(super) struct Known {
+pub(super) struct ClientState {
     pub since: u32,
     #[serde(default)]
     pub chat: u32,
@@ -50,7 +50,7 @@ pub(super) struct Known {
 }
 
 #[derive(Serialize)]
-pub(super) struct News {
+pub(super) struct GameUpdate {
     stamp: String,
     seating: String,
     phase: model::State,
@@ -118,12 +118,12 @@ fn stamp(game: &Match, account: Option<AccountId>) -> String {
     format!("{version}-{}-{}-{}", game.chat, game.removed_chat.len(), seating(game))
 }
 
-impl News {
+impl GameUpdate {
     pub async fn of(
         site: &Site,
         game: Arc<Match>,
         account: Option<AccountId>,
-        known: &Known,
+        known: &ClientState,
     ) -> Reply<Self> {
         let (listing, me) = (&game.listing, seat_of(&game, account));
         let mut chat = Vec::new();
@@ -211,8 +211,8 @@ pub(super) async fn wait(
     State(site): State<Site>,
     Extension(mut visitor): Extension<Visitor>,
     Path(id): Path<GameId>,
-    Query(known): Query<Known>,
-) -> Reply<Json<News>> {
+    Query(known): Query<ClientState>,
+) -> Reply<Json<GameUpdate>> {
     let (mut watch, mut log_outs) = (site.watch(id).await?, site.watch_log_outs());
     let account = visitor.id();
     let logged_out = async {
@@ -231,5 +231,5 @@ pub(super) async fn wait(
     // In this order, so that nothing written after the end of a log-in is sent to it.
     let game = site.game(id).await?;
     visitor.check_again(&site).await?;
-    News::of(&site, game, visitor.id(), &known).await.map(Json)
+    GameUpdate::of(&site, game, visitor.id(), &known).await.map(Json)
 }

@@ -3,7 +3,7 @@
 use super::{AccountId, MapId};
 
 #[derive(Clone, Debug)]
-pub(crate) struct MapCard {
+pub(crate) struct MapSummary {
     pub id: MapId,
     pub title: String,
     pub maker: String,
@@ -66,5 +66,5 @@ pub(crate) enum MapOrder {
 pub(crate) struct MapPage {
     /// How many maps match, on all pages.
     pub total: u32,
-    pub maps: Vec<MapCard>,
+    pub maps: Vec<MapSummary>,
 }

@@ -13,7 +13,7 @@ const ABOUT_THE_BUILDING: [&str; 3] =
     [errors::NOT_YOUR_TERRAIN, errors::BLOCKED, errors::ALREADY_BUILT];
 
 #[derive(Default)]
-pub(super) struct Vetoes {
+pub(super) struct RefusedOrders {
     /// Units that may have their second action at most.
     second: Vec<Coord>,
     done: Vec<Coord>,
@@ -21,7 +21,7 @@ pub(super) struct Vetoes {
     kinds: Vec<UnitKind>,
 }
 
-impl Vetoes {
+impl RefusedOrders {
     pub fn add(&mut self, action: Action, game: &Game, error: &ClientError) {
         let coord = |hex| game.board().coord(hex);
         match action {

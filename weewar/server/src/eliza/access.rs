@@ -26,24 +26,24 @@ const BODY_TIME: Duration = Duration::from_secs(20);
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Source {
+enum RateKey {
     Account(AccountId),
     Address(IpAddr),
 }
 
-pub(super) struct Gate {
+pub(super) struct Access {
     host: Host,
-    requests: Limit<Source>,
+    requests: Limit<RateKey>,
 }
 
-impl Gate {
+impl Access {
     pub fn new(host: Host) -> Arc<Self> {
         let rate = host.options().rate.get();
         Arc::new(Self { host, requests: Limit::new(rate, Duration::from_secs(1) / rate) })
     }
 
-    async fn slow_down(&self, source: Source) -> Result<(), Failure> {
-        self.requests.wait(&source, LONGEST_WAIT).await.map_err(|_| {
+    async fn slow_down(&self, key: RateKey) -> Result<(), Failure> {
+        self.requests.wait(&key, LONGEST_WAIT).await.map_err(|_| {
             Failure(StatusCode::TOO_MANY_REQUESTS, "Too many requests at once.".into())
         })
     }
@@ -65,7 +65,7 @@ impl<S: Sync> FromRequestParts<S> for Caller {
 }
 
 pub(super) async fn admit(
-    State(gate): State<Arc<Gate>>,
+    State(access): State<Arc<Access>>,
     Extension(peer): Extension<Peer>,
     request: Request,
     next: Next,
@@ -83,13 +83,16 @@ pub(super) async fn admit(
         })?;
 
     let account = match credentials(&parts.headers) {
-        Some((name, token)) => gate.host.token_holder(name, token).await?,
+        Some((name, token)) => access.host.token_holder(name, token).await?,
         None => None,
     };
-    gate.slow_down(
-        account.as_ref().map_or(Source::Address(subscriber(peer.ip)), |it| Source::Account(it.id)),
-    )
-    .await?;
+    access
+        .slow_down(
+            account
+                .as_ref()
+                .map_or(RateKey::Address(subscriber(peer.ip)), |it| RateKey::Account(it.id)),
+        )
+        .await?;
     if let Some(account) = account {
         parts.extensions.insert(Caller(account));
     }

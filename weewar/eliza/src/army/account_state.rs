@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use tracing::{info, warn};
 
-use super::crew::Member;
-use super::poll::Setbacks;
-use super::turn::Kit;
+use super::context::Session;
+use super::poll::FailingGames;
+use super::turn::GameCache;
 use super::{AccountStatus, GameStatus};
 use crate::ClientError;
 use crate::client::backoff;
@@ -18,7 +18,7 @@ use crate::wire::{Listing, Verdict};
 const BROKEN: u32 = 3;
 
 /// A run of failures at one task.
-pub(super) struct Trouble {
+pub(super) struct Failures {
     pub error: ClientError,
     pub since: Instant,
     pub retry: Instant,
@@ -27,7 +27,7 @@ pub(super) struct Trouble {
     pub faults: u32,
 }
 
-impl Trouble {
+impl Failures {
     /// Adds a failure to a run, or begins one. Gives the time for the next try.
     pub fn note(run: &mut Option<Self>, error: ClientError, task: std::fmt::Arguments) -> Instant {
         let now = Instant::now();
@@ -53,25 +53,25 @@ impl Trouble {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Progress {
+pub(super) enum TurnState {
     Waiting,
     Queued,
     /// `again` is set if its next turn comes before this one has reported back.
-    InHand {
+    Playing {
         again: bool,
     },
 }
 
-pub(super) struct Table {
+pub(super) struct GameEntry {
     pub listing: Listing,
-    pub progress: Progress,
-    pub kit: Option<Box<Kit>>,
+    pub turn: TurnState,
+    pub cache: Option<Box<GameCache>>,
     pub round: Option<u32>,
-    pub trouble: Option<Trouble>,
+    pub failures: Option<Failures>,
 }
 
-pub(super) struct Desk {
-    pub tables: BTreeMap<u32, Table>,
+pub(super) struct AccountState {
+    pub entries: BTreeMap<u32, GameEntry>,
     /// The games whose turn waits for a free hand, longest wait first.
     pub queue: VecDeque<u32>,
     pub polling: bool,
@@ -80,22 +80,22 @@ pub(super) struct Desk {
     pub poll_gap: Duration,
     /// The army's count of changes when the last good poll began.
     pub seen_changes: Option<u64>,
-    pub trouble: Option<Trouble>,
+    pub failures: Option<Failures>,
     wins: u32,
     losses: u32,
     draws: u32,
 }
 
-impl Desk {
+impl AccountState {
     pub fn new(poll_gap: Duration) -> Self {
         Self {
-            tables: BTreeMap::new(),
+            entries: BTreeMap::new(),
             queue: VecDeque::new(),
             polling: false,
             next_poll: Instant::now(),
             poll_gap,
             seen_changes: None,
-            trouble: None,
+            failures: None,
             wins: 0,
             losses: 0,
             draws: 0,
@@ -104,49 +104,53 @@ impl Desk {
 
     /// Brings the next poll forward, unless polls are failing and have their own time.
     pub fn poll_by(&mut self, time: Instant) {
-        if self.trouble.is_none() {
+        if self.failures.is_none() {
             self.next_poll = self.next_poll.min(time);
         }
     }
 
-    pub fn setbacks(&self, now: Instant) -> Setbacks {
-        let such = |test: &dyn Fn(&Trouble) -> bool| {
-            let tables = self.tables.iter().filter(|(_, it)| it.trouble.as_ref().is_some_and(test));
-            tables.map(|(&id, _)| id).collect()
+    pub fn failing(&self, now: Instant) -> FailingGames {
+        let such = |test: &dyn Fn(&Failures) -> bool| {
+            let entries =
+                self.entries.iter().filter(|(_, it)| it.failures.as_ref().is_some_and(test));
+            entries.map(|(&id, _)| id).collect()
         };
-        Setbacks { resting: such(&|it| it.retry > now), broken: such(&|it| it.faults >= BROKEN) }
+        FailingGames {
+            backing_off: such(&|it| it.retry > now),
+            broken: such(&|it| it.faults >= BROKEN),
+        }
     }
 
     /// Takes in a list of games that is sorted by id.
-    pub fn update(&mut self, games: Vec<Listing>, member: &Member) {
+    pub fn update(&mut self, games: Vec<Listing>, session: &Session) {
         let first = self.seen_changes.is_none();
         let live =
             |id| games.binary_search_by_key(&id, |it| it.id).is_ok_and(|at| games[at].is_live());
-        if first || self.tables.iter().any(|(&id, table)| table.listing.is_live() && !live(id)) {
-            member.store.keep_only(live);
+        if first || self.entries.iter().any(|(&id, entry)| entry.listing.is_live() && !live(id)) {
+            session.store.keep_only(live);
         }
         self.queue.retain(|&id| live(id));
-        let mut old = std::mem::take(&mut self.tables);
+        let mut old = std::mem::take(&mut self.entries);
         for listing in games {
             let known = old.remove(&listing.id);
             if let Some(verdict) = listing.result
-                && known.as_ref().is_none_or(|table| table.listing.result.is_none())
+                && known.as_ref().is_none_or(|entry| entry.listing.result.is_none())
             {
                 self.count(verdict);
                 if !first {
-                    info!("{}, game {}: {}", member.client.name(), listing.id, verdict.name());
+                    info!("{}, game {}: {}", session.client.name(), listing.id, verdict.name());
                 }
             }
-            let (progress, kit, round, trouble) = match known {
-                Some(it) if listing.is_live() => (it.progress, it.kit, it.round, it.trouble),
-                _ => (Progress::Waiting, None, known.and_then(|table| table.round), None),
+            let (turn, cache, round, failures) = match known {
+                Some(it) if listing.is_live() => (it.turn, it.cache, it.round, it.failures),
+                _ => (TurnState::Waiting, None, known.and_then(|entry| entry.round), None),
             };
-            let trouble = trouble.filter(|_| listing.my_turn || listing.invited);
-            self.tables.insert(listing.id, Table { listing, progress, kit, round, trouble });
+            let failures = failures.filter(|_| listing.my_turn || listing.invited);
+            self.entries.insert(listing.id, GameEntry { listing, turn, cache, round, failures });
         }
         // A turn in hand must not be begun twice, even if its game drops out of one list.
-        let in_hand = |table: &Table| matches!(table.progress, Progress::InHand { .. });
-        self.tables.extend(old.into_iter().filter(|(_, table)| in_hand(table)));
+        let in_hand = |entry: &GameEntry| matches!(entry.turn, TurnState::Playing { .. });
+        self.entries.extend(old.into_iter().filter(|(_, entry)| in_hand(entry)));
     }
 
     fn count(&mut self, verdict: Verdict) {
@@ -159,51 +163,53 @@ impl Desk {
 
     /// Queues every turn that the list shows, and has those that must rest looked at afterwards.
     pub fn queue_turns(&mut self, now: Instant) {
-        for (&id, table) in &mut self.tables {
-            if let Some(trouble) = table.trouble.as_ref().filter(|trouble| trouble.retry > now) {
-                self.next_poll = self.next_poll.min(trouble.retry);
-            } else if table.listing.my_turn && table.progress == Progress::Waiting {
-                table.progress = Progress::Queued;
+        for (&id, entry) in &mut self.entries {
+            if let Some(failures) = entry.failures.as_ref().filter(|failures| failures.retry > now)
+            {
+                self.next_poll = self.next_poll.min(failures.retry);
+            } else if entry.listing.my_turn && entry.turn == TurnState::Waiting {
+                entry.turn = TurnState::Queued;
                 self.queue.push_back(id);
             }
         }
     }
 
     /// Queues a turn that is known to have come, with no poll. False if the game is not listed.
-    pub fn call(&mut self, id: u32) -> bool {
-        let joined = |table: &&mut Table| table.listing.is_live() && !table.listing.invited;
-        let Some(table) = self.tables.get_mut(&id).filter(joined) else { return false };
-        table.listing.my_turn = true;
-        match &mut table.progress {
-            Progress::Waiting => {
-                table.progress = Progress::Queued;
+    pub fn queue_turn(&mut self, id: u32) -> bool {
+        let joined = |entry: &&mut GameEntry| entry.listing.is_live() && !entry.listing.invited;
+        let Some(entry) = self.entries.get_mut(&id).filter(joined) else { return false };
+        entry.listing.my_turn = true;
+        match &mut entry.turn {
+            TurnState::Waiting => {
+                entry.turn = TurnState::Queued;
                 self.queue.push_back(id);
             }
-            Progress::Queued => {}
-            Progress::InHand { again } => *again = true,
+            TurnState::Queued => {}
+            TurnState::Playing { again } => *again = true,
         }
         true
     }
 
-    pub fn status(&self, member: &Member) -> AccountStatus {
-        let problem = |trouble: &Option<Trouble>| trouble.as_ref().map(|it| it.error.to_string());
-        let game = |table: &Table| GameStatus {
-            listing: table.listing.clone(),
-            round: table.round,
-            in_hand: matches!(table.progress, Progress::InHand { .. }),
-            problem: problem(&table.trouble),
+    pub fn status(&self, session: &Session) -> AccountStatus {
+        let problem =
+            |failures: &Option<Failures>| failures.as_ref().map(|it| it.error.to_string());
+        let game = |entry: &GameEntry| GameStatus {
+            listing: entry.listing.clone(),
+            round: entry.round,
+            in_hand: matches!(entry.turn, TurnState::Playing { .. }),
+            problem: problem(&entry.failures),
         };
         AccountStatus {
-            name: member.client.name().to_owned(),
-            bot: member.account.bot_name.clone(),
-            problem: problem(&self.trouble),
+            name: session.client.name().to_owned(),
+            bot: session.account.bot_name.clone(),
+            problem: problem(&self.failures),
             wins: self.wins,
             losses: self.losses,
             draws: self.draws,
-            turns: member.counts.turns.load(Relaxed),
-            refused_orders: member.counts.refused.load(Relaxed),
-            lost_replies: member.counts.lost.load(Relaxed),
-            games: self.tables.values().map(game).collect(),
+            turns: session.counts.turns.load(Relaxed),
+            refused_orders: session.counts.refused.load(Relaxed),
+            lost_replies: session.counts.lost.load(Relaxed),
+            games: self.entries.values().map(game).collect(),
         }
     }
 }

@@ -19,7 +19,7 @@ const KEPT_FOR: Duration = Duration::from_secs(600);
 /// The same for one that has just ended. Bots finish many, and nobody looks at most of them.
 const ENDED_KEPT_FOR: Duration = Duration::from_secs(10);
 
-struct Held {
+struct CachedGame {
     game: watch::Sender<Arc<Match>>,
     used: Instant,
     kept_for: Duration,
@@ -27,13 +27,13 @@ struct Held {
 
 #[derive(Default)]
 struct Games {
-    held: HashMap<GameId, Held>,
+    held: HashMap<GameId, CachedGame>,
     /// How often something has been dropped.
     evictions: u64,
 }
 
 #[derive(Default)]
-pub(super) struct Live {
+pub(super) struct GameCache {
     games: Mutex<Games>,
     /// The maps that something still uses, so that games share them.
     maps: Mutex<HashMap<MapId, Weak<Map>>>,
@@ -41,13 +41,13 @@ pub(super) struct Live {
     log_outs: watch::Sender<()>,
 }
 
-impl Held {
+impl CachedGame {
     fn new(game: Arc<Match>) -> Self {
         Self { game: watch::Sender::new(game), used: Instant::now(), kept_for: KEPT_FOR }
     }
 }
 
-impl Live {
+impl GameCache {
     pub fn watch(&self, id: GameId) -> Option<watch::Receiver<Arc<Match>>> {
         let mut games = lock(&self.games);
         let held = games.held.get_mut(&id)?;
@@ -79,7 +79,7 @@ impl Live {
     fn publish(&self, game: Arc<Match>) {
         let listing = &game.listing;
         let mut games = lock(&self.games);
-        let held = games.held.entry(listing.id).or_insert_with(|| Held::new(game.clone()));
+        let held = games.held.entry(listing.id).or_insert_with(|| CachedGame::new(game.clone()));
         held.used = Instant::now();
         held.kept_for = if listing.state == State::Finished { ENDED_KEPT_FOR } else { KEPT_FOR };
         let before = held.game.send_replace(game.clone());
@@ -99,17 +99,17 @@ impl Live {
         let mut games = lock(&self.games);
         // A change made meanwhile is either held, and stays, or was dropped.
         if games.evictions == evictions {
-            games.held.entry(id).or_insert_with(|| Held::new(game.into()));
+            games.held.entry(id).or_insert_with(|| CachedGame::new(game.into()));
         }
         Ok(())
     }
 
-    fn held_map(&self, id: MapId) -> Option<Arc<Map>> {
+    fn cached_map(&self, id: MapId) -> Option<Arc<Map>> {
         lock(&self.maps).get(&id)?.upgrade()
     }
 
     pub fn map(&self, db: &Connection, id: MapId) -> Result<Arc<Map>> {
-        if let Some(map) = self.held_map(id) {
+        if let Some(map) = self.cached_map(id) {
             return Ok(map);
         }
         let map = Arc::new(maps::load(db, id)?);
@@ -121,7 +121,7 @@ impl Live {
     pub fn sweep(&self) {
         let mut games = lock(&self.games);
         let before = games.held.len();
-        games.held.retain(|_, Held { game, used, kept_for }| {
+        games.held.retain(|_, CachedGame { game, used, kept_for }| {
             game.receiver_count() > 0 || used.elapsed() < *kept_for
         });
         games.evictions += u64::from(games.held.len() < before);
