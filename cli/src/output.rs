@@ -53,15 +53,6 @@ pub fn note(text: impl Display) {
 
 /// A line without the spaces at its end, unless they will be shown in colour.
 #[cfg(feature = "weewar")]
-pub fn trim(line: &str) -> String {
-    match anstream::AutoStream::choice(&std::io::stdout()) {
-        anstream::ColorChoice::Never => {
-            anstream::adapter::strip_str(line).to_string().trim_end().into()
-        }
-        _ => line.trim_end().into(),
-    }
-}
-
 /// Writes a file that the user asked for, whole or not at all.
 pub fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     tempi_files::write(path, contents).with_context(|| format!("cannot write {}", path.display()))

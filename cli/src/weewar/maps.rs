@@ -7,9 +7,9 @@ use clap::{Subcommand, value_parser};
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::json;
+use tempi_draw::Picture;
 use tempi_rules::{Game, Generator, Map, Settings, Terrain, Theme};
 
-use super::picture::Picture;
 use super::{board, load};
 use crate::output::{self, Output, WrongCall};
 

@@ -8,7 +8,6 @@ mod host;
 mod load;
 mod maps;
 mod odds;
-mod picture;
 #[cfg(feature = "online")]
 mod play;
 #[cfg(feature = "online")]

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
+use tempi_draw::{Picture, Trail};
 use tempi_rules::{Coord, Game, Ground, Hex, Map, Route, Seat, Settings, Turns, UnitKind};
 
 use super::load;
-use super::picture::{Picture, Trail};
 use crate::output::{self, Output};
 
 #[derive(clap::Args)]
@@ -116,7 +116,7 @@ impl RouteArgs {
             format!("Heading straight for it: {}", greedy.turns().map_or_else(stuck, in_turns));
         if let Some(path) = &self.mover.svg {
             let trails = [(&best, stops), (&straight, greedy.stops())]
-                .map(|(caption, stops)| Trail { caption, stops });
+                .map(|(caption, stops)| Trail::new(caption, stops));
             output::save(path, scene.picture().routes(&trip, &ground, from, to, &trails))?;
         }
         let result = json!({

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use maud::{Markup, html};
-use tempi_rules::{Game, Ground, Hex, Map, Seat, Terrain};
+use tempi_rules::{Game, Ground, Hex, MAX_QUANTITY, Map};
 
-use super::board;
+use crate::look::{INK, PAPER, code, colour, heading, look};
 
 /// Pixels between neighbours, round the edge, and for a line of text.
 const PITCH: f64 = 36.0;
@@ -14,46 +14,34 @@ const LINE: f64 = 26.0;
 const KEY_ENTRY: f64 = 108.0;
 const LEAST_PANEL: f64 = 400.0;
 
-const INK: &str = "#1d2430";
-const PAPER: &str = "#faf8f2";
 const HEXAGON: &str = "0,-20.8 18,-10.4 18,10.4 0,20.8 -18,10.4 -18,-10.4";
 
-/// A terrain's colour, and its sign as a path round the middle of the hex.
-fn look(terrain: Terrain) -> (&'static str, &'static str) {
-    match terrain {
-        Terrain::Plains => ("#c5dc9b", ""),
-        Terrain::Woods => ("#7fb277", "M-5 8v-4m-5 0h10l-5-12zM6 9v-3m-4 0h8l-4-10z"),
-        Terrain::Mountains => ("#b5a595", "M-12 7l8-15 8 15M1 1l4-6 7 12"),
-        Terrain::Desert => ("#f0dfa8", "M-10 0q5-6 10 0M0 6q5-6 10 0"),
-        Terrain::Swamp => ("#9bab8b", "M-9 5h18M-4 5l-2-8M0 5v-10M4 5l2-8"),
-        Terrain::Water => ("#93c2e3", "M-9 0q3-4 6 0t6 0t6 0"),
-        Terrain::Bridge => ("#c9ae86", "M-11-4h22M-11 4h22M-6-4v8M0-4v8M6-4v8"),
-        Terrain::Repairshop => ("#dcdcd4", "M-7 0h14M0-7v14"),
-        Terrain::Base => ("#eeeeea", "M-9 8v-15h4v4h3v-4h4v4h3v-4h4v15z"),
-        Terrain::Airfield => ("#eeeeea", "M0-9v18M-10 3l10-6 10 6M-4 9l4-2 4 2"),
-        Terrain::Harbor => ("#eeeeea", "M0-9v18M-4-5h8M-9 2q2 7 9 7t9-7"),
+/// One way of making a trip, for a panel of its own.
+#[derive(Clone, Copy, Debug)]
+pub struct Trail<'a> {
+    caption: &'a str,
+    stops: &'a [Hex],
+}
+
+impl<'a> Trail<'a> {
+    /// The trip whose turns end on `stops`.
+    pub fn new(caption: &'a str, stops: &'a [Hex]) -> Self {
+        Self { caption, stops }
     }
 }
 
-fn colour(seat: Seat) -> &'static str {
-    ["#7fa8f5", "#f58a80", "#c399e8", "#f5d24f", "#4fc98b", "#ffffff"][seat.index()]
-}
-
-/// One way of making a trip, for a panel of its own.
-pub struct Trail<'a> {
-    pub caption: &'a str,
-    pub stops: &'a [Hex],
-}
-
+/// A map to be drawn. Each method gives a whole SVG file.
+#[derive(Clone, Debug)]
 pub struct Picture<'a> {
     map: &'a Map,
-    /// Its units are drawn.
+    /// Its units and owners are drawn.
     game: Option<&'a Game>,
     top_left: (f64, f64),
     size: (f64, f64),
 }
 
 impl<'a> Picture<'a> {
+    /// The map, with the units and owners of `game` if there is one.
     pub fn new(map: &'a Map, game: Option<&'a Game>) -> Self {
         let centres = || map.tiles().iter().map(|tile| tile.at.centre());
         let (left, top) = centres().fold((f64::MAX, f64::MAX), |a, b| (a.0.min(b.0), a.1.min(b.1)));
@@ -62,10 +50,17 @@ impl<'a> Picture<'a> {
         Self { map, game, top_left: (left - 0.5, top - 0.6), size }
     }
 
+    /// The board, under the number of players that it is for.
     pub fn map(&self) -> String {
-        self.page(&[(&format!("{} players", self.map.info().players), html! {})], "")
+        self.captioned(&format!("{} players", self.map.info().players))
     }
 
+    /// The board, under a caption.
+    pub fn captioned(&self, caption: &str) -> String {
+        self.page(&[(caption, html! {})], "")
+    }
+
+    /// The board, faded but for the hexes in `reach`.
     pub fn reach(&self, caption: &str, from: Hex, reach: &[Hex]) -> String {
         let overlay = html! {
             @for &hex in self.map.board().hexes().iter().filter(|&&hex| hex != from) {
@@ -137,10 +132,14 @@ impl<'a> Picture<'a> {
             @for (tile, hex) in self.map.tiles().iter().filter_map(|tile| Some((tile, board.hex(tile.at)?))) {
                 g transform=(self.at(hex)) {
                     title { (tile.at) " " (tile.terrain) }
-                    use href={ "#" (tile.terrain) } fill=(tile.owner.map_or(look(tile.terrain).0, colour)) {}
+                    use href={ "#" (tile.terrain) } fill=(self.game.map_or(tile.owner, |game| game.owner(hex)).map_or(look(tile.terrain).0, colour)) {}
                     @if let Some(unit) = self.game.and_then(|game| game.unit(hex)) {
                         rect x="-11" y="-8" width="22" height="16" rx="4" fill=(colour(unit.owner)) stroke=(INK) {}
-                        text y="4" text-anchor="middle" font-size="11" font-weight="bold" { (board::code(unit.kind)) }
+                        text y="4" text-anchor="middle" font-size="11" font-weight="bold" { (code(unit.kind)) @if unit.is_capturing() { "*" } }
+                        @if unit.quantity < MAX_QUANTITY {
+                            circle cx="9" cy="10" r="6" fill=(INK) {}
+                            text x="9" y="13.5" text-anchor="middle" font-size="10" fill="#fff" { (unit.quantity) }
+                        }
                     }
                 }
             }
@@ -156,7 +155,7 @@ impl<'a> Picture<'a> {
         let board_top = MARGIN + 2.0 * LINE;
         let key_top = (board_top + self.size.1 + LINE).ceil();
         let height = key_top + LINE * terrains.len().div_ceil(per_line) as f64;
-        let heading = board::heading(self.map);
+        let heading = heading(self.map);
         let svg = html! {
             svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) } font-family="sans-serif" fill=(INK) {
                 title { (heading) }
