@@ -51,8 +51,6 @@ pub fn note(text: impl Display) {
     _ = writeln!(anstream::stderr().lock(), "{text}");
 }
 
-/// A line without the spaces at its end, unless they will be shown in colour.
-#[cfg(feature = "weewar")]
 /// Writes a file that the user asked for, whole or not at all.
 pub fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     tempi_files::write(path, contents).with_context(|| format!("cannot write {}", path.display()))
