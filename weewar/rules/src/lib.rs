@@ -34,6 +34,7 @@ mod names;
 mod replay;
 mod route;
 mod seat;
+mod survey;
 mod terrain;
 mod unit;
 
@@ -55,5 +56,6 @@ pub use names::UnknownName;
 pub use replay::{Replay, ReplayError};
 pub use route::{Greedy, Ground, Reach, Route, TurnMap};
 pub use seat::Seat;
+pub use survey::{Flaw, FlawKind, Race, Survey};
 pub use terrain::Terrain;
 pub use unit::{Class, MAX_QUANTITY, UnitKind, UnitStats};

@@ -5,6 +5,7 @@ mod formats;
 mod generate;
 mod key_case;
 mod whole;
+mod xml;
 
 use std::collections::HashSet;
 
@@ -55,7 +56,7 @@ impl Tile {
         Self { at, terrain, owner: None, unit: None, direction: None }
     }
 
-    fn check(&self) -> Result<(), String> {
+    pub(crate) fn check(&self) -> Result<(), String> {
         if self.owner.is_some() && !self.terrain.is_building() {
             return Err(format!("{} cannot have an owner", self.terrain));
         }

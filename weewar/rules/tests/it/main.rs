@@ -9,5 +9,6 @@ mod refusals;
 mod replays;
 mod routes;
 mod scene;
+mod survey;
 mod turns;
 mod worked_cases;
