@@ -7,7 +7,7 @@ use super::{accounts, failure, maps};
 use crate::error::{Error, Result};
 
 /// The number of steps in [`migrate`]. A step that has been released never changes.
-const VERSION: i64 = 2;
+const VERSION: i64 = 3;
 const APPLICATION_ID: u32 = u32::from_be_bytes(*b"TMPI");
 
 /// Brings a database up to date, wholly or not at all.
@@ -20,6 +20,7 @@ pub(super) fn migrate(db: &mut Connection) -> Result<()> {
     let steps = vec![
         M::up(include_str!("schema-1.sql")),
         M::up_with_hook(include_str!("schema-2.sql"), fill_2),
+        M::up(include_str!("schema-3.sql")),
     ];
     Migrations::new(steps).to_latest(db).map_err(|error| match error {
         rusqlite_migration::Error::RusqliteError { err, .. } => failure(err),
