@@ -27,6 +27,7 @@ mod board;
 mod coord;
 mod dice;
 mod doubtful;
+mod forfeit;
 mod game;
 mod map;
 mod measures;
@@ -35,6 +36,7 @@ mod replay;
 mod route;
 mod seat;
 mod survey;
+mod tables;
 mod terrain;
 mod unit;
 
@@ -46,9 +48,10 @@ pub use board::{Board, Hex};
 pub use coord::{Coord, CoordError};
 pub use dice::{Dice, SeededDice};
 pub use doubtful::CAPTURE_TURNS;
+pub use forfeit::{Fault, Forfeit};
 pub use game::{
-    Destination, Ending, Game, HeldBuilding, Position, Settings, SetupError, Side, Stage, Status,
-    Threats, Unit,
+    Destination, Ending, Game, GameView, HeldBuilding, Position, Settings, SetupError, Side, Stage,
+    Status, Threats, Unit,
 };
 pub use map::{Direction, Generator, Map, MapError, MapInfo, Theme, Tile};
 pub use measures::{Credits, Points, Turns};
@@ -57,5 +60,6 @@ pub use replay::{Replay, ReplayError};
 pub use route::{Greedy, Ground, Reach, Route, TurnMap};
 pub use seat::Seat;
 pub use survey::{Flaw, FlawKind, Race, Survey};
+pub use tables::Tables;
 pub use terrain::Terrain;
 pub use unit::{Class, MAX_QUANTITY, UnitKind, UnitStats};

@@ -1,5 +1,6 @@
 //! Replays: a map, its settings and every event, as lines of JSON.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use const_fnv1a_hash::fnv1a_hash_32;
@@ -8,10 +9,15 @@ use serde::{Deserialize, Serialize};
 use tempi_files::json;
 use tempi_files::text::{self, NotText};
 
-use crate::{Coord, Ending, Event, Game, Map, Refusal, Seat, Settings, SetupError};
+use crate::{
+    Coord, Departure, Ending, Event, Forfeit, Game, Map, Refusal, Seat, Settings, SetupError,
+};
 
 const FORMAT: &str = "tempi-replay";
-const VERSION: u32 = 1;
+
+/// Version 2 adds [`Settings::seat_credits`], which a reader of version 1 would pass over. A game
+/// without them is still written as version 1.
+const VERSION: u32 = 2;
 
 /// The history of a game. Every event in it has passed the rules.
 ///
@@ -31,6 +37,7 @@ pub struct Replay {
     settings: Settings,
     players: Vec<String>,
     events: Vec<Event>,
+    forfeits: BTreeMap<Seat, Forfeit>,
     start: Game,
     now: Game,
 }
@@ -68,6 +75,9 @@ struct Entry {
     event: Event,
     /// The fingerprint of the game after the event. It finds damage that is still legal play.
     check: Option<u32>,
+    /// Why a bot left.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    forfeit: Option<Forfeit>,
 }
 
 /// The last line. Without it a file that was cut short would pass for a game in progress.
@@ -100,7 +110,29 @@ impl Replay {
         if players.len() != settings.seats.len() {
             return Err(SetupError::Names { names: players.len(), seats: settings.seats.len() });
         }
-        Ok(Self { settings, players, events: Vec::new(), now: start.clone(), start })
+        let (events, forfeits) = (Vec::new(), BTreeMap::new());
+        Ok(Self { settings, players, events, forfeits, now: start.clone(), start })
+    }
+
+    /// The first `events` of this game, or all if it has fewer, as the start of another game.
+    ///
+    /// # Errors
+    /// If the settings or the names do not suit the map, or the settings forbid one of the events.
+    /// The line is that of a replay file.
+    pub fn branch(
+        &self,
+        events: usize,
+        settings: Settings,
+        players: Vec<String>,
+    ) -> Result<Self, ReplayError> {
+        let mut branch = Self::new(self.start.map().clone(), settings, players)
+            .map_err(|error| wrong(1, error.to_string()))?;
+        for (line, &event) in (2..).zip(self.events.iter().take(events)) {
+            branch
+                .push_with(event, self.forfeit_at(event))
+                .map_err(|refusal| wrong(line, refusal.to_string()))?;
+        }
+        Ok(branch)
     }
 
     /// Plays an event and records it.
@@ -111,6 +143,32 @@ impl Replay {
         self.now.apply(event)?;
         self.events.push(event);
         Ok(())
+    }
+
+    /// Takes a bot out of the game, as one that abandons it, and records why.
+    ///
+    /// # Errors
+    /// If the game is over or the seat is not in it.
+    pub fn push_forfeit(&mut self, seat: Seat, forfeit: Forfeit) -> Result<(), Refusal> {
+        self.push_with(Event::Leave { seat, how: Departure::Abandoned }, Some(forfeit))
+    }
+
+    fn push_with(&mut self, event: Event, forfeit: Option<Forfeit>) -> Result<(), Refusal> {
+        self.push(event)?;
+        if let (Event::Leave { seat, .. }, Some(forfeit)) = (event, forfeit) {
+            self.forfeits.insert(seat, forfeit);
+        }
+        Ok(())
+    }
+
+    /// Why the bot in a seat forfeited, if it did.
+    pub fn forfeit(&self, seat: Seat) -> Option<&Forfeit> {
+        self.forfeits.get(&seat)
+    }
+
+    fn forfeit_at(&self, event: Event) -> Option<Forfeit> {
+        let Event::Leave { seat, .. } = event else { return None };
+        self.forfeit(seat).cloned()
     }
 
     /// The game before its first event.
@@ -143,8 +201,9 @@ impl Replay {
         fn line(value: &impl Serialize) -> String {
             serde_json::to_string(value).expect("a replay is strings and numbers") + "\n"
         }
+        let version = if self.settings.seat_credits.is_empty() { 1 } else { VERSION };
         let mut text = line(&Header {
-            stamp: Stamp { format: FORMAT.into(), version: VERSION },
+            stamp: Stamp { format: FORMAT.into(), version },
             players: self.players.clone(),
             settings: self.settings.clone(),
             map: self.start.map().clone(),
@@ -152,7 +211,8 @@ impl Replay {
         let mut game = self.start.clone();
         for &event in &self.events {
             game.apply(event).expect("the event passed when it was recorded");
-            text += &line(&Entry { event, check: Some(fingerprint(&game)) });
+            let (check, forfeit) = (Some(fingerprint(&game)), self.forfeit_at(event));
+            text += &line(&Entry { event, check, forfeit });
         }
         text + &line(&Footer::of(&game))
     }
@@ -196,9 +256,9 @@ impl Replay {
         if stamp.format != FORMAT {
             return Err(format!("this is not a replay: its format is not {FORMAT:?}"));
         }
-        if stamp.version != VERSION {
+        if !(1..=VERSION).contains(&stamp.version) {
             return Err(format!(
-                "this is a replay of version {}, and this Tempi reads {VERSION}",
+                "this is a replay of version {}, and this Tempi reads 1 to {VERSION}",
                 stamp.version
             ));
         }
@@ -207,8 +267,8 @@ impl Replay {
     }
 
     fn push_line(&mut self, line: &str) -> Result<(), String> {
-        let Entry { event, check } = read(line)?;
-        self.push(event).map_err(|refusal| refusal.to_string())?;
+        let Entry { event, check, forfeit } = read(line)?;
+        self.push_with(event, forfeit).map_err(|refusal| refusal.to_string())?;
         match check {
             Some(check) if check != fingerprint(&self.now) => {
                 Err("the game differs from the one recorded: this line is changed, or one before it is missing".into())

@@ -8,6 +8,7 @@ mod setup;
 mod threats;
 mod travel;
 mod turn;
+mod view;
 
 use std::sync::Arc;
 
@@ -17,6 +18,7 @@ pub use position::{HeldBuilding, Position};
 pub use setup::{Settings, SetupError};
 pub use threats::Threats;
 pub use travel::Destination;
+pub use view::GameView;
 
 use crate::{
     Board, Class, Credits, Departure, Fighter, Hex, MAX_QUANTITY, Map, Seat, Terrain, UnitKind,

@@ -14,7 +14,7 @@ use crate::{Coord, Credits, Map, Seat, UnitKind};
 pub struct Settings {
     /// The seats in use. Other colours lose their units, and their buildings start unowned.
     pub seats: BTreeSet<Seat>,
-    /// What each player starts with.
+    /// What each player starts with, unless `seat_credits` names their seat.
     pub initial_credits: Credits,
     /// What a Base pays each turn.
     pub per_base_credits: Credits,
@@ -27,6 +27,9 @@ pub struct Settings {
     /// The percentage of its income that a seat goes without.
     #[serde(default)]
     pub handicaps: BTreeMap<Seat, u8>,
+    /// What a seat starts with in place of `initial_credits`, as to even out an unfair map.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub seat_credits: BTreeMap<Seat, Credits>,
 }
 
 impl Settings {
@@ -39,6 +42,7 @@ impl Settings {
             round_limit: None,
             disabled: BTreeSet::new(),
             handicaps: BTreeMap::new(),
+            seat_credits: BTreeMap::new(),
         }
     }
 
@@ -57,6 +61,23 @@ impl Settings {
         seats.sort_by_key(|seat| !settings.seats.contains(seat));
         settings.seats = seats.into_iter().take(players).collect();
         Ok(settings)
+    }
+
+    /// Gives each seat its own starting credits, in order of play.
+    ///
+    /// # Errors
+    /// If there is not one amount for each seat.
+    pub fn set_credits(&mut self, credits: &[Credits]) -> Result<(), SetupError> {
+        if credits.len() != self.seats.len() {
+            return Err(SetupError::Credits { amounts: credits.len(), seats: self.seats.len() });
+        }
+        self.seat_credits = self.seats.iter().copied().zip(credits.iter().copied()).collect();
+        Ok(())
+    }
+
+    /// What a seat starts with, before its first income.
+    pub fn credits_of(&self, seat: Seat) -> Credits {
+        self.seat_credits.get(&seat).copied().unwrap_or(self.initial_credits)
     }
 }
 
@@ -83,6 +104,8 @@ pub enum SetupError {
     NotPlaying(Seat),
     #[error("hex {at}: {problem}")]
     Hex { at: Coord, problem: &'static str },
+    #[error("{seats} seats need {seats} amounts of starting credits, not {amounts}")]
+    Credits { amounts: usize, seats: usize },
 }
 
 impl Game {
@@ -123,7 +146,7 @@ impl Game {
             let share = 100_u64.checked_sub(handicap.into()).ok_or(SetupError::Handicap)?;
             sides[seat.index()] = Side {
                 status: Status::Playing,
-                credits: settings.initial_credits,
+                credits: settings.credits_of(seat),
                 per_base: Credits((u64::from(settings.per_base_credits.0) * share / 100) as u32),
                 offers_peace: false,
             };

@@ -62,7 +62,7 @@ fn any_missing_line_is_named() {
 #[test]
 fn a_changed_line_is_named() {
     for (old, new, problem) in [
-        (r#""version":1"#, r#""version":2"#, "a replay of version 2"),
+        (r#""version":1"#, r#""version":3"#, "a replay of version 3"),
         ("tempi-replay", "other", "this is not a replay"),
         (r#""type":"water""#, r#""type":"lava""#, "unknown terrain"),
         (r#""unit":"Trooper""#, r#""unit":"Jet""#, "the Base cannot build the Jet"),
@@ -94,5 +94,51 @@ fn a_line_is_limited_like_a_map() {
 fn a_file_cut_anywhere_is_refused() {
     for length in (0..VERSION_1.len() - 1).step_by(61) {
         assert!(Replay::parse(&VERSION_1.as_bytes()[..length]).is_err());
+    }
+}
+
+#[test]
+fn credits_for_each_seat_make_a_replay_of_version_2() {
+    let map = Map::bundled("lake").unwrap();
+    let mut settings = Settings::new(&map);
+    assert!(settings.set_credits(&[Credits(1)]).is_err());
+    settings.set_credits(&[Credits(0), Credits(750)]).unwrap();
+    let text = Replay::new(map, settings, vec!["a".into(), "b".into()]).unwrap().to_text();
+    assert!(text.starts_with(r#"{"format":"tempi-replay","version":2,"#), "{text}");
+    assert!(text.contains(r#""seat_credits":{"blue":0,"red":750}"#), "{text}");
+    let game = Replay::parse(text.as_bytes()).unwrap().game().clone();
+    assert_eq!(game.credits(Seat::Blue), game.income(Seat::Blue));
+    assert_eq!(game.credits(Seat::Red), Credits(750));
+}
+
+#[test]
+fn a_forfeit_is_kept_with_the_end_of_its_standard_error() {
+    let mut replay = random_replay("triad", 20);
+    let stderr = "é".repeat(5000) + "\n\"rounds\" is the last word\n";
+    let forfeit = Forfeit::new(Fault::Crash, "gone").with_stderr(&stderr);
+    assert!(forfeit.stderr.len() <= Forfeit::MAX_STDERR && forfeit.stderr.ends_with("word"));
+    replay.push_forfeit(Seat::Red, forfeit.clone()).unwrap();
+    let read = Replay::parse(replay.to_text().as_bytes()).unwrap();
+    assert_eq!((read.forfeit(Seat::Red), read.forfeit(Seat::Blue)), (Some(&forfeit), None));
+
+    let branch = |events| read.branch(events, read.settings().clone(), vec![String::new(); 3]);
+    assert_eq!(branch(20).unwrap().forfeit(Seat::Red), None);
+    assert_eq!(branch(21).unwrap().forfeit(Seat::Red), Some(&forfeit));
+}
+
+#[test]
+fn a_view_gives_back_what_its_player_sees_and_no_more() {
+    for name in Map::bundled_names() {
+        let replay = random_replay(name, 300);
+        let mut game = replay.start().clone();
+        for &event in replay.events() {
+            game.apply(event).unwrap();
+            let (seen, view) = (game.seen_by(game.current()), game.view(game.current()));
+            assert_eq!(view, seen.view(game.current()));
+            let read: GameView =
+                serde_json::from_str(&serde_json::to_string(&view).unwrap()).unwrap();
+            let again = read.to_game(game.map().clone()).unwrap();
+            assert_eq!((again.position(), again.units()), (seen.position(), seen.units()));
+        }
     }
 }
