@@ -39,12 +39,13 @@ pub fn play(
 
 struct Player {
     bot: Box<dyn Bot>,
-    name: String,
     thought: Duration,
     turns: u32,
 }
 
 /// A game between bots that is played turn by turn.
+///
+/// A bot whose [`Bot::try_act`] fails leaves the game, and [`Replay::forfeit`] says why.
 pub struct Match {
     replay: Replay,
     players: Vec<Player>,
@@ -62,10 +63,19 @@ impl Match {
         bots: &[BotSpec],
         seed: u64,
     ) -> Result<Self, MatchError> {
+        let names = bots.iter().map(BotSpec::to_string).collect();
+        Self::resume(Replay::new(map, settings, names)?, bots, seed)
+    }
+
+    /// As [`Match::new`], going on from the end of a replay. See also [`Replay::branch`].
+    ///
+    /// # Errors
+    /// If there is not one bot for each seat.
+    pub fn resume(replay: Replay, bots: &[BotSpec], seed: u64) -> Result<Self, MatchError> {
         // A stream apart from the dice, so that no bot can work them out.
         let mut seeds = Pcg64::seed_from_u64(seed);
-        let bots = bots.iter().map(|spec| (spec.to_string(), spec.build(seeds.random())));
-        Self::with_bots(map, settings, bots.collect(), seed)
+        let bots = bots.iter().map(|spec| spec.build(seeds.random())).collect();
+        Self::resume_with_bots(replay, bots, seed)
     }
 
     /// A match between any bots, each with its name. The seed decides the dice.
@@ -78,14 +88,26 @@ impl Match {
         bots: Vec<(String, Box<dyn Bot>)>,
         seed: u64,
     ) -> Result<Self, MatchError> {
-        let replay =
-            Replay::new(map, settings, bots.iter().map(|(name, _)| name.clone()).collect())?;
-        let player = |(name, bot)| Player { bot, name, thought: Duration::ZERO, turns: 0 };
-        Ok(Self {
-            replay,
-            players: bots.into_iter().map(player).collect(),
-            dice: SeededDice::new(seed),
-        })
+        let (names, bots) = bots.into_iter().unzip();
+        Self::resume_with_bots(Replay::new(map, settings, names)?, bots, seed)
+    }
+
+    /// As [`Match::with_bots`], going on from the end of a replay, which has the bots' names.
+    ///
+    /// # Errors
+    /// If there is not one bot for each seat.
+    pub fn resume_with_bots(
+        replay: Replay,
+        bots: Vec<Box<dyn Bot>>,
+        seed: u64,
+    ) -> Result<Self, MatchError> {
+        let seats = replay.settings().seats.len();
+        if bots.len() != seats {
+            return Err(SetupError::Names { names: bots.len(), seats }.into());
+        }
+        let player = |bot| Player { bot, thought: Duration::ZERO, turns: 0 };
+        let players = bots.into_iter().map(player).collect();
+        Ok(Self { replay, players, dice: SeededDice::new(seed) })
     }
 
     /// The game so far.
@@ -102,22 +124,35 @@ impl Match {
             return Ok(false);
         }
         let (seat, round) = (self.replay.game().current(), self.replay.game().round());
-        let player = &mut self.players[self.replay.settings().seats.range(..seat).count()];
-        player.turns += 1;
+        let place = self.replay.settings().seats.range(..seat).count();
+        self.players[place].turns += 1;
         while self.replay.game().ending().is_none() && self.replay.game().current() == seat {
-            let game = self.replay.game();
-            let seen = game.seen_by(seat);
-            let start = Instant::now();
-            let action = player.bot.act(&seen);
-            player.thought += start.elapsed();
-            let refused =
-                |refusal| MatchError::Refused { bot: player.name.clone(), seat, round, refusal };
-            let battle =
-                game.check(action).map_err(refused)?.map(|fight| fight.roll(&mut self.dice));
-            let action: Action<Coord> = action.coords(game.board());
-            self.replay.push(Event::Act { action, battle }).map_err(refused)?;
+            self.play_action(place).map_err(|refusal| {
+                let bot = self.replay.players().nth(place).map_or("", |player| player.1).into();
+                MatchError::Refused { bot, seat, round, refusal }
+            })?;
+        }
+        if self.replay.game().ending().is_some() {
+            for ((seat, _), player) in self.replay.players().zip(&mut self.players) {
+                player.bot.finish(&self.replay.game().seen_by(seat));
+            }
         }
         Ok(true)
+    }
+
+    fn play_action(&mut self, place: usize) -> Result<(), Refusal> {
+        let (game, player) = (self.replay.game(), &mut self.players[place]);
+        let seen = game.seen_by(game.current());
+        let start = Instant::now();
+        let answer = player.bot.try_act(&seen);
+        player.thought += start.elapsed();
+        let action = match answer {
+            Ok(action) => action,
+            Err(forfeit) => return self.replay.push_forfeit(seen.current(), forfeit),
+        };
+        let battle = game.check(action)?.map(|fight| fight.roll(&mut self.dice));
+        let action: Action<Coord> = action.coords(game.board());
+        self.replay.push(Event::Act { action, battle })
     }
 
     /// Plays to the end.

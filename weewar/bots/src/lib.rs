@@ -30,6 +30,7 @@ mod learn;
 mod level;
 mod novice;
 mod personality;
+mod program;
 mod random;
 mod script;
 mod search;
@@ -43,10 +44,11 @@ mod weights;
 pub use explain::{Explanation, Step, explain};
 pub use level::Level;
 pub use personality::Personality;
+pub use program::{EngineError, ProgramOptions, Start, Transcript, run_engine};
 pub use spec::{BotSpec, Listing, SpecError};
 pub use weights::{Weights, WeightsError};
 
-use tempi_rules::{Action, Game};
+use tempi_rules::{Action, Forfeit, Game};
 
 /// A player of one seat in one game.
 ///
@@ -71,10 +73,30 @@ pub trait Bot: Send {
     /// with the dice as they fell, until it answers [`Action::EndTurn`]. It must not count on its
     /// last answer having been played, and it may be asked for the first time in the middle of a turn.
     fn act(&mut self, game: &Game) -> Action;
+
+    /// As [`Bot::act`], for a bot that can fail, such as an outside program. Whoever runs a game
+    /// calls this one.
+    ///
+    /// # Errors
+    /// If the bot cannot go on with this game.
+    fn try_act(&mut self, game: &Game) -> Result<Action, Forfeit> {
+        Ok(self.act(game))
+    }
+
+    /// Shows the bot how its game ended.
+    fn finish(&mut self, _game: &Game) {}
 }
 
 impl<B: Bot + ?Sized> Bot for Box<B> {
     fn act(&mut self, game: &Game) -> Action {
         (**self).act(game)
+    }
+
+    fn try_act(&mut self, game: &Game) -> Result<Action, Forfeit> {
+        (**self).try_act(game)
+    }
+
+    fn finish(&mut self, game: &Game) {
+        (**self).finish(game);
     }
 }

@@ -6,9 +6,12 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use const_fnv1a_hash::fnv1a_hash_str_64;
+
 use crate::chuckbot::Chuckbot;
 use crate::novice::Novice;
 use crate::personality::BUNDLED;
+use crate::program::{self, Program, ProgramOptions};
 use crate::random::Random;
 use crate::script::Scripted;
 use crate::search::Search;
@@ -22,6 +25,7 @@ enum Kind {
     Vacuum,
     Chuckbot { sharp: bool },
     Random,
+    Program(Program),
 }
 
 const SEARCH: &str = "The search bot: plans whole turns and weighs your reply";
@@ -46,7 +50,8 @@ const PLAIN: [(&str, &str, Kind); 5] = [
 /// A choice of bot, from which any number of players can be made. The default is `tempi`.
 ///
 /// `parse` knows the built-in names alone and never touches a file, so it is safe for text from the
-/// network. [`BotSpec::load`] also reads personality files. A spec prints as the text that names it.
+/// network. [`BotSpec::load`] also reads personality files and takes commands, so it is for the
+/// user's own text alone. A spec prints as the text that names it.
 ///
 /// ```
 /// let spec: tempi_bots::BotSpec = "Turtle:Quick".parse()?;
@@ -92,6 +97,8 @@ pub enum SpecError {
     Personality(String),
     #[error("{}: {problem}", path.display())]
     File { path: PathBuf, problem: String },
+    #[error("{0}")]
+    Command(String),
 }
 
 fn list<'a>(names: impl Iterator<Item = &'a str>) -> String {
@@ -119,19 +126,24 @@ impl BotSpec {
         Self { name: name.into(), kind, level: None, time_limit: None, weights: None }
     }
 
-    /// A built-in name or the path of a personality file, with an optional `:LEVEL`.
+    /// A built-in name or the path of a personality file, with an optional `:LEVEL`; or
+    /// `cmd:COMMAND`, for a program that speaks Tempi's protocol.
     ///
     /// # Errors
-    /// If it is neither, or the file is wrong.
+    /// If it is none of them, the file is wrong, or there is no such program.
     pub fn load(text: &str) -> Result<Self, SpecError> {
         Self::load_in(Path::new(""), text)
     }
 
-    /// As [`BotSpec::load`], with a relative path taken from `folder`.
+    /// As [`BotSpec::load`], with a relative path taken from `folder`, where a program also runs.
     ///
     /// # Errors
     /// If it is neither a name nor a file, or the file is wrong.
     pub fn load_in(folder: &Path, text: &str) -> Result<Self, SpecError> {
+        if let Some(command) = program::command_in(text) {
+            let program = Program::new(folder, command)?;
+            return Ok(Self::new(format!("cmd:{command}"), Kind::Program(program)));
+        }
         let unknown = match text.parse() {
             Err(unknown @ SpecError::UnknownBot(_)) => unknown,
             built_in => return built_in,
@@ -146,7 +158,10 @@ impl BotSpec {
         if !name.contains(['/', '\\', '.']) && !path.is_file() {
             return Err(unknown);
         }
-        let wrong = |problem: String| SpecError::File { path: path.clone(), problem };
+        let wrong = |problem: String| SpecError::File {
+            path: path.clone(),
+            problem: program::suggest_command(&path, text).unwrap_or(problem),
+        };
         let bytes = tempi_files::read(&path, Personality::MAX_BYTES)
             .map_err(|error| wrong(error.to_string()))?;
         let personality = Personality::parse(&bytes).map_err(|error| wrong(error.to_string()))?;
@@ -170,6 +185,8 @@ impl BotSpec {
     }
 
     /// Stops the search once a turn has taken this long. Games then no longer repeat exactly.
+    ///
+    /// A program is told the limit, and forfeits if it goes past it by [`ProgramOptions::margin`].
     #[must_use]
     pub fn with_time_limit(mut self, per_turn: Duration) -> Self {
         self.time_limit = Some(per_turn);
@@ -181,6 +198,45 @@ impl BotSpec {
     pub fn with_weights(mut self, weights: Weights) -> Self {
         self.weights = Some(Arc::new(weights));
         self
+    }
+
+    /// The time that it has for a turn, if that is limited.
+    pub fn time_limit(&self) -> Option<Duration> {
+        self.time_limit
+    }
+
+    /// Whether it is an outside program.
+    pub fn is_program(&self) -> bool {
+        matches!(self.kind, Kind::Program(_))
+    }
+
+    /// Sets how an outside program is run. Other bots stay as they are.
+    #[must_use]
+    pub fn with_program_options(mut self, options: &ProgramOptions) -> Self {
+        if let Kind::Program(program) = &mut self.kind {
+            program.options = options.clone();
+        }
+        self
+    }
+
+    /// A text that stays the same, from one release to the next, for as long as the bot plays the
+    /// same. Stored results are only carried on by a bot with their key.
+    pub fn key(&self) -> String {
+        let hash = |text: &str| format!("{:016x}", fnv1a_hash_str_64(text));
+        let limit = self.time_limit.map(|limit| format!(", {} ms a turn", limit.as_millis()));
+        let limit = limit.unwrap_or_default();
+        match (&self.kind, &self.weights) {
+            (Kind::Search(personality), weights) => {
+                let weights = personality.shape(weights.as_ref().unwrap_or(Weights::shipped()));
+                let level = self.level.unwrap_or(personality.level);
+                format!("tempi:{level}, weights {}{limit}", hash(&weights.to_toml()))
+            }
+            (Kind::Scripted | Kind::Vacuum, Some(weights)) => {
+                format!("{}, weights {}", self.name, hash(&weights.to_toml()))
+            }
+            (Kind::Program(program), _) => program.key() + &limit,
+            _ => self.name.clone(),
+        }
     }
 
     /// A player for one seat of one game. The same seed gives the same play.
@@ -208,6 +264,7 @@ impl BotSpec {
             Kind::Scripted => scripted(Metric::Turns),
             Kind::Vacuum => scripted(Metric::Straight),
             Kind::Random => Box::new(Random::new(seed)),
+            Kind::Program(program) => Box::new(program.player(seed, self.time_limit)),
         }
     }
 }
