@@ -12,21 +12,24 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod entrant;
 mod play;
 mod record;
 mod report;
 mod results;
 mod stats;
+mod terms;
 mod tournament;
 #[cfg(feature = "unstable")]
 pub mod unstable;
 
+pub use entrant::Entrant;
 pub use play::{Match, MatchError, play};
-pub use record::Style;
-pub use report::{Group, Pairing, Report, Standing, Tally, Trial};
+pub use record::{Outcome, Style};
+pub use report::{ForfeitedGame, Group, Pairing, Report, Standing, Tally, Trial};
 pub use results::Results;
 pub use stats::{Sprt, Verdict};
-pub use tournament::{Entrant, Shard, Tournament};
+pub use tournament::{Shard, Tournament};
 
 /// Why a tournament cannot be played, or its results cannot be read.
 #[derive(Debug, thiserror::Error)]
@@ -41,4 +44,10 @@ pub enum ArenaError {
     File { path: std::path::PathBuf, problem: String },
     #[error("game {game}, on {map}")]
     Game { game: u64, map: String, source: MatchError },
+}
+
+impl ArenaError {
+    fn file(path: &std::path::Path, problem: impl ToString) -> Self {
+        Self::File { path: path.into(), problem: problem.to_string() }
+    }
 }

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use tempi_rules::{Action, Event, UnitKind};
+use tempi_rules::{Action, Ending, Event, Forfeit, Game, Seat, UnitKind};
 
 use crate::Match;
+use crate::stats::WIN;
 
 /// How a bot played, summed over its games.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -50,31 +51,72 @@ impl Style {
 /// How a game went for the first bot of its pairing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Outcome {
+pub enum Outcome {
+    /// It went out, whatever became of the others.
     Loss,
+    /// Nobody won, and it was there at the end.
     Draw,
+    /// It was the last one left.
     Win,
 }
 
-/// One line of a results file.
+/// One line of a results file. It is from the side of the first bot of its pairing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Record {
     pub game: u64,
     pub result: Outcome,
     pub rounds: u32,
-    /// For the first bot of the pairing, then the second.
+    /// For the first bot, then for all copies of the second.
     pub styles: [Style; 2],
+    /// The first release did not write this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub draw: Option<Draw>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub forfeits: Vec<ForfeitedSeat>,
+}
+
+/// How a game stood when it was drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Draw {
+    pub ending: Ending,
+    /// How many players share it.
+    pub players: u8,
+    /// The first bot's Bases, and the most that another of those players had.
+    pub bases: [u32; 2],
+}
+
+impl Draw {
+    /// Whether the first bot ran out of rounds while it was far ahead.
+    pub fn is_stalled(self) -> bool {
+        let [own, other] = self.bases;
+        self.ending == Ending::RoundLimit && own > 0 && own / 2 >= other
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ForfeitedSeat {
+    /// Whether it was the first bot's.
+    pub first: bool,
+    pub seat: Seat,
+    pub round: u32,
+    #[serde(flatten)]
+    pub forfeit: Forfeit,
 }
 
 impl Record {
-    pub fn of(game: u64, played: &Match, swapped: bool) -> Self {
+    /// `place` is the first bot's in the order of play.
+    pub fn of(game: u64, played: &Match, place: usize) -> Self {
         let replay = played.replay();
-        let side = |seat| usize::from((replay.settings().seats.first() != Some(&seat)) != swapped);
+        let first = replay.players().nth(place).expect("the first bot has a seat").0;
+        let side = |seat| usize::from(seat != first);
         let mut styles = [Style::default(), Style::default()];
         for ((seat, _), (thought, turns)) in replay.players().zip(played.thinking()) {
-            (styles[side(seat)].ms, styles[side(seat)].turns) =
-                (thought.as_micros() as f64 / 1000.0, turns.into());
+            styles[side(seat)].ms += thought.as_micros() as f64 / 1000.0;
+            styles[side(seat)].turns += u64::from(turns);
         }
+        let mut forfeits = Vec::new();
+        // Those who were in the game before its last event.
+        let mut last_players = Vec::new();
         let mut now = replay.start().clone();
         for &event in replay.events() {
             let style = &mut styles[side(now.current())];
@@ -97,12 +139,41 @@ impl Record {
                 Event::Act { action: Action::Build { unit, .. }, .. } => {
                     *style.built.entry(unit).or_default() += 1
                 }
+                Event::Leave { seat, .. } => {
+                    forfeits.extend(replay.forfeit(seat).cloned().map(|forfeit| ForfeitedSeat {
+                        first: seat == first,
+                        seat,
+                        round: now.round(),
+                        forfeit,
+                    }));
+                }
                 _ => {}
             }
+            last_players.splice(.., now.players());
             now.apply(event).expect("the event passed when it was recorded");
         }
-        let winner = now.ending().and_then(|ending| ending.winner());
-        let result = winner.map_or(Outcome::Draw, |seat| [Outcome::Win, Outcome::Loss][side(seat)]);
-        Self { game, result, rounds: now.round(), styles }
+        let (result, draw) = outcome(&now, &last_players, first);
+        Self { game, result, rounds: now.round(), styles, draw, forfeits }
+    }
+
+    /// The first bot's share of [`WIN`]. A draw splits it among those who are left.
+    pub fn points(&self) -> u16 {
+        match self.result {
+            Outcome::Loss => 0,
+            Outcome::Draw => WIN / self.draw.map_or(2, |draw| draw.players.max(2).into()),
+            Outcome::Win => WIN,
+        }
+    }
+}
+
+fn outcome(end: &Game, last_players: &[Seat], first: Seat) -> (Outcome, Option<Draw>) {
+    match end.ending() {
+        Some(Ending::Victory(winner)) if winner == first => (Outcome::Win, None),
+        Some(ending) if ending.winner().is_none() && last_players.contains(&first) => {
+            let others = last_players.iter().filter(|&&seat| seat != first);
+            let bases = [end.bases(first), others.map(|&seat| end.bases(seat)).max().unwrap_or(0)];
+            (Outcome::Draw, Some(Draw { ending, players: last_players.len() as u8, bases }))
+        }
+        _ => (Outcome::Loss, None),
     }
 }

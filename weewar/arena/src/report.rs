@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use tempi_rules::{Forfeit, Seat};
 
-use crate::record::Outcome;
-use crate::stats::{self, Meeting, Pairs};
-use crate::{Results, Sprt, Style, Verdict};
+use crate::record::Record;
+use crate::stats::{self, Meeting, Sets, WIN};
+use crate::{Outcome, Results, Sprt, Style, Verdict};
 
 /// Games won, lost and drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -49,7 +50,7 @@ pub struct Group {
     pub tally: Tally,
 }
 
-/// The games between two bots, from the side of the first.
+/// The games between two bots, from the side of the first. The second has every other seat.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Pairing {
@@ -58,6 +59,8 @@ pub struct Pairing {
     /// How they went.
     #[serde(flatten)]
     pub tally: Tally,
+    /// The first bot's share of the points. A draw is shared by the players who are left.
+    pub score: f64,
     /// The first bot's lead.
     pub elo: f64,
     /// Half the width of the lead's 95% interval.
@@ -79,6 +82,29 @@ pub struct Standing {
     pub elo_error: f64,
     /// How it played.
     pub style: Style,
+    /// The seats that it filled. With more than two players, that can be several in a game.
+    pub seats: u64,
+    /// How many of those it forfeited.
+    pub forfeits: u64,
+}
+
+/// A game in which a bot failed.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ForfeitedGame {
+    /// The game's number.
+    pub game: u64,
+    /// The name of its map.
+    pub map: String,
+    /// The bot's place in [`Report::bots`].
+    pub bot: usize,
+    /// Its seat.
+    pub seat: Seat,
+    /// The round in which it failed.
+    pub round: u32,
+    /// How it failed.
+    #[serde(flatten)]
+    pub forfeit: Forfeit,
 }
 
 /// A sequential test, after the games so far.
@@ -114,79 +140,116 @@ pub struct Report {
     pub kinds: Vec<Group>,
     /// The sequential test, if there is one.
     pub sprt: Option<Trial>,
+    /// The players in each game.
+    pub players: u8,
+    /// The first bot's games that reached the round limit while it held at least twice the Bases of
+    /// each other player. None if some of its draws are from a release that did not count Bases.
+    pub stalled: Option<u64>,
+    /// Every forfeit, in the order of the games.
+    pub forfeits: Vec<ForfeitedGame>,
 }
 
 impl Report {
     pub(crate) fn of(results: &Results) -> Self {
-        let (terms, pairings) = (&results.terms, results.terms.pairings());
+        let (terms, tested) = (&results.terms, &results.tested);
         // Games that were under way when the verdict fell do not count.
-        let end = if results.is_decided() { 2 * results.tested.count() } else { u64::MAX };
-        let mut bots = vec![(Tally::default(), Style::default()); terms.bots.len()];
-        let mut met = vec![(Tally::default(), Pairs::default()); pairings.len()];
-        let (mut maps, mut kinds) = (BTreeMap::<_, Tally>::new(), BTreeMap::<_, Tally>::new());
-        for (&game, record) in results.records.range(..end).filter(|entry| terms.has(*entry.0)) {
-            let fixture = terms.fixture(game);
-            met[fixture.pairing].0.add(record.result, true);
-            if let Some(other) = results.records.get(&(game ^ 1)).filter(|_| fixture.swapped) {
-                met[fixture.pairing].1.add(record.result, other.result);
-            }
-            for (side, bot) in pairings[fixture.pairing].into_iter().enumerate() {
-                bots[bot].0.add(record.result, side == 0);
-                bots[bot].1.add(&record.styles[side]);
-            }
-            if pairings[fixture.pairing][0] == 0 {
-                maps.entry(fixture.map).or_default().add(record.result, true);
-                for kind in &terms.maps[fixture.map].kinds {
-                    kinds.entry(kind).or_default().add(record.result, true);
-                }
-            }
-        }
-        let meeting = |(&bots, &(tally, pairs)): (_, &(Tally, Pairs))| Meeting {
-            bots,
-            games: tally.games() as f64,
-            points: tally.wins as f64 + tally.draws as f64 / 2.0,
-            pairs,
-        };
-        let meetings: Vec<_> = pairings.iter().zip(&met).map(meeting).collect();
-        let pairing = |(meeting, &(tally, _)): (&Meeting, _)| {
-            let (elo, elo_error) = meeting.elo();
-            Pairing { bots: meeting.bots, tally, elo, elo_error }
-        };
-        let standings =
-            terms.bots.iter().zip(bots).zip(stats::ratings(terms.bots.len(), &meetings));
-        let games = met.iter().map(|met| met.0.games()).sum();
-        let tested = &results.tested;
-        Self {
+        let end = if results.is_decided() { tested.games() } else { u64::MAX };
+        let counted = results.records.range(..end).filter(|entry| terms.has(*entry.0));
+        let records: Vec<_> = counted.map(|entry| entry.1).collect();
+        let (meetings, pairings): (Vec<_>, Vec<_>) = pairings(results, &records).unzip();
+        let (games, all) = (records.len() as u64, terms.games * pairings.len() as u64);
+        let mut report = Self {
             games,
-            missing: if results.is_decided() {
-                0
-            } else {
-                terms.games * pairings.len() as u64 - games
-            },
-            bots: standings
-                .map(|((bot, (tally, style)), (elo, elo_error))| Standing {
+            missing: if results.is_decided() { 0 } else { all - games },
+            bots: terms
+                .bots
+                .iter()
+                .zip(stats::ratings(terms.bots.len(), &meetings))
+                .map(|(bot, (elo, elo_error))| Standing {
                     name: bot.name.clone(),
-                    tally,
+                    tally: Tally::default(),
                     elo,
                     elo_error,
-                    style,
+                    style: Style::default(),
+                    seats: 0,
+                    forfeits: 0,
                 })
                 .collect(),
-            pairings: meetings.iter().zip(&met).map(pairing).collect(),
-            maps: maps
-                .into_iter()
-                .map(|(map, tally)| Group { name: terms.maps[map].name.clone(), tally })
-                .collect(),
-            kinds: kinds
-                .into_iter()
-                .map(|(kind, tally)| Group { name: kind.clone(), tally })
-                .collect(),
+            pairings,
+            maps: Vec::new(),
+            kinds: Vec::new(),
             sprt: terms.sprt.map(|sprt| Trial {
                 sprt,
                 llr: sprt.llr(tested),
                 bound: Sprt::bound(),
                 verdict: sprt.verdict(tested),
             }),
+            players: terms.players,
+            stalled: Some(0),
+            forfeits: Vec::new(),
+        };
+        let (mut maps, mut kinds) = (BTreeMap::<_, Tally>::new(), BTreeMap::<_, Tally>::new());
+        for record in records {
+            let fixture = terms.fixture(record.game);
+            let (bots, map) = (report.pairings[fixture.pairing].bots, &terms.maps[fixture.map]);
+            report.add(record, bots, &map.name);
+            if bots[0] == 0 {
+                maps.entry((fixture.map, &map.name)).or_default().add(record.result, true);
+                for kind in &map.kinds {
+                    kinds.entry(kind).or_default().add(record.result, true);
+                }
+            }
+        }
+        let group = |name: &String, tally| Group { name: name.clone(), tally };
+        report.maps = maps.into_iter().map(|((_, name), tally)| group(name, tally)).collect();
+        report.kinds = kinds.into_iter().map(|(kind, tally)| group(kind, tally)).collect();
+        report
+    }
+
+    fn add(&mut self, record: &Record, bots: [usize; 2], map: &str) {
+        for (side, seats) in [1, self.players - 1].into_iter().enumerate() {
+            let bot = &mut self.bots[bots[side]];
+            bot.tally.add(record.result, side == 0);
+            bot.style.add(&record.styles[side]);
+            bot.seats += u64::from(seats);
+        }
+        for failed in &record.forfeits {
+            let bot = bots[usize::from(!failed.first)];
+            self.bots[bot].forfeits += 1;
+            self.forfeits.push(ForfeitedGame {
+                game: record.game,
+                map: map.into(),
+                bot,
+                seat: failed.seat,
+                round: failed.round,
+                forfeit: failed.forfeit.clone(),
+            });
+        }
+        if bots[0] == 0 && record.result == Outcome::Draw {
+            let known = self.stalled.zip(record.draw);
+            self.stalled = known.map(|(count, draw)| count + u64::from(draw.is_stalled()));
         }
     }
+}
+
+fn pairings(results: &Results, records: &[&Record]) -> impl Iterator<Item = (Meeting, Pairing)> {
+    let (terms, pairings) = (&results.terms, results.terms.pairings());
+    let mut sums = vec![(Tally::default(), 0, Sets::new(terms.players)); pairings.len()];
+    for record in records {
+        let fixture = terms.fixture(record.game);
+        let (tally, points, sets) = &mut sums[fixture.pairing];
+        tally.add(record.result, true);
+        *points += u64::from(record.points());
+        if fixture.place == 0
+            && let Some(points) = results.points_of_set(record.game)
+        {
+            sets.add(points);
+        }
+    }
+    pairings.into_iter().zip(sums).map(|(bots, (tally, points, sets))| {
+        let (games, points) = (tally.games() as f64, points as f64 / f64::from(WIN));
+        let meeting = Meeting { bots, games, points, sets };
+        let ((elo, elo_error), score) = (meeting.elo(), points / games.max(1.0));
+        (meeting, Pairing { bots, tally, score, elo, elo_error })
+    })
 }

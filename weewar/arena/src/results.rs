@@ -10,12 +10,12 @@ use serde::{Deserialize, Serialize};
 use tempi_files::{json, text};
 
 use crate::record::Record;
-use crate::stats::Pairs;
-use crate::tournament::Terms;
+use crate::stats::Sets;
+use crate::terms::{MOST_GAMES, Terms};
 use crate::{ArenaError, Report, Verdict};
 
 const FORMAT: &str = "tempi-arena";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Room for a first line that lists 100,000 maps.
 const LONGEST_LINE: usize = 16_000_000;
@@ -42,15 +42,15 @@ struct Header<'a> {
 pub struct Results {
     pub(crate) terms: Terms,
     pub(crate) records: BTreeMap<u64, Record>,
-    /// The pairs that the sequential test has seen: all up to the first gap or its verdict.
-    pub(crate) tested: Pairs,
+    /// The sets that the sequential test has seen: all up to the first gap or its verdict.
+    pub(crate) tested: Sets,
     file: Option<(File, PathBuf)>,
 }
 
 impl Results {
     pub(crate) fn new(terms: Terms, records: BTreeMap<u64, Record>) -> Result<Self, ArenaError> {
         terms.check()?;
-        let mut results = Self { terms, records, tested: Pairs::default(), file: None };
+        let mut results = Self { tested: Sets::new(terms.players), terms, records, file: None };
         results.test();
         Ok(results)
     }
@@ -60,10 +60,14 @@ impl Results {
     /// # Errors
     /// Names the line that is wrong.
     pub fn read(path: &Path) -> Result<Self, ArenaError> {
-        let bytes = tempi_files::read(path, MAX_BYTES).map_err(|error| wrong(path, error))?;
+        let bytes =
+            tempi_files::read(path, MAX_BYTES).map_err(|error| ArenaError::file(path, error))?;
         let nothing = "the file is empty or its first line is cut short, so it holds no games; \
                        run the arena again with this file, or leave it out";
-        parse(&bytes).map_err(|problem| wrong(path, problem))?.0.ok_or_else(|| wrong(path, nothing))
+        parse(&bytes)
+            .map_err(|problem| ArenaError::file(path, problem))?
+            .0
+            .ok_or_else(|| ArenaError::file(path, nothing))
     }
 
     /// Takes in the games that a file holds, and from now on appends each new game to it.
@@ -71,20 +75,20 @@ impl Results {
     /// # Errors
     /// If the file is of another tournament, is in use by another run, or cannot be written.
     pub fn keep_in(&mut self, path: &Path) -> Result<(), ArenaError> {
-        let io = |error| wrong(path, error);
+        let io = |error| ArenaError::file(path, error);
         let mut file =
             OpenOptions::new().read(true).append(true).create(true).open(path).map_err(io)?;
         // Some network file systems have no locks, and a cluster's shards must still run there.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(wrong(
+            return Err(ArenaError::file(
                 path,
                 "another run is writing to this file; give each shard its own",
             ));
         }
         let bytes = tempi_files::read_from(&file, MAX_BYTES).map_err(io)?;
-        let (found, end) = parse(&bytes).map_err(|problem| wrong(path, problem))?;
+        let (found, end) = parse(&bytes).map_err(|problem| ArenaError::file(path, problem))?;
         if found.is_some() && str::from_utf8(&bytes).is_err() {
-            return Err(wrong(path, "games are added in UTF-8; save the file as UTF-8"));
+            return Err(ArenaError::file(path, "games are added in UTF-8; save the file as UTF-8"));
         }
         let kept: Vec<_> = found.iter().flat_map(|found| found.records.keys().copied()).collect();
         let mut text = String::new();
@@ -92,12 +96,12 @@ impl Results {
             Some(found) => {
                 let games = self.terms.games;
                 self.merge(found)
-                    .map_err(|error| wrong(path, format!("{error}; name a new file")))?;
+                    .map_err(|error| ArenaError::file(path, format!("{error}; name a new file")))?;
                 self.terms.games = games;
             }
             None => {
                 text = line(&Header {
-                    stamp: Stamp { format: FORMAT.into(), version: VERSION },
+                    stamp: Stamp { format: FORMAT.into(), version: self.terms.version() },
                     terms: &self.terms,
                 })
             }
@@ -130,20 +134,7 @@ impl Results {
 
     /// Checks that the terms differ at most in the number of games, and takes that number.
     pub(crate) fn adopt(&mut self, terms: &Terms) -> Result<(), ArenaError> {
-        let ours = &self.terms;
-        let differences = [
-            ("bots", ours.bots != terms.bots),
-            ("maps", ours.maps != terms.maps),
-            ("round limit", ours.rounds != terms.rounds),
-            ("handicap", ours.handicap != terms.handicap),
-            ("seed", ours.seed != terms.seed),
-            ("sequential test", ours.sprt != terms.sprt),
-        ];
-        if let Some((what, _)) = differences.into_iter().find(|difference| difference.1) {
-            return Err(ArenaError::Terms(format!(
-                "these are results of a tournament that differs in its {what}"
-            )));
-        }
+        self.terms.check_same(terms)?;
         self.terms.games = terms.games;
         self.test_afresh();
         Ok(())
@@ -158,7 +149,8 @@ impl Results {
             return Ok(());
         }
         if let Some((file, path)) = &mut self.file {
-            file.write_all(line(&record).as_bytes()).map_err(|error| wrong(path, error))?;
+            file.write_all(line(&record).as_bytes())
+                .map_err(|error| ArenaError::file(path, error))?;
         }
         self.records.insert(record.game, record);
         self.test();
@@ -166,17 +158,23 @@ impl Results {
     }
 
     fn test_afresh(&mut self) {
-        self.tested = Pairs::default();
+        self.tested = Sets::new(self.terms.players);
         self.test();
     }
 
     fn test(&mut self) {
         while self.terms.sprt.is_some() && !self.is_decided() {
-            let first = 2 * self.tested.count();
-            let pair = self.records.get(&first).zip(self.records.get(&(first + 1)));
-            let Some((one, other)) = pair.filter(|_| self.terms.has(first + 1)) else { break };
-            self.tested.add(one.result, other.result);
+            let Some(points) = self.points_of_set(self.tested.games()) else { break };
+            self.tested.add(points);
         }
+    }
+
+    /// The first bot's points in the set that starts with this game, once it is whole.
+    pub(crate) fn points_of_set(&self, first: u64) -> Option<u16> {
+        let record = |game| self.records.get(&game).filter(|_| self.terms.has(game));
+        (first..first + u64::from(self.terms.players))
+            .map(|game| Some(record(game)?.points()))
+            .sum()
     }
 
     pub(crate) fn is_decided(&self) -> bool {
@@ -191,10 +189,6 @@ impl Results {
 
 pub(crate) fn line(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("results are strings and numbers") + "\n"
-}
-
-fn wrong(path: &Path, problem: impl ToString) -> ArenaError {
-    ArenaError::File { path: path.into(), problem: problem.to_string() }
 }
 
 /// How a file ends.
@@ -221,7 +215,7 @@ fn parse(bytes: &[u8]) -> Result<(Option<Results>, End), String> {
             }
             None => terms = Some(parse_header(line).map_err(|problem| at(&problem))?),
             Some(_) => match json::parse_line::<Record>(line) {
-                Ok(record) if record.game < 2 * crate::Tournament::MOST_GAMES => {
+                Ok(record) if record.game < 6 * MOST_GAMES => {
                     drop(records.insert(record.game, record))
                 }
                 Ok(_) => return Err(at("no tournament has a game of this number")),
@@ -235,10 +229,7 @@ fn parse(bytes: &[u8]) -> Result<(Option<Results>, End), String> {
     let results = terms.map(|mut terms| {
         terms.check()?;
         // A later run may have added to the number of games in the first line.
-        let played = records
-            .keys()
-            .map(|&game| terms.fixture(game))
-            .map(|at| 2 * at.pair + 1 + u64::from(at.swapped));
+        let played = records.keys().map(|&game| terms.games_up_to(game));
         terms.games = played.fold(terms.games, u64::max);
         Results::new(terms, records)
     });
@@ -254,10 +245,10 @@ fn is_cut_header(bytes: &[u8]) -> bool {
 
 fn parse_header(line: &str) -> Result<Terms, String> {
     match json::parse::<Stamp>(line) {
-        Ok(Stamp { format, version: VERSION }) if format == FORMAT => json::parse_line(line),
-        Ok(Stamp { format, version }) if format == FORMAT => {
-            Err(format!("these are results of version {version}, and this Tempi reads {VERSION}"))
-        }
+        Ok(Stamp { format, version: 1..=VERSION }) if format == FORMAT => json::parse_line(line),
+        Ok(Stamp { format, version }) if format == FORMAT => Err(format!(
+            "these are results of version {version}, and this Tempi reads 1 to {VERSION}"
+        )),
         _ => Err("this is not the start of an arena's results".into()),
     }
 }

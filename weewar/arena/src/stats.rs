@@ -1,12 +1,16 @@
 //! From results to ratings, their errors and a sequential test.
 //!
-//! The two games of a pair share a map, so they are not independent: on a map that the first seat
-//! always wins, they tell nothing. The pair is therefore the unit of evidence.
+//! The games of a set share a map, so they are not independent: on a map that the first seat always
+//! wins, they tell nothing. The set is therefore the unit of evidence.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use crate::ArenaError;
-use crate::record::Outcome;
+
+/// The points of a win. Any number of players up to six can share them.
+pub(crate) const WIN: u16 = 60;
 
 /// Standard deviations in a 95% interval.
 const CONFIDENCE: f64 = 1.959_964;
@@ -15,38 +19,51 @@ const ELO_PER_LOG_ODDS: f64 = 400.0 / std::f64::consts::LN_10;
 /// The chance of each wrong verdict.
 const RISK: f64 = 0.05;
 
-fn expected_score(elo: f64) -> f64 {
-    1.0 / (1.0 + (-elo / ELO_PER_LOG_ODDS).exp())
+/// The first bot's games, in whole sets.
+#[derive(Clone, Debug)]
+pub(crate) struct Sets {
+    /// The games in a set, and the players in each.
+    players: u8,
+    /// How many sets gave the first bot so many points.
+    counts: BTreeMap<u16, u64>,
 }
 
-/// How many pairs ended with 0, ½, 1, 1½ and 2 points for the first bot.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Pairs([u64; 5]);
-
-impl Pairs {
-    pub fn add(&mut self, one: Outcome, other: Outcome) {
-        self.0[one as usize + other as usize] += 1;
+impl Sets {
+    pub fn new(players: u8) -> Self {
+        Self { players, counts: BTreeMap::new() }
     }
 
-    pub fn count(&self) -> u64 {
-        self.0.iter().sum()
+    pub fn add(&mut self, points: u16) {
+        *self.counts.entry(points).or_default() += 1;
     }
 
-    /// The mean score of a pair, from 0 to 1, and its variance.
+    pub fn games(&self) -> u64 {
+        self.counts.values().sum::<u64>() * u64::from(self.players)
+    }
+
+    fn opponents(&self) -> f64 {
+        f64::from(self.players - 1)
+    }
+
+    /// The score of a bot with this lead over each opponent. Each player's chance goes by their
+    /// strength, as Elo has it for two.
+    fn expected_score(&self, elo: f64) -> f64 {
+        1.0 / (1.0 + self.opponents() * (-elo / ELO_PER_LOG_ODDS).exp())
+    }
+
+    /// The mean score of a set, from 0 to 1, and its variance.
     ///
-    /// One lost and one won pair are made up, lest a short run of equal results seem certain.
+    /// A lost set and a fair share of a won one are made up, lest a short run of equal results seem
+    /// certain.
     fn moments(&self) -> (f64, f64) {
-        let mut counts = self.0.map(|count| count as f64);
-        (counts[0], counts[4]) = (counts[0] + 1.0, counts[4] + 1.0);
-        let total: f64 = counts.iter().sum();
-        let moment = |power| {
-            (0..)
-                .zip(counts)
-                .map(|(points, count)| count * (f64::from(points) / 4.0).powi(power))
-                .sum::<f64>()
-                / total
+        let (most, won) = (f64::from(WIN) * f64::from(self.players), 1.0 / self.opponents());
+        let played = self.counts.iter().map(|(&points, &count)| (points.into(), count as f64));
+        let all = played.chain([(0.0, 1.0), (most, won)]);
+        let sum = |power| -> f64 {
+            all.clone().map(|(points, count): (f64, _)| count * (points / most).powi(power)).sum()
         };
-        (moment(1), moment(2) - moment(1).powi(2))
+        let mean = sum(1) / sum(0);
+        (mean, sum(2) / sum(0) - mean.powi(2))
     }
 }
 
@@ -56,27 +73,31 @@ pub(crate) struct Meeting {
     pub games: f64,
     /// The first bot's.
     pub points: f64,
-    pub pairs: Pairs,
+    pub sets: Sets,
 }
 
 impl Meeting {
-    /// The first bot's score, kept half a game from 0 and 1, where Elo has no bound.
+    /// The first bot's score. Elo has no bound at 0 and 1, so a clean sweep counts one game as drawn.
     fn score(&self) -> f64 {
-        if self.games < 1.0 { 0.5 } else { self.points.clamp(0.5, self.games - 0.5) / self.games }
+        let even = self.sets.expected_score(0.0);
+        if self.games < 1.0 {
+            return even;
+        }
+        self.points.clamp(even, self.games - (1.0 - even)) / self.games
     }
 
     /// The variance of the first bot's points.
     fn variance(&self) -> f64 {
-        2.0 * self.games.max(1.0) * self.pairs.moments().1
+        f64::from(self.sets.players) * self.games.max(1.0) * self.sets.moments().1
     }
 
     /// The first bot's lead, and half the width of its 95% interval.
     pub fn elo(&self) -> (f64, f64) {
         // The slope is taken at the same cautious mean as the variance, or a sweep's error would soar.
-        let (score, mean) = (self.score(), self.pairs.moments().0);
+        let (score, mean) = (self.score(), self.sets.moments().0);
         let slope = self.games.max(1.0) * mean * (1.0 - mean) / ELO_PER_LOG_ODDS;
         (
-            ELO_PER_LOG_ODDS * (score / (1.0 - score)).ln(),
+            ELO_PER_LOG_ODDS * (self.sets.opponents() * score / (1.0 - score)).ln(),
             CONFIDENCE * self.variance().sqrt() / slope,
         )
     }
@@ -97,7 +118,7 @@ pub(crate) fn ratings(bots: usize, meetings: &[Meeting]) -> Vec<(f64, f64)> {
     for bot in (0..bots).cycle().take(500 * bots) {
         let (mut surplus, mut slope, mut variance) = (0.0, 1e-9, 0.0);
         for meeting in &met[bot] {
-            let expected = expected_score(elo[meeting.bots[0]] - elo[meeting.bots[1]]);
+            let expected = meeting.sets.expected_score(elo[meeting.bots[0]] - elo[meeting.bots[1]]);
             let sign = if bot == meeting.bots[0] { 1.0 } else { -1.0 };
             surplus += sign * meeting.games * (meeting.score() - expected);
             slope += meeting.games.max(1.0) * expected * (1.0 - expected) / ELO_PER_LOG_ODDS;
@@ -152,15 +173,16 @@ impl Sprt {
         ((1.0 - RISK) / RISK).ln()
     }
 
-    /// The log-likelihood ratio of the two claims, taking the pairs' mean as normal.
-    pub(crate) fn llr(self, pairs: &Pairs) -> f64 {
-        let ((mean, variance), low, high) =
-            (pairs.moments(), expected_score(self.elo0), expected_score(self.elo1));
-        pairs.count() as f64 * (high - low) * (2.0 * mean - low - high) / (2.0 * variance)
+    /// The log-likelihood ratio of the two claims, taking the sets' mean as normal.
+    pub(crate) fn llr(self, sets: &Sets) -> f64 {
+        let (mean, variance) = sets.moments();
+        let (low, high) = (sets.expected_score(self.elo0), sets.expected_score(self.elo1));
+        let count = sets.games() / u64::from(sets.players);
+        count as f64 * (high - low) * (2.0 * mean - low - high) / (2.0 * variance)
     }
 
-    pub(crate) fn verdict(self, pairs: &Pairs) -> Verdict {
-        match self.llr(pairs) {
+    pub(crate) fn verdict(self, sets: &Sets) -> Verdict {
+        match self.llr(sets) {
             llr if llr >= Self::bound() => Verdict::Stronger,
             llr if llr <= -Self::bound() => Verdict::NotStronger,
             _ => Verdict::Undecided,
@@ -175,29 +197,30 @@ mod tests {
 
     use super::*;
 
-    /// A pair with a known mean score, in which the first seat has an edge and a tenth are drawn.
-    fn pair(elo: f64, rng: &mut Pcg64) -> [Outcome; 2] {
-        [0.2, -0.2].map(|edge| match rng.random::<f64>() - (expected_score(elo) + edge) {
-            ..-0.05 => Outcome::Win,
-            ..0.05 => Outcome::Draw,
-            _ => Outcome::Loss,
-        })
+    /// The points of a set with a known mean score. The first seat has an edge, and some games are drawn.
+    fn set(players: u8, elo: f64, rng: &mut Pcg64) -> u16 {
+        let (score, others) = (Sets::new(players).expected_score(elo), f64::from(players - 1));
+        let edge = |place| if place == 0 { 0.2 } else { -0.2 / others };
+        let game = |place| match rng.random::<f64>() - (score + edge(place)) {
+            ..-0.05 => WIN,
+            ..0.05 => WIN / 2,
+            _ => 0,
+        };
+        (0..players).map(game).sum()
     }
 
-    fn meeting(bots: [usize; 2], elo: f64, rng: &mut Pcg64) -> Meeting {
-        let mut meeting = Meeting { bots, games: 400.0, points: 0.0, pairs: Pairs::default() };
-        for [one, other] in (0..200).map(|_| pair(elo, rng)) {
-            meeting.pairs.add(one, other);
-            meeting.points += f64::from(one as u8 + other as u8) / 2.0;
-        }
-        meeting
+    fn meeting(players: u8, bots: [usize; 2], elo: f64, rng: &mut Pcg64) -> Meeting {
+        let mut sets = Sets::new(players);
+        let all = (0..200).map(|_| set(players, elo, rng)).inspect(|&points| sets.add(points));
+        let points = all.map(f64::from).sum::<f64>() / f64::from(WIN);
+        Meeting { bots, games: sets.games() as f64, points, sets }
     }
 
     #[test]
     fn the_interval_holds_the_true_lead_95_times_in_100() {
         let mut rng = Pcg64::seed_from_u64(1);
-        for truth in [0.0, -60.0, 150.0] {
-            let estimates = (0..1000).map(|_| meeting([0, 1], truth, &mut rng).elo());
+        for (players, truth) in [(2, 0.0), (2, -60.0), (2, 150.0), (3, 0.0), (6, 200.0)] {
+            let estimates = (0..1000).map(|_| meeting(players, [0, 1], truth, &mut rng).elo());
             let held = estimates.filter(|(elo, error)| (elo - truth).abs() <= *error).count();
             assert!((930..=975).contains(&held), "{held} at {truth}");
         }
@@ -208,7 +231,7 @@ mod tests {
         let (truth, mut rng, mut held) = ([80.0, -10.0, -70.0], Pcg64::seed_from_u64(2), 0);
         for _ in 0..300 {
             let meetings = [[0, 1], [0, 2], [1, 2]]
-                .map(|[a, b]| meeting([a, b], truth[a] - truth[b], &mut rng));
+                .map(|[a, b]| meeting(2, [a, b], truth[a] - truth[b], &mut rng));
             held += ratings(3, &meetings)
                 .into_iter()
                 .zip(truth)
@@ -223,12 +246,11 @@ mod tests {
         let (sprt, mut rng) = (Sprt::new(0.0, 20.0).unwrap(), Pcg64::seed_from_u64(3));
         for (truth, mistake) in [(0.0, Verdict::Stronger), (20.0, Verdict::NotStronger)] {
             let mut run = || {
-                let mut pairs = Pairs::default();
-                while sprt.verdict(&pairs) == Verdict::Undecided {
-                    let [one, other] = pair(truth, &mut rng);
-                    pairs.add(one, other);
+                let mut sets = Sets::new(2);
+                while sprt.verdict(&sets) == Verdict::Undecided {
+                    sets.add(set(2, truth, &mut rng));
                 }
-                sprt.verdict(&pairs)
+                sprt.verdict(&sets)
             };
             let mistakes = (0..1000).filter(|_| run() == mistake).count();
             assert!((25..=70).contains(&mistakes), "{mistakes} at {truth}");
@@ -237,9 +259,8 @@ mod tests {
 
     #[test]
     fn a_clean_sweep_has_a_finite_rating() {
-        let (elo, error) =
-            Meeting { bots: [0, 1], games: 20.0, points: 20.0, pairs: Pairs([0, 0, 0, 0, 10]) }
-                .elo();
+        let sets = Sets { players: 2, counts: [(2 * WIN, 10)].into() };
+        let (elo, error) = Meeting { bots: [0, 1], games: 20.0, points: 20.0, sets }.elo();
         assert!((636.0..637.0).contains(&elo) && error < elo);
     }
 }

@@ -1,46 +1,18 @@
-//! Which games a tournament consists of, and playing them.
+//! Playing the games of a tournament.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
-use const_fnv1a_hash::fnv1a_hash_str_32;
 use rand::RngExt;
 use rand_pcg::Pcg64;
-use serde::{Deserialize, Serialize};
-use tempi_bots::{Bot, BotSpec, Weights};
-use tempi_rules::{Map, Settings, Terrain};
+use tempi_rules::{Credits, Map, Replay, Settings, UnitKind};
 
 use crate::record::Record;
-use crate::{ArenaError, Match, Results, Sprt};
-
-/// A bot in a tournament: a name, and a way to make a player for each game.
-#[derive(Clone)]
-pub struct Entrant {
-    name: String,
-    /// Tells apart bots of one name, so that a results file is not resumed with another.
-    check: u32,
-    build: Arc<dyn Fn(u64) -> Box<dyn Bot> + Send + Sync>,
-}
-
-impl Entrant {
-    /// Your own bot. `build` makes a player from a seed.
-    pub fn new<B: Bot + 'static>(
-        name: impl Into<String>,
-        build: impl Fn(u64) -> B + Send + Sync + 'static,
-    ) -> Self {
-        Self { name: name.into(), check: 0, build: Arc::new(move |seed| Box::new(build(seed))) }
-    }
-}
-
-impl From<BotSpec> for Entrant {
-    fn from(spec: BotSpec) -> Self {
-        let check =
-            fnv1a_hash_str_32(&format!("{spec:?} {:?}", spec.level().map(|_| Weights::default())));
-        Self { name: spec.to_string(), check, build: Arc::new(move |seed| spec.build(seed)) }
-    }
-}
+use crate::terms::{self, Fixture, MapIdentity, Terms};
+use crate::{ArenaError, Entrant, Match, MatchError, Outcome, Results, Sprt};
 
 /// One of several equal parts of a tournament. It parses from `2/5`, counting from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,79 +39,7 @@ impl FromStr for Shard {
     }
 }
 
-/// A name, and a hash of what it stood for.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Named {
-    pub name: String,
-    pub check: u32,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Venue {
-    pub name: String,
-    pub check: u32,
-    /// `land`, or `air`, `sea` or both.
-    pub kinds: Vec<String>,
-}
-
-/// All that decides the games of a tournament, as the first line of a results file gives it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Terms {
-    pub bots: Vec<Named>,
-    pub maps: Vec<Venue>,
-    pub games: u64,
-    pub rounds: u32,
-    pub handicap: u8,
-    pub seed: u64,
-    pub sprt: Option<Sprt>,
-}
-
-/// Where a game's number puts it. The numbers do not depend on how many games there are.
-pub(crate) struct Fixture {
-    pub pairing: usize,
-    /// Games come in pairs, with the same map and dice and the seats swapped.
-    pub pair: u64,
-    pub swapped: bool,
-    pub map: usize,
-}
-
-impl Terms {
-    pub fn pairings(&self) -> Vec<[usize; 2]> {
-        let count = self.bots.len();
-        (0..count).flat_map(|first| (first + 1..count).map(move |second| [first, second])).collect()
-    }
-
-    pub fn fixture(&self, game: u64) -> Fixture {
-        let pairings = (self.bots.len() * (self.bots.len() - 1) / 2) as u64;
-        let pair = game / 2 / pairings;
-        let map = (pair % self.maps.len() as u64) as usize;
-        Fixture { pairing: (game / 2 % pairings) as usize, pair, swapped: game % 2 == 1, map }
-    }
-
-    pub fn has(&self, game: u64) -> bool {
-        let fixture = self.fixture(game);
-        2 * fixture.pair + u64::from(fixture.swapped) < self.games
-    }
-
-    pub fn check(&self) -> Result<(), ArenaError> {
-        let (bots, games) = (self.bots.len() as u64, self.games);
-        let problem = if !(2..=Tournament::MOST_BOTS).contains(&bots) {
-            format!("a tournament needs 2 to {} bots", Tournament::MOST_BOTS)
-        } else if self.maps.is_empty() {
-            "a tournament needs a map".into()
-        } else if games == 0 || games.saturating_mul(bots * (bots - 1) / 2) > Tournament::MOST_GAMES
-        {
-            format!("a tournament has 1 to {} games in all", Tournament::MOST_GAMES)
-        } else if self.sprt.is_some() && bots > 2 {
-            "the sequential test compares two bots".into()
-        } else {
-            return Ok(());
-        };
-        Err(ArenaError::Terms(problem))
-    }
-}
-
-/// Every bot against every other, on each map from both seats.
+/// Every bot against every other, on each map from every seat.
 ///
 /// ```
 /// use tempi_arena::{Shard, Tournament};
@@ -158,7 +58,7 @@ impl Terms {
 pub struct Tournament {
     bots: Vec<Entrant>,
     maps: Vec<(String, Arc<Map>)>,
-    /// The games of each pairing, over all maps and both seats. With a test, the most that it may take.
+    /// The games of each pairing, over all maps and seats. With a test, the most that it may take.
     pub games: u64,
     /// The last round of a game, after which it is drawn.
     pub rounds: u32,
@@ -168,62 +68,92 @@ pub struct Tournament {
     pub seed: u64,
     /// A sequential test, which ends the tournament as soon as it has a verdict.
     pub sprt: Option<Sprt>,
+    /// The players of a game, 2 to 6: the first bot of a pairing, and copies of the second.
+    pub players: u8,
+    /// The kinds of unit that cannot be built.
+    pub disabled: BTreeSet<UnitKind>,
+    /// What each seat starts with, in order of play. If this is empty, what the map says.
+    pub credits: Vec<Credits>,
+    replays: Option<(PathBuf, Vec<Outcome>)>,
 }
 
 impl Tournament {
     /// The most bots in a tournament.
-    pub const MOST_BOTS: u64 = 100;
+    pub const MOST_BOTS: u64 = terms::MOST_BOTS;
     /// The most games in a tournament, over all pairings.
-    pub const MOST_GAMES: u64 = 2_000_000;
+    pub const MOST_GAMES: u64 = terms::MOST_GAMES;
 
     /// At least 20 games a pairing and each map equally often, of 100 rounds, with seed 1.
     ///
-    /// A map for more than two is played with its first two seats.
+    /// A map for more than [`Tournament::players`] is played with its first seats.
     pub fn new(
         bots: impl IntoIterator<Item = impl Into<Entrant>>,
         maps: impl IntoIterator<Item = (String, Arc<Map>)>,
     ) -> Self {
-        let (bots, maps) = (bots.into_iter().map(Into::into).collect(), Vec::from_iter(maps));
-        let games = 20_u64.next_multiple_of(2 * maps.len().max(1) as u64);
-        Self { bots, maps, games, rounds: 100, handicap: 0, seed: 1, sprt: None }
+        let mut tournament = Self {
+            bots: bots.into_iter().map(Into::into).collect(),
+            maps: maps.into_iter().collect(),
+            games: 0,
+            rounds: 100,
+            handicap: 0,
+            seed: 1,
+            sprt: None,
+            players: 2,
+            disabled: BTreeSet::new(),
+            credits: Vec::new(),
+            replays: None,
+        };
+        tournament.games = tournament.usual_games();
+        tournament
+    }
+
+    /// The fewest games, from 20 up, in which each map is played equally often from each seat.
+    pub fn usual_games(&self) -> u64 {
+        20_u64.next_multiple_of((u64::from(self.players) * self.maps.len() as u64).max(1))
+    }
+
+    /// Writes the replay of each game that is played to a folder, named by its number, as
+    /// `game-00007.jsonl`. With any `outcomes`, only of the games that end so for the first bot.
+    pub fn save_replays(&mut self, folder: impl Into<PathBuf>, outcomes: &[Outcome]) {
+        self.replays = Some((folder.into(), outcomes.into()));
     }
 
     fn terms(&self) -> Terms {
-        let venue = |(name, map): &(String, Arc<Map>)| {
-            let has = |terrain| map.tiles().iter().any(|tile| tile.terrain == terrain);
-            let (air, sea) = (has(Terrain::Airfield), has(Terrain::Harbor));
-            let kinds = [("land", !air && !sea), ("air", air), ("sea", sea)];
-            let kinds = kinds.into_iter().filter(|kind| kind.1).map(|kind| kind.0.into()).collect();
-            Venue { name: name.clone(), check: fnv1a_hash_str_32(&map.to_json()), kinds }
-        };
-        let Self { games, rounds, handicap, seed, sprt, .. } = *self;
-        let bots = self
-            .bots
-            .iter()
-            .map(|bot| Named { name: bot.name.clone(), check: bot.check })
-            .collect();
+        let Self { games, rounds, handicap, seed, sprt, players, .. } = *self;
         Terms {
-            bots,
-            maps: self.maps.iter().map(venue).collect(),
+            bots: self.bots.iter().map(|bot| bot.identity.clone()).collect(),
+            maps: self.maps.iter().map(|(name, map)| MapIdentity::of(name, map)).collect(),
             games,
             rounds,
             handicap,
             seed,
             sprt,
+            players,
+            disabled: self.disabled.clone(),
+            credits: self.credits.clone(),
         }
     }
 
     /// Empty results for this tournament.
     ///
     /// # Errors
-    /// If it has too few or too many bots, maps or games.
+    /// If it has too few or too many bots, maps, games or players.
     pub fn results(&self) -> Result<Results, ArenaError> {
-        Results::new(self.terms(), BTreeMap::new())
+        let results = Results::new(self.terms(), BTreeMap::new())?;
+        let players = usize::from(self.players);
+        match self.maps.iter().find(|(_, map)| players > map.seats().len().max(2)) {
+            Some((name, map)) => Err(ArenaError::Terms(format!(
+                "{name} has {} seats, too few for {players} players",
+                map.seats().len()
+            ))),
+            None => Ok(results),
+        }
     }
 
     /// Plays the games of a shard that `results` lacks, on all of rayon's threads.
     ///
-    /// `progress` hears how many of the shard's games are done, and how many it has.
+    /// `progress` hears how many of the shard's games are done, and how many it has. A bot that
+    /// fails forfeits that game alone.
     ///
     /// # Errors
     /// If the results are of another tournament or cannot be written, or a bot breaks a rule.
@@ -233,56 +163,101 @@ impl Tournament {
         shard: Shard,
         progress: impl Fn(u64, u64) + Sync,
     ) -> Result<(), ArenaError> {
-        let terms = self.terms();
+        self.play_until(results, shard, &AtomicBool::new(false), progress)
+    }
+
+    /// As [`Tournament::play`], until `stop` is set. Games that are then under way are dropped at
+    /// their next turn, and leave no result.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn play_until(
+        &self,
+        results: &mut Results,
+        shard: Shard,
+        stop: &AtomicBool,
+        progress: impl Fn(u64, u64) + Sync,
+    ) -> Result<(), ArenaError> {
+        let (terms, players) = (self.terms(), u64::from(self.players));
+        terms.check()?;
         results.adopt(&terms)?;
-        let numbers = 0..terms.games.next_multiple_of(2) * terms.pairings().len() as u64;
+        if let Some((folder, _)) = &self.replays {
+            std::fs::create_dir_all(folder).map_err(|error| ArenaError::file(folder, error))?;
+        }
+        let numbers = 0..terms.games.next_multiple_of(players) * terms.pairings().len() as u64;
         let mut games: Vec<_> = numbers
-            .filter(|&game| terms.has(game) && game / 2 % shard.count == shard.index - 1)
+            .filter(|&game| terms.has(game) && game / players % shard.count == shard.index - 1)
             .collect();
         let total = games.len() as u64;
         games.retain(|&game| !results.has(game));
         progress(total - games.len() as u64, total);
 
         // Games start in order, so that a test sees them in order without waiting long.
-        let (next, stop) = (AtomicUsize::new(0), AtomicBool::new(results.is_decided()));
+        let (next, over) = (AtomicUsize::new(0), AtomicBool::new(results.is_decided()));
         let shared = Mutex::new((results, total - games.len() as u64));
         let work = || {
-            while let Some(&game) = games
-                .get(next.fetch_add(1, Ordering::Relaxed))
-                .filter(|_| !stop.load(Ordering::Relaxed))
+            while let Some(&game) = games.get(next.fetch_add(1, Ordering::Relaxed))
+                && !over.load(Ordering::Relaxed)
+                && let Some(record) = self.play_game(&terms, game, stop)?
             {
-                let record = self.play_game(&terms, game)?;
                 let (results, done) = &mut *shared.lock().expect("no thread panics with the lock");
                 results.add(record)?;
                 *done += 1;
                 progress(*done, total);
-                stop.fetch_or(results.is_decided(), Ordering::Relaxed);
+                over.fetch_or(results.is_decided(), Ordering::Relaxed);
             }
             Ok(())
         };
-        rayon::broadcast(|_| work().inspect_err(|_| stop.store(true, Ordering::Relaxed)))
+        rayon::broadcast(|_| work().inspect_err(|_| over.store(true, Ordering::Relaxed)))
             .into_iter()
             .collect()
     }
 
-    fn play_game(&self, terms: &Terms, game: u64) -> Result<Record, ArenaError> {
-        let Fixture { pairing, pair, swapped, map } = terms.fixture(game);
-        let (name, map) = &self.maps[map];
-        let mut bots = terms.pairings()[pairing];
-        bots.rotate_left(swapped.into());
-        let play = || {
-            let mut settings = Settings::for_players(map, 2)?;
-            settings.round_limit = Some(self.rounds);
-            let first = settings.seats.iter().zip(bots).filter(|seated| seated.1 == 0);
-            settings.handicaps = first.map(|(&seat, _)| (seat, self.handicap)).collect();
-            let mut seeds = Pcg64::new(self.seed.into(), pair.into());
-            let players = bots
-                .map(|bot| (self.bots[bot].name.clone(), (self.bots[bot].build)(seeds.random())));
-            let mut played =
-                Match::with_bots(map.clone(), settings, players.into(), seeds.random())?;
-            while played.play_turn()? {}
-            Ok(Record::of(game, &played, swapped))
-        };
-        play().map_err(|source| ArenaError::Game { game, map: name.clone(), source })
+    fn play_game(
+        &self,
+        terms: &Terms,
+        game: u64,
+        stop: &AtomicBool,
+    ) -> Result<Option<Record>, ArenaError> {
+        let fixture = terms.fixture(game);
+        let bots = terms.pairings()[fixture.pairing];
+        let failed =
+            |source| ArenaError::Game { game, map: self.maps[fixture.map].0.clone(), source };
+        let mut played = self.set_up(&fixture, bots).map_err(failed)?;
+        while !stop.load(Ordering::Relaxed) && played.play_turn().map_err(failed)? {}
+        if stop.load(Ordering::Relaxed) {
+            return Ok(None);
+        }
+        let record = Record::of(game, &played, fixture.place);
+        self.save(played.replay(), game, (bots[0] == 0).then_some(record.result))?;
+        Ok(Some(record))
+    }
+
+    fn set_up(&self, fixture: &Fixture, [first, second]: [usize; 2]) -> Result<Match, MatchError> {
+        let map = &self.maps[fixture.map].1;
+        let bots =
+            (0..self.players.into()).map(|at| if at == fixture.place { first } else { second });
+        let mut settings = Settings::for_players(map, self.players.into())?;
+        (settings.round_limit, settings.disabled) = (Some(self.rounds), self.disabled.clone());
+        if !self.credits.is_empty() {
+            settings.set_credits(&self.credits)?;
+        }
+        let handicapped = settings.seats.iter().zip(bots.clone()).filter(|seated| seated.1 == 0);
+        settings.handicaps = handicapped.map(|(&seat, _)| (seat, self.handicap)).collect();
+        let mut seeds = Pcg64::new(self.seed.into(), fixture.set.into());
+        let player = |bot: &Entrant| (bot.identity.name.clone(), (bot.build)(seeds.random()));
+        let players = bots.map(|bot| &self.bots[bot]).map(player).collect();
+        Match::with_bots(map.clone(), settings, players, seeds.random())
+    }
+
+    /// `outcome` is the first bot's, if it played.
+    fn save(&self, replay: &Replay, game: u64, outcome: Option<Outcome>) -> Result<(), ArenaError> {
+        let Some((folder, wanted)) = &self.replays else { return Ok(()) };
+        if wanted.is_empty() || outcome.is_some_and(|outcome| wanted.contains(&outcome)) {
+            let path = folder.join(format!("game-{game:05}.jsonl"));
+            tempi_files::write(&path, replay.to_text())
+                .map_err(|error| ArenaError::file(&path, error))?;
+        }
+        Ok(())
     }
 }
