@@ -51,6 +51,12 @@ pub fn note(text: impl Display) {
     _ = writeln!(anstream::stderr().lock(), "{text}");
 }
 
+/// Text from a file or another program, with nothing in it that a terminal would obey.
+#[cfg(feature = "weewar")]
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
 /// Writes a file that the user asked for, whole or not at all.
 pub fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     tempi_files::write(path, contents).with_context(|| format!("cannot write {}", path.display()))

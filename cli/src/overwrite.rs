@@ -11,10 +11,10 @@ use same_file::is_same_file;
 use crate::output::WrongCall;
 
 /// The arguments that name a file to write. Every other path is read.
-const OUTPUTS: [&str; 5] = ["html", "out", "report", "save", "svg"];
+const OUTPUTS: [&str; 6] = ["html", "out", "report", "save", "svg", "transcript"];
 
-/// The arguments that may name a personality file, perhaps with a level.
-const BOTS: [&str; 2] = ["bot", "bots"];
+/// The arguments that may name a personality file, perhaps with a level, or a command with files.
+const BOTS: [&str; 3] = ["bot", "bots", "house"];
 
 /// The endings of the files that commands read from a folder.
 const READ_FROM_FOLDERS: [&str; 6] = ["chk", "json", "scm", "scx", "sqlite", "xml"];
@@ -28,7 +28,11 @@ pub fn check(arguments: &ArgMatches) -> Result<(), WrongCall> {
     let paths = |id: &str| arguments.try_get_many::<PathBuf>(id).into_iter().flatten().flatten();
     let bots = BOTS.iter().filter_map(|id| arguments.try_get_many::<String>(id).ok()?).flatten();
     let without_level = |bot: &str| bot.rsplit_once(':').map(|(file, _)| file.trim().into());
-    let bots = bots.flat_map(|bot| [Some(bot.trim().into()), without_level(bot)]).flatten();
+    let words = |bot: &str| bot.split_once(':').and_then(|(_, command)| shlex::split(command));
+    let bots = bots.flat_map(|bot| {
+        let words = words(bot).into_iter().flatten().map(PathBuf::from);
+        words.chain([bot.trim().into()]).chain(without_level(bot))
+    });
     let is_read = |id: &&str| !OUTPUTS.contains(id) && !SAME_KIND.contains(&(command, id));
     let ids = arguments.ids().map(clap::Id::as_str).filter(is_read);
     let inputs: Vec<PathBuf> = ids.flat_map(paths).cloned().chain(bots).collect();

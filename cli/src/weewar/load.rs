@@ -54,12 +54,41 @@ pub fn map_paths(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// `BOT`: a built-in name or a personality file. A wrong name is a wrong call; a bad file is not.
+/// `BOT`: a built-in name, a personality file or a command. A wrong name is a wrong call; a bad
+/// file is not.
 pub fn bot(name: &str) -> Result<BotSpec> {
-    BotSpec::load(name).map_err(|error| match error {
+    BotSpec::load(name).map_err(bot_error)
+}
+
+fn bot_error(error: SpecError) -> anyhow::Error {
+    match error {
         SpecError::File { .. } => error.into(),
         _ => WrongCall(error.to_string()).into(),
-    })
+    }
+}
+
+/// `BOT,BOT,…`, already cut at each comma. A comma that a command quotes is put back.
+pub fn bots(pieces: &[String]) -> Result<Vec<BotSpec>> {
+    let command = |name: &str| {
+        let (word, command) = name.split_once(':')?;
+        word.trim().eq_ignore_ascii_case("cmd").then(|| shlex::split(command))
+    };
+    let mut names: Vec<String> = Vec::new();
+    for piece in pieces {
+        match names.last_mut() {
+            Some(name) if command(name) == Some(None) => *name += &format!(",{piece}"),
+            _ => names.push(piece.clone()),
+        }
+    }
+    let load = |(place, name): (usize, &String)| match BotSpec::load(name) {
+        Err(unknown @ SpecError::UnknownBot(_))
+            if names[..place].last().is_some_and(|name| command(name).is_some()) =>
+        {
+            Err(WrongCall(format!("{unknown}. A comma within a command needs quotes")).into())
+        }
+        loaded => loaded.map_err(bot_error),
+    };
+    names.iter().enumerate().map(load).collect()
 }
 
 /// A replay file, played through the rules.

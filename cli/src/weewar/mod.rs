@@ -2,6 +2,8 @@
 
 mod arena;
 mod board;
+mod branch;
+mod experiment;
 mod game;
 #[cfg(feature = "online")]
 mod host;
@@ -10,6 +12,8 @@ mod maps;
 mod odds;
 #[cfg(feature = "online")]
 mod play;
+mod programs;
+mod rules;
 #[cfg(feature = "online")]
 mod run;
 mod travel;
@@ -26,6 +30,8 @@ pub enum Command {
     Route(travel::RouteArgs),
     Reach(travel::ReachArgs),
     Odds(odds::Args),
+    Rules(rules::Args),
+    Engine(programs::EngineArgs),
     /// Check, generate, list and show maps, and import them into a server
     #[command(subcommand, after_help = "Example:\n  tempi weewar maps list")]
     Maps(maps::Command),
@@ -48,6 +54,8 @@ impl Command {
             Self::Route(args) => args.run(out),
             Self::Reach(args) => args.run(out),
             Self::Odds(args) => args.run(out),
+            Self::Rules(args) => args.run(out),
+            Self::Engine(args) => args.run(),
             Self::Maps(command) => command.run(out),
             #[cfg(feature = "online")]
             Self::Play(args) => args.run(out),

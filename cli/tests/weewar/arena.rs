@@ -9,7 +9,7 @@ use crate::Desk;
 const ARENA: &str = "arena --bots scripted,vacuum --maps lake pass --games 11 --rounds 25";
 
 /// A report without its timings, which are all that may differ between runs.
-fn timeless(mut report: Value) -> Value {
+pub fn timeless(mut report: Value) -> Value {
     report["ms_per_turn"].take();
     for bot in report["bots"].as_array_mut().unwrap() {
         bot["style"]["ms"].take();

@@ -4,10 +4,13 @@
 mod arena;
 #[cfg(all(feature = "online", unix))]
 mod data_folder;
+mod experiments;
 mod files;
 mod games;
 #[cfg(all(feature = "online", unix))]
 mod hosting;
+#[cfg(unix)]
+mod programs;
 mod questions;
 
 use assert_cmd::cargo::cargo_bin_cmd;

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use clap::Subcommand;
 use tempi_bots::Weights;
-use tempi_rules::Map;
+use tempi_rules::{Generator, Map};
 
 use super::load;
 use crate::output::{self, Output};
@@ -43,20 +43,36 @@ impl Command {
 }
 
 /// The maps of `--maps`, each with its name; by default the bundled maps for two.
-///
-/// A map in a folder that cannot make a game is passed over. One that was asked for is an error.
 fn maps(paths: &[PathBuf]) -> Result<Vec<(String, Arc<Map>)>> {
-    let mut maps = Vec::new();
+    maps_for(paths, 2)
+}
+
+/// The same for any number of players. If no bundled map is for so many, four are generated.
+///
+/// A map in a folder that cannot make such a game is passed over. One that was asked for is an error.
+fn maps_for(paths: &[PathBuf], players: u8) -> Result<Vec<(String, Arc<Map>)>> {
+    let (mut maps, wanted) = (Vec::new(), usize::from(players));
     if paths.is_empty() {
         for name in Map::bundled_names() {
-            maps.extend(
-                Some((name.into(), Map::bundled(name)?)).filter(|(_, map)| map.seats().len() == 2),
-            );
+            let map = Some(Map::bundled(name)?).filter(|map| map.seats().len() == wanted);
+            maps.extend(map.map(|map| (name.into(), map)));
+        }
+        if maps.is_empty() {
+            for seed in 1..=4 {
+                let map = Generator::new(players).generate(seed)?;
+                maps.push((format!("generated {seed}"), map.into()));
+            }
         }
     }
+    let check = |map: &Map| {
+        map.check_playable()?;
+        let seats = map.seats().len();
+        ensure!(seats >= wanted, "the map has {seats} seats, too few for {players} players");
+        Ok(())
+    };
     for path in load::map_paths(paths)? {
         let map = load::map(&path)?;
-        match map.check_playable() {
+        match check(&map) {
             Err(error) if !paths.contains(&path) => {
                 output::note(format_args!("passing over {}: {error}", path.display()))
             }
@@ -73,7 +89,7 @@ fn maps(paths: &[PathBuf]) -> Result<Vec<(String, Arc<Map>)>> {
             }
         }
     }
-    ensure!(!maps.is_empty(), "none of the maps can make a game");
+    ensure!(!maps.is_empty(), "none of the maps can make a game for {players} players");
     Ok(maps)
 }
 

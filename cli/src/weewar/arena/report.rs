@@ -1,10 +1,13 @@
 //! A tournament's report, as tables and as JSON.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use serde_json::json;
 use tempi_arena::{Group, Report, Standing, Tally, Trial, Verdict};
 
-use crate::output::{self, Output};
+use super::super::programs;
+use crate::output::{self, Output, printable};
 
 pub fn print(report: &Report, out: &Output) -> Result<()> {
     let mut value = serde_json::to_value(report)?;
@@ -19,11 +22,14 @@ pub fn print(report: &Report, out: &Output) -> Result<()> {
 }
 
 fn text(report: &Report) -> String {
-    let name = |bot: usize| plain(&report.bots[bot].name);
+    let name = |bot: usize| printable(&report.bots[bot].name);
+    let cells = |tally| cells(tally, report.players);
+    let share = if report.players == 2 { "Score" } else { "Won %" };
     let groups = |title: &str, groups: &[Group]| {
-        let rows =
-            groups.iter().map(|group| [plain(&group.name)].into_iter().chain(cells(group.tally)));
-        output::table(&[title, "Won", "Lost", "Drawn", "Score"], 1, rows)
+        let rows = groups
+            .iter()
+            .map(|group| [printable(&group.name)].into_iter().chain(cells(group.tally)));
+        output::table(&[title, "Won", "Lost", "Drawn", share], 1, rows)
     };
     let mut parts = vec![
         groups(&format!("{} on", name(0)), &report.maps),
@@ -41,13 +47,27 @@ fn text(report: &Report) -> String {
             report.bots.iter().map(style),
         ),
     ];
+    parts.extend(forfeits(report));
+    if let Some(stalled @ 1..) = report.stalled {
+        parts.push(format!(
+            "{} held twice the Bases, or more, in {stalled} of its games that reached the round limit.",
+            name(0)
+        ));
+    }
     if let [pairing] = &report.pairings[..] {
         let Tally { wins, losses, draws, .. } = pairing.tally;
+        let (copies, even) = match report.players {
+            2 => Default::default(),
+            players => (
+                format!("{} × ", players - 1),
+                format!(" (an equal scores {:.1}%)", 100.0 / f64::from(players)),
+            ),
+        };
         parts.push(format!(
-            "{} against {}: {wins} won, {losses} lost, {draws} drawn\nScore {:.1}%, Elo {:+.0} ± {:.0} (95%)",
+            "{} against {copies}{}: {wins} won, {losses} lost, {draws} drawn\nScore {:.1}%{even}, Elo {:+.0} ± {:.0} (95%)",
             name(0),
             name(1),
-            100.0 * pairing.tally.score(),
+            100.0 * pairing.score,
             pairing.elo,
             pairing.elo_error,
         ));
@@ -62,20 +82,20 @@ fn text(report: &Report) -> String {
                 .chain([elo(pairing.elo, pairing.elo_error)])
         });
         parts.push(output::table(
-            &["Bot", "Against", "Won", "Lost", "Drawn", "Score", "Elo"],
+            &["Bot", "Against", "Won", "Lost", "Drawn", share, "Elo"],
             2,
             pairings,
         ));
         let mut ranked: Vec<_> = report.bots.iter().collect();
         ranked.sort_by(|a, b| b.elo.total_cmp(&a.elo));
         let rows = ranked.iter().map(|bot| {
-            [plain(&bot.name)]
+            [printable(&bot.name)]
                 .into_iter()
                 .chain(cells(bot.tally))
                 .chain([elo(bot.elo, bot.elo_error)])
         });
         parts.push(output::table(
-            &["Standings", "Won", "Lost", "Drawn", "Score", "Elo (95%)"],
+            &["Standings", "Won", "Lost", "Drawn", share, "Elo (95%)"],
             1,
             rows,
         ));
@@ -93,17 +113,34 @@ fn text(report: &Report) -> String {
     parts.join("\n\n")
 }
 
-/// A name from a file, with nothing in it that a terminal would obey.
-fn plain(name: &str) -> String {
-    name.replace(char::is_control, " ")
+/// For each bot and cause, how often it failed so, and the first such game.
+fn forfeits(report: &Report) -> impl Iterator<Item = String> {
+    let mut kinds = BTreeMap::new();
+    for game in &report.forfeits {
+        kinds.entry((game.bot, game.forfeit.cause)).or_insert((0, game)).0 += 1;
+    }
+    kinds.into_values().map(|(count, first)| {
+        let times = if count == 1 { "once,".into() } else { format!("{count} times, first") };
+        format!(
+            "{} forfeited {times} in game {} ({}, {}, round {}):\n{}",
+            printable(&report.bots[first.bot].name),
+            first.game,
+            printable(&first.map),
+            first.seat,
+            first.round,
+            programs::describe(&first.forfeit),
+        )
+    })
 }
 
-fn cells(tally: Tally) -> [String; 4] {
-    let score = format!("{:.1}%", 100.0 * tally.score());
-    [tally.wins.to_string(), tally.losses.to_string(), tally.draws.to_string(), score]
+/// With more than two players a draw is not half a win, so the last cell is the share of wins.
+fn cells(tally: Tally, players: u8) -> [String; 4] {
+    let wins = tally.wins as f64 / tally.games().max(1) as f64;
+    let share = format!("{:.1}%", 100.0 * if players == 2 { tally.score() } else { wins });
+    [tally.wins.to_string(), tally.losses.to_string(), tally.draws.to_string(), share]
 }
 
-fn style(Standing { name, tally, style, .. }: &Standing) -> [String; 6] {
+fn style(Standing { name, seats, style, .. }: &Standing) -> [String; 6] {
     let mut spent: Vec<_> = style
         .built
         .iter()
@@ -118,11 +155,11 @@ fn style(Standing { name, tally, style, .. }: &Standing) -> [String; 6] {
         .collect();
     let per = |count: u64, whole: u64| format!("{:.1}", count as f64 / whole.max(1) as f64);
     [
-        plain(name),
+        printable(name),
         most.join(", "),
         per(style.attacks, style.turns),
         per(style.dealt, style.taken),
-        per(style.captures, tally.games()),
+        per(style.captures, *seats),
         format!("{:.1}", style.ms_per_turn()),
     ]
 }

@@ -1,12 +1,12 @@
 //! `arena` and `merge`.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::value_parser;
-use tempi_arena::{ArenaError, Results, Shard, Sprt, Tournament};
+use tempi_arena::{ArenaError, Outcome, Results, Shard, Sprt, Tournament};
 
+use super::super::experiment::Experiment;
 use super::{load, report};
 use crate::output::{self, Output, WrongCall};
 
@@ -16,10 +16,12 @@ const SPRT_GAMES: u64 = 20_000;
 /// Play bots against each other on many maps, and rate them
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  tempi weewar arena --bots tempi:quick,scripted --games 100 --out results.jsonl"
+    after_help = "Examples:\n  tempi weewar arena --bots tempi:quick,scripted --games 100 --out results.jsonl\n  \
+                  tempi weewar arena --bots 'cmd:python3 bot.py,scripted' --save lost --save-only losses\n  \
+                  tempi weewar arena --players 4 --disable 'light artillery'"
 )]
 pub struct ArenaArgs {
-    /// Two bots, or more for a round robin (see `bots`)
+    /// Two bots, or more for a round robin, each a name (see `bots`), a personality file or cmd:COMMAND
     #[arg(
         long,
         value_name = "BOT,BOT,…",
@@ -27,10 +29,13 @@ pub struct ArenaArgs {
         default_value = "tempi:quick,scripted"
     )]
     bots: Vec<String>,
-    /// Map files, folders or bundled names [default: the bundled maps for two]
+    /// Map files, folders or bundled names [default: the bundled maps for so many players]
     #[arg(long, value_name = "PATH", num_args = 1..)]
     maps: Vec<PathBuf>,
-    /// Games for each pairing, over all maps and both seats [default: 20 or more, to cover the maps]
+    /// Players in each game: the first bot takes each seat in turn, among copies of the second
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u8).range(2..=6))]
+    players: u8,
+    /// Games for each pairing, over all maps and seats [default: 20 or more, to cover the maps]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     games: Option<u64>,
     /// The last round; a game is then drawn
@@ -72,27 +77,59 @@ pub struct ArenaArgs {
     /// Weights for the first bot, from `train`
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
-    /// Cut the search short after so long in a turn; games then no longer repeat exactly
-    #[arg(long, value_name = "MS")]
-    time_limit: Option<u64>,
+    /// Write the replay of each game to this folder
+    #[arg(long, value_name = "DIR")]
+    save: Option<PathBuf>,
+    /// Save only the games that end so for the first bot
+    #[arg(
+        long,
+        value_name = "RESULT,…",
+        value_delimiter = ',',
+        ignore_case = true,
+        requires = "save"
+    )]
+    save_only: Vec<Kept>,
+    #[command(flatten)]
+    experiment: Experiment,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Kept {
+    #[value(alias = "loss")]
+    Losses,
+    #[value(alias = "draw")]
+    Draws,
+    #[value(alias = "win")]
+    Wins,
+}
+
+impl Kept {
+    fn outcome(self) -> Outcome {
+        match self {
+            Self::Losses => Outcome::Loss,
+            Self::Draws => Outcome::Draw,
+            Self::Wins => Outcome::Win,
+        }
+    }
 }
 
 impl ArenaArgs {
     pub fn run(self, out: &Output) -> Result<()> {
-        let mut bots = self.bots.iter().map(|name| load::bot(name)).collect::<Result<Vec<_>>>()?;
-        if let Some(limit) = self.time_limit {
-            bots = bots
-                .into_iter()
-                .map(|bot| bot.with_time_limit(Duration::from_millis(limit)))
-                .collect();
-        }
+        let mut bots = load::bots(&self.bots)?;
         if let Some((path, first)) = self.weights.as_deref().zip(bots.first_mut()) {
             *first = first.clone().with_weights(super::weights(Some(path))?);
         }
         let wrong_call = |error: ArenaError| WrongCall(error.to_string());
-        let mut tournament = Tournament::new(bots, super::maps(&self.maps)?);
+        let maps = super::maps_for(&self.maps, self.players)?;
+        let mut tournament = Tournament::new(self.experiment.prepare(bots)?, maps);
+        (tournament.players, tournament.credits) = (self.players, self.experiment.credits);
+        tournament.disabled.extend(self.experiment.disable);
         tournament.games =
-            self.games.unwrap_or(if self.sprt { SPRT_GAMES } else { tournament.games });
+            self.games.unwrap_or(if self.sprt { SPRT_GAMES } else { tournament.usual_games() });
+        if let Some(folder) = self.save {
+            let outcomes: Vec<_> = self.save_only.into_iter().map(Kept::outcome).collect();
+            tournament.save_replays(folder, &outcomes);
+        }
         (tournament.rounds, tournament.handicap, tournament.seed) =
             (self.rounds, self.handicap, self.seed);
         tournament.sprt =
