@@ -1,5 +1,6 @@
 //! Whole games and tournaments.
 
+mod baselines;
 mod fuzz;
 mod games;
 mod tournaments;
