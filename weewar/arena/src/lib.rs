@@ -20,8 +20,6 @@ mod results;
 mod stats;
 mod terms;
 mod tournament;
-#[cfg(feature = "unstable")]
-pub mod unstable;
 
 pub use entrant::Entrant;
 pub use play::{Match, MatchError, play};

@@ -27,16 +27,6 @@ impl Level {
         ["beginner", "easy", "quick", "normal", "deep"][self as usize]
     }
 
-    /// The work of a turn, for the levels that search. A unit of work takes about 10 ns.
-    pub(crate) fn work(self) -> Option<u64> {
-        match self {
-            Self::Beginner | Self::Easy => None,
-            Self::Quick => Some(2_400_000),
-            Self::Normal => Some(34_000_000),
-            Self::Deep => Some(340_000_000),
-        }
-    }
-
     /// One line for a menu.
     pub fn description(self) -> &'static str {
         match self {

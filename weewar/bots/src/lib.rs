@@ -20,28 +20,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// The code that plays has hooks for training, which only `unstable` calls.
-#![cfg_attr(not(feature = "unstable"), allow(dead_code))]
-
-mod advice;
-mod chuckbot;
+mod baselines;
 mod explain;
-mod learn;
 mod level;
-mod novice;
 mod personality;
 mod program;
 mod random;
-mod script;
-mod search;
-mod sense;
 mod spec;
-#[cfg(feature = "unstable")]
-pub mod unstable;
-mod value;
 mod weights;
 
-pub use explain::{Explanation, Step, explain};
+pub use explain::{Explanation, Step, explain, win_chance};
 pub use level::Level;
 pub use personality::Personality;
 pub use program::{EngineError, ProgramOptions, Start, Transcript, run_engine};

@@ -8,7 +8,7 @@ use tempi_files::text::{decode, line_at};
 use tempi_rules::UnitKind;
 use toml::{Spanned, Value};
 
-use crate::{Level, SpecError, Weights};
+use crate::{Level, SpecError};
 
 const VERSION: f32 = 1.0;
 const KEYS: &str = "version, description, level, aggression, greed, favourites, dislikes";
@@ -114,20 +114,6 @@ impl Personality {
             seen.push(key);
         }
         Ok(personality)
-    }
-
-    /// `weights`, bent to this personality.
-    pub(crate) fn shape(&self, weights: &Weights) -> Weights {
-        let mut weights = weights.clone();
-        weights.embolden(self.aggression / 5.0 - 1.0);
-        weights.covet(self.greed / 5.0 - 1.0);
-        for kind in UnitKind::ALL {
-            let liking = f32::from(self.favourites.contains(&kind))
-                - 2.0 * f32::from(self.dislikes.contains(&kind));
-            weights.taste[kind.index()] += 0.7 * liking;
-            weights.liking[kind.index()] = liking;
-        }
-        weights
     }
 
     fn set(&mut self, key: &str, value: Value) -> Result<(), String> {

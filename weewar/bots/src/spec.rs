@@ -7,28 +7,29 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use const_fnv1a_hash::fnv1a_hash_str_64;
+use tempi_baselines::{Chuckbot, Scripted, Tempi1};
 
-use crate::chuckbot::Chuckbot;
-use crate::novice::Novice;
 use crate::personality::BUNDLED;
 use crate::program::{self, Program, ProgramOptions};
 use crate::random::Random;
-use crate::script::Scripted;
-use crate::search::Search;
-use crate::sense::Metric;
-use crate::{Bot, Level, Personality, Weights};
+use crate::{Bot, Level, Personality, Weights, baselines};
 
 #[derive(Clone, Debug, PartialEq)]
 enum Kind {
     Search(Arc<Personality>),
+    /// The champion of the first release.
+    Tempi1(Arc<Personality>),
     Scripted,
     Vacuum,
-    Chuckbot { sharp: bool },
+    Chuckbot {
+        sharp: bool,
+    },
     Random,
     Program(Program),
 }
 
 const SEARCH: &str = "The search bot: plans whole turns and weighs your reply";
+const TEMPI1: &str = "The search bot of the first release, kept as a yardstick";
 
 /// The bots that have no levels.
 const PLAIN: [(&str, &str, Kind); 5] = [
@@ -76,7 +77,8 @@ pub struct Listing {
     pub name: &'static str,
     /// What it is like, in one line.
     pub description: &'static str,
-    /// Whether a colon and a [`Level`] may follow the name: true for `tempi` and its personalities.
+    /// Whether a colon and a [`Level`] may follow the name: true for `tempi`, its personalities and
+    /// `tempi1`.
     pub has_levels: bool,
     /// For a personality, the contents of its file.
     pub file: Option<&'static str>,
@@ -106,7 +108,7 @@ fn list<'a>(names: impl Iterator<Item = &'a str>) -> String {
 }
 
 impl BotSpec {
-    /// The built-in bots: `tempi`, its personalities, then the simpler bots.
+    /// The built-in bots: `tempi`, its personalities, `tempi1`, then the simpler bots.
     pub fn catalogue() -> Vec<Listing> {
         let listing =
             |name, description, has_levels, file| Listing { name, description, has_levels, file };
@@ -114,7 +116,9 @@ impl BotSpec {
             .iter()
             .map(|(name, style, file)| listing(name, &style.description, true, Some(*file)));
         let plain = PLAIN.map(|(name, description, _)| listing(name, description, false, None));
-        [listing("tempi", SEARCH, true, None)].into_iter().chain(styles).chain(plain).collect()
+        let (tempi, tempi1) =
+            (listing("tempi", SEARCH, true, None), listing("tempi1", TEMPI1, true, None));
+        [tempi].into_iter().chain(styles).chain([tempi1]).chain(plain).collect()
     }
 
     /// The search bot with a personality, under a name of your choice.
@@ -179,7 +183,9 @@ impl BotSpec {
     /// The level at which it plays, if it has levels.
     pub fn level(&self) -> Option<Level> {
         match &self.kind {
-            Kind::Search(personality) => Some(self.level.unwrap_or(personality.level)),
+            Kind::Search(personality) | Kind::Tempi1(personality) => {
+                Some(self.level.unwrap_or(personality.level))
+            }
             _ => None,
         }
     }
@@ -226,10 +232,9 @@ impl BotSpec {
         let limit = self.time_limit.map(|limit| format!(", {} ms a turn", limit.as_millis()));
         let limit = limit.unwrap_or_default();
         match (&self.kind, &self.weights) {
-            (Kind::Search(personality), weights) => {
-                let weights = personality.shape(weights.as_ref().unwrap_or(Weights::shipped()));
-                let level = self.level.unwrap_or(personality.level);
-                format!("tempi:{level}, weights {}{limit}", hash(&weights.to_toml()))
+            (Kind::Search(personality) | Kind::Tempi1(personality), _) => {
+                let (weights, level) = self.tempi1_settings(personality);
+                format!("tempi1:{level}, weights {}{limit}", hash(&weights.to_toml()))
             }
             (Kind::Scripted | Kind::Vacuum, Some(weights)) => {
                 format!("{}, weights {}", self.name, hash(&weights.to_toml()))
@@ -241,31 +246,50 @@ impl BotSpec {
 
     /// A player for one seat of one game. The same seed gives the same play.
     pub fn build(&self, seed: u64) -> Box<dyn Bot> {
-        let scripted = |metric| {
-            Box::new(Scripted::new(
-                self.weights.clone().unwrap_or_else(|| Arc::new(Weights::SCRIPTED)),
-                metric,
-            ))
-        };
+        let script = || self.tempi1_weights(|| tempi_baselines::Weights::SCRIPTED);
         match &self.kind {
-            Kind::Search(personality) => {
-                let weights =
-                    personality.shape(self.weights.as_ref().unwrap_or(Weights::shipped()));
-                let level = self.level.unwrap_or(personality.level);
-                match level.work() {
-                    Some(work) => {
-                        Box::new(Search::new(Arc::new(weights), work, self.time_limit, seed))
-                    }
-                    None if level == Level::Beginner => Box::new(Novice::new(weights, 0.7, seed)),
-                    None => Box::new(Novice::new(weights, 0.35, seed)),
-                }
+            Kind::Search(personality) | Kind::Tempi1(personality) => {
+                let (weights, level) = self.tempi1_settings(personality);
+                Box::new(Tempi1::new(weights, baselines::level(level), self.time_limit, seed))
             }
             Kind::Chuckbot { sharp } => Box::new(Chuckbot::new(*sharp)),
-            Kind::Scripted => scripted(Metric::Turns),
-            Kind::Vacuum => scripted(Metric::Straight),
+            Kind::Scripted => Box::new(Scripted::new(script())),
+            Kind::Vacuum => Box::new(Scripted::vacuum(script())),
             Kind::Random => Box::new(Random::new(seed)),
             Kind::Program(program) => Box::new(program.player(seed, self.time_limit)),
         }
+    }
+
+    /// The weights that it was given, or else `own`.
+    fn tempi1_weights(&self, own: fn() -> tempi_baselines::Weights) -> tempi_baselines::Weights {
+        self.weights.as_ref().map_or_else(own, |weights| weights.0.clone())
+    }
+
+    /// The weights and the level with which `tempi1` plays a personality.
+    fn tempi1_settings(&self, personality: &Personality) -> (tempi_baselines::Weights, Level) {
+        let weights = self.tempi1_weights(Default::default);
+        (
+            weights.with_style(&baselines::style(personality)),
+            self.level.unwrap_or(personality.level),
+        )
+    }
+}
+
+/// For training the baselines. It may change in any release.
+#[cfg(feature = "unstable")]
+impl BotSpec {
+    /// The same bot with a baseline's weights. `tempi` and its personalities then play as `tempi1`.
+    #[must_use]
+    pub fn with_tempi1_weights(mut self, weights: tempi_baselines::Weights) -> Self {
+        if let Kind::Search(personality) = self.kind {
+            self.kind = Kind::Tempi1(personality);
+        }
+        self.with_weights(Weights(weights))
+    }
+
+    /// The level at which it plays as `tempi1`, if it has levels.
+    pub fn tempi1_level(&self) -> Option<tempi_baselines::Level> {
+        self.level().map(baselines::level)
     }
 }
 
@@ -284,7 +308,8 @@ impl FromStr for BotSpec {
         let styles =
             BUNDLED.iter().map(|(name, style, _)| Self::new(*name, Kind::Search(style.clone())));
         let plain = PLAIN.map(|(name, _, kind)| Self::new(name, kind));
-        let mut all = [Self::default()].into_iter().chain(styles).chain(plain);
+        let tempi1 = Self::new("tempi1", Kind::Tempi1(Arc::default()));
+        let mut all = [Self::default(), tempi1].into_iter().chain(styles).chain(plain);
         let found = all.find(|spec| spec.name.eq_ignore_ascii_case(name.trim()));
         found.ok_or_else(|| SpecError::UnknownBot(name.chars().take(40).collect()))?.at_level(level)
     }

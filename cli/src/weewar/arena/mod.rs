@@ -24,7 +24,7 @@ pub enum Command {
     Bots(bench::BotsArgs),
     Explain(explain::Args),
     Bench(bench::Args),
-    /// Make the search bot's weights again: data, fit, tune, learn
+    /// Make the weights of tempi1 again: data, fit, tune, learn
     #[command(subcommand, after_help = "Example:\n  tempi weewar train tune --out weights.toml")]
     Train(train::Command),
 }
@@ -98,8 +98,4 @@ fn weights(path: Option<&Path>) -> Result<Weights> {
     let Some(path) = path else { return Ok(Weights::default()) };
     let read = || anyhow::Ok(Weights::parse(&load::read(path, Weights::MAX_BYTES)?)?);
     read().with_context(|| path.display().to_string())
-}
-
-fn save_weights(path: &Path, weights: &Weights) -> Result<()> {
-    output::save(path, weights.to_toml())
 }

@@ -7,11 +7,12 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Subcommand, value_parser};
 use rayon::prelude::*;
 use serde_json::json;
-use tempi_arena::unstable::{self as training, Practice, Sample, SamplesFile, Training, Tuner};
-use tempi_bots::Weights;
-use tempi_rules::{Generator, Map, Theme};
+use tempi_rules::{Generator, Theme, UnitKind};
+use tempi_train::tempi1::{
+    self as training, Practice, Sample, SamplesFile, Scenario, Training, Tuner, Weights,
+};
 
-use super::{load, save_weights};
+use super::load;
 use crate::output::{self, Output};
 
 #[derive(Subcommand)]
@@ -27,6 +28,9 @@ pub enum Command {
         samples: PathBuf,
         #[command(flatten)]
         start: Start,
+        /// Units that the games were played without, whose worth is left as it is
+        #[arg(long, value_name = "UNIT,…", value_delimiter = ',')]
+        disable: Vec<UnitKind>,
         /// The weights file to write
         #[arg(long, value_name = "FILE", default_value = "weights.toml")]
         out: PathBuf,
@@ -47,7 +51,7 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct Start {
-    /// The weights to start from [default: those that ship]
+    /// The weights to start from [default: those of tempi1]
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
     /// Start from the scripted bot's weights
@@ -57,7 +61,7 @@ pub struct Start {
 
 #[derive(clap::Args)]
 pub struct Play {
-    /// Who plays with the weights; `scripted` is four times as fast as `tempi:quick`
+    /// Who plays with the weights; `scripted` is four times as fast as `tempi1:quick`
     #[arg(long, default_value = "scripted")]
     bot: String,
     /// Map files, folders or bundled names [default: the bundled maps for two]
@@ -66,6 +70,9 @@ pub struct Play {
     /// Generated maps to add
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = value_parser!(u64).range(..=10_000))]
     generated: u64,
+    /// Units that nobody may build
+    #[arg(long, value_name = "UNIT,…", value_delimiter = ',')]
+    disable: Vec<UnitKind>,
     /// Games to play
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..))]
     games: u32,
@@ -85,22 +92,23 @@ impl Command {
             Self::Data(play) => play.data(out),
             Self::Tune(play) => {
                 let (bot, start) = (load::bot(&play.bot)?, play.start.weights()?);
-                play.train(Tuner::new(bot, play.maps()?, start, play.games, play.seed), out)
+                play.train(Tuner::new(bot, play.scenarios()?, start, play.games, play.seed), out)
             }
             Self::Learn { play, rate } => {
                 let (bot, start) = (load::bot(&play.bot)?, play.start.weights()?);
                 let rate = f32::from(rate) / 1e6;
                 play.train(
-                    Practice::new(&bot, play.maps()?, start, play.games, rate, play.seed),
+                    Practice::new(&bot, play.scenarios()?, start, play.games, rate, play.seed),
                     out,
                 )
             }
-            Self::Fit { samples: path, start, out: file } => {
+            Self::Fit { samples: path, start, disable, out: file } => {
                 let samples = read_samples(&path).with_context(|| path.display().to_string())?;
-                let fit = training::fit(&samples, &start.weights()?).with_context(|| {
-                    format!("{}: a fit needs 100 sound samples or more", path.display())
-                })?;
-                save_weights(&file, &fit.weights)?;
+                let fit =
+                    training::fit(&samples, &start.weights()?, &disable).with_context(|| {
+                        format!("{}: a fit needs 100 sound samples or more", path.display())
+                    })?;
+                output::save(&file, fit.weights.to_toml())?;
                 out.result(&json!({ "samples": samples.len(), "loss": fit.loss, "out": file }), || {
                     let (count, loss) = (samples.len(), fit.loss);
                     format!("Fitted {count} positions into {}. Loss on unseen ones: {loss:.3} (a coin has 0.693)", file.display())
@@ -118,15 +126,16 @@ fn read_samples(path: &Path) -> Result<Vec<Sample>> {
 impl Start {
     fn weights(&self) -> Result<Weights> {
         if self.afresh {
-            Ok(tempi_bots::unstable::SCRIPTED)
-        } else {
-            super::weights(self.weights.as_deref())
+            return Ok(Weights::SCRIPTED);
         }
+        let Some(path) = &self.weights else { return Ok(Weights::default()) };
+        let read = || anyhow::Ok(Weights::parse(&load::read(path, Weights::MAX_BYTES)?)?);
+        read().with_context(|| path.display().to_string())
     }
 }
 
 impl Play {
-    fn maps(&self) -> Result<Vec<Arc<Map>>> {
+    fn scenarios(&self) -> Result<Vec<Scenario>> {
         let mut maps: Vec<_> = super::maps(&self.maps)?.into_iter().map(|named| named.1).collect();
         for (number, theme) in (0..self.generated).zip(Theme::ALL.into_iter().cycle()) {
             let mut generator = Generator::new(2);
@@ -135,11 +144,13 @@ impl Play {
                 generator.generate(self.seed.wrapping_mul(10_007).wrapping_add(number))?,
             ));
         }
-        Ok(maps)
+        let scenario = |map| Scenario { map, disabled: self.disable.iter().copied().collect() };
+        Ok(maps.into_iter().map(scenario).collect())
     }
 
     fn data(self, out: &Output) -> Result<()> {
-        let (bot, maps, weights) = (load::bot(&self.bot)?, self.maps()?, self.start.weights()?);
+        let (bot, scenarios, weights) =
+            (load::bot(&self.bot)?, self.scenarios()?, self.start.weights()?);
         let (path, mut file) = (self.out, SamplesFile::default());
         // The file is written at the end, which would be late to learn this.
         let folder = std::path::absolute(&path)?.with_file_name("");
@@ -148,8 +159,13 @@ impl Play {
         for first in (0..self.games).step_by(256) {
             let play = |game: u32| {
                 let seed = self.seed.rotate_left(32) ^ u64::from(game);
-                training::self_play(&maps[game as usize % maps.len()], &bot, &weights, seed)
-                    .inspect(|_| progress.inc(1))
+                training::self_play(
+                    &scenarios[game as usize % scenarios.len()],
+                    &bot,
+                    &weights,
+                    seed,
+                )
+                .inspect(|_| progress.inc(1))
             };
             let batch =
                 (first..self.games.min(first.saturating_add(256))).into_par_iter().map(play);
@@ -170,13 +186,13 @@ impl Play {
         let progress = output::progress(self.games.into(), "games");
         // Saved as it goes, so that a stopped run can start again from its file.
         while run.step()? {
-            save_weights(path, run.weights())?;
+            output::save(path, run.weights().to_toml())?;
             progress.set_position(run.games_played().into());
         }
         progress.finish_and_clear();
         out.result(&json!({ "games": run.games_played(), "out": path }), || {
             let path = path.display();
-            format!("Trained over {} games into {path}. To test it:\n  tempi weewar arena --bots tempi:quick,tempi:quick --weights {path} --sprt", run.games_played())
+            format!("Trained over {} games into {path}. To test it:\n  tempi weewar arena --bots tempi1:quick,tempi1:quick --weights {path} --sprt", run.games_played())
         })
     }
 }

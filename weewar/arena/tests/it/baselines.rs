@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use tempi_arena::Match;
-use tempi_bots::BotSpec;
+use tempi_bots::{BotSpec, Weights};
 use tempi_rules::{Map, Settings};
 
 use crate::bot;
@@ -27,10 +27,10 @@ fn the_baselines_play_as_released() {
         ("vacuum", 60, "1d8b483a"),
         ("chuckbot", 30, "dc36c4ec"),
         ("chuckbot2", 30, "c69ba30a"),
-        ("tempi:beginner", 20, "855c2065"),
-        ("tempi:easy", 20, "91cd0d35"),
-        ("tempi:quick", 14, "73613c14"),
-        ("tempi:normal", 6, "e17a87e6"),
+        ("tempi1:beginner", 20, "855c2065"),
+        ("tempi1:easy", 20, "91cd0d35"),
+        ("tempi1:quick", 14, "73613c14"),
+        ("tempi1:normal", 6, "e17a87e6"),
     ] {
         assert_eq!(fingerprint(bot(name), rounds), released, "{name}");
     }
@@ -38,7 +38,8 @@ fn the_baselines_play_as_released() {
 
 #[test]
 fn with_the_released_weights_tempi_and_a_personality_play_as_released() {
-    let weights = tempi_bots::Weights::default();
+    let file = tempi_baselines::Weights::default().to_toml();
+    let weights = Weights::parse(file.as_bytes()).unwrap();
     for (name, rounds, released) in
         [("tempi:easy", 20, "91cd0d35"), ("turtle:quick", 10, "b4e2971c")]
     {

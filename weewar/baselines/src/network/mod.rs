@@ -1,0 +1,113 @@
+//! A network with one hidden layer.
+//!
+//! Every sum is taken in a fixed order, so a game repeats exactly on any machine.
+
+mod inputs;
+mod topic;
+mod trial;
+
+pub(crate) use inputs::{balance, dot, head_start, joined, one_of, shortfall, soon};
+use rand::{Rng, RngExt};
+pub use topic::Topic;
+pub use trial::Note;
+pub(crate) use trial::Trial;
+
+const HIDDEN: usize = 24;
+
+/// A network for each [`Topic`].
+pub type Networks = [Network; Topic::ALL.len()];
+
+/// The network of one [`Topic`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Network {
+    inputs: usize,
+    /// Two tables, inputs by hidden units and hidden units by outputs. Each starts with its biases.
+    pub weights: Vec<f32>,
+}
+
+impl Network {
+    /// How many weights the network of a topic has.
+    pub fn size(topic: Topic) -> usize {
+        let (inputs, outputs) = topic.shape();
+        (1 + inputs) * HIDDEN + (1 + HIDDEN) * outputs
+    }
+
+    pub(crate) fn new(topic: Topic, weights: Vec<f32>) -> Option<Self> {
+        (weights.len() == Self::size(topic)).then(|| Self { inputs: topic.shape().0, weights })
+    }
+
+    /// One that answers with zeros, and is ready to learn.
+    pub fn blank(topic: Topic, rng: &mut impl Rng) -> Self {
+        let (inputs, mut weights) = (topic.shape().0, vec![0.0; Self::size(topic)]);
+        let spread = 2.0 / (inputs as f32).sqrt();
+        weights[..(1 + inputs) * HIDDEN].fill_with(|| rng.random_range(-spread..spread));
+        Self { inputs, weights }
+    }
+
+    fn hidden(&self, situation: &[f32]) -> [f32; HIDDEN] {
+        let rows = self.weights.as_chunks::<HIDDEN>().0;
+        let mut hidden = rows[0];
+        for (&figure, row) in situation.iter().zip(&rows[1..]).filter(|entry| *entry.0 != 0.0) {
+            add(&mut hidden, figure, row);
+        }
+        hidden.map(|sum| sum.max(0.0))
+    }
+
+    pub(crate) fn answer<const N: usize>(&self, situation: &[f32]) -> [f32; N] {
+        let rows = self.weights[(1 + self.inputs) * HIDDEN..].as_chunks::<N>().0;
+        let mut answer = rows[0];
+        for (unit, row) in self.hidden(situation).into_iter().zip(&rows[1..]) {
+            add(&mut answer, unit, row);
+        }
+        answer
+    }
+
+    /// Adds to `slopes` the change of weights that moves the answer in a direction, times `by`.
+    pub fn nudge(&self, situation: &[f32], direction: &[f32], by: f32, slopes: &mut [f32]) {
+        let (split, outputs) = ((1 + self.inputs) * HIDDEN, direction.len());
+        let (inward, outward) = slopes.split_at_mut(split);
+        let (biases, outward) = outward.split_at_mut(outputs);
+        add(biases, by, direction);
+        let rows = self.weights[split + outputs..].chunks(outputs).zip(outward.chunks_mut(outputs));
+        let mut blame = self.hidden(situation);
+        for (unit, (row, slopes)) in blame.iter_mut().zip(rows).filter(|entry| *entry.0 > 0.0) {
+            add(slopes, by * *unit, direction);
+            *unit = by * dot(row, direction);
+        }
+        for (&figure, slopes) in [1.0].iter().chain(situation).zip(inward.chunks_mut(HIDDEN)) {
+            add(slopes, figure, &blame);
+        }
+    }
+}
+
+#[inline]
+fn add(sums: &mut [f32], times: f32, row: &[f32]) {
+    sums.iter_mut().zip(row).for_each(|(sum, cell)| *sum += times * cell);
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand_pcg::Pcg32;
+
+    use super::*;
+
+    const SITUATION: usize = Topic::Errands.shape().0;
+    const TRAITS: usize = Topic::Errands.shape().1;
+
+    #[test]
+    fn a_nudge_is_the_slope_of_the_answer() {
+        let mut rng = Pcg32::seed_from_u64(1);
+        let mut draw = |count| (0..count).map(|_| rng.random_range(-0.5..0.5)).collect::<Vec<_>>();
+        let network = Network::new(Topic::Errands, draw(Network::size(Topic::Errands))).unwrap();
+        let (situation, direction) = (draw(SITUATION), draw(TRAITS));
+        let mut slopes = vec![0.0; network.weights.len()];
+        network.nudge(&situation, &direction, 1.0, &mut slopes);
+        let height = |network: &Network| dot(&network.answer::<TRAITS>(&situation), &direction);
+        for (index, slope) in slopes.into_iter().enumerate() {
+            let mut moved = network.clone();
+            moved.weights[index] += 1e-3;
+            assert!(((height(&moved) - height(&network)) / 1e-3 - slope).abs() < 0.01, "{index}");
+        }
+    }
+}
