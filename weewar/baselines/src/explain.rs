@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use tempi_rules::{Action, Coord, Game, Hex, Terrain, Unit, UnitKind};
 
-use crate::outlook::Outlook;
+use crate::assessment::Assessment;
 use crate::script::{self, Mover, Threats};
-use crate::sense::{Row, bite};
+use crate::sense::{TurnField, damage_share};
 use crate::weights::Weights;
 
 /// One action, in words.
@@ -34,22 +34,22 @@ pub fn explain(game: &Game, mut act: impl FnMut(&Game) -> Action) -> Vec<Step> {
         if action == Action::EndTurn || game.check(action).is_err() {
             break;
         }
-        steps.push(Teller::new(&game, weights).step(action));
+        steps.push(Explainer::new(&game, weights).step(action));
         script::play_typical(&mut game, action);
     }
     steps
 }
 
-struct Teller<'a> {
+struct Explainer<'a> {
     game: &'a Game,
-    outlook: Outlook,
+    assessment: Assessment,
     threats: Threats,
 }
 
-impl<'a> Teller<'a> {
+impl<'a> Explainer<'a> {
     fn new(game: &'a Game, weights: &Arc<Weights>) -> Self {
-        let outlook = script::assess(game, weights.clone());
-        Self { game, threats: Threats::new(game, &outlook, &[]), outlook }
+        let assessment = script::assess(game, weights.clone());
+        Self { game, threats: Threats::new(game, &assessment, &[]), assessment }
     }
 
     fn place(&self, hex: Hex) -> String {
@@ -127,7 +127,7 @@ impl<'a> Teller<'a> {
             Terrain::Airfield => "builds and repairs aircraft".into(),
             _ => "builds ships".into(),
         };
-        let holds = Mover::new(self.game, &self.outlook, &self.threats, unit).capture(hex).0;
+        let holds = Mover::new(self.game, &self.assessment, &self.threats, unit).capture(hex).0;
         let risk = if holds > 0.99 {
             "no enemy is near enough to stop it".into()
         } else {
@@ -137,13 +137,14 @@ impl<'a> Teller<'a> {
     }
 
     fn why_move(&self, unit: &Unit, to: Hex) -> Vec<String> {
-        let Self { game, outlook, threats } = self;
+        let Self { game, assessment, threats } = self;
         let (board, mover, mut reasons) =
-            (game.board(), Mover::new(game, outlook, threats, unit), Vec::new());
+            (game.board(), Mover::new(game, assessment, threats, unit), Vec::new());
         let (before, after) = (mover.turns(unit.hex), mover.turns(to));
-        if after < before && before < Row::NEVER {
-            let errand =
-                outlook.errand(unit.hex).map(|errand| self.place(outlook.sites[errand.site].hex));
+        if after < before && before < TurnField::NEVER {
+            let errand = assessment
+                .errand(unit.hex)
+                .map(|errand| self.place(assessment.sites[errand.site].hex));
             let goal = errand.unwrap_or_else(|| "the front".into());
             reasons.push(format!("turns to {goal}: {after:.1}, from {before:.1}"));
         }
@@ -151,7 +152,7 @@ impl<'a> Teller<'a> {
             let mut there = *unit;
             there.hex = hex;
             threats
-                .danger(game, &threats.near(game, hex, 0), &there, outlook.worth(game, unit))
+                .danger(game, &threats.near(game, hex, 0), &there, assessment.worth(game, unit))
                 .damage
         };
         match (damage(unit.hex), damage(to)) {
@@ -190,15 +191,16 @@ impl<'a> Teller<'a> {
     }
 
     fn why_build(&self, kind: UnitKind, at: Hex) -> Vec<String> {
-        let Self { game, outlook, .. } = self;
+        let Self { game, assessment, .. } = self;
         let mut reasons =
-            vec![format!("costs {} of {} credits", kind.cost(), game.credits(outlook.me))];
-        if let Some((site, _)) = script::build::recruit(game, outlook, kind, at) {
-            reasons.push(format!("can go for {}", self.place(outlook.sites[site].hex)));
+            vec![format!("costs {} of {} credits", kind.cost(), game.credits(assessment.me))];
+        if let Some((site, _)) = script::build::recruit(game, assessment, kind, at) {
+            reasons.push(format!("can go for {}", self.place(assessment.sites[site].hex)));
         }
-        let enemies = || game.units().iter().filter(|unit| outlook.is_hostile(game, unit));
+        let enemies = || game.units().iter().filter(|unit| assessment.is_hostile(game, unit));
         let count = |foe| enemies().filter(|unit| unit.kind == foe).count();
-        let gain = |foe: UnitKind| bite(kind, foe) * foe.cost().0 as f32 * count(foe) as f32;
+        let gain =
+            |foe: UnitKind| damage_share(kind, foe) * foe.cost().0 as f32 * count(foe) as f32;
         if let Some(foe) = UnitKind::ALL
             .into_iter()
             .filter(|&foe| gain(foe) > 0.0)

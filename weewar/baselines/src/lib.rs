@@ -18,10 +18,10 @@
 #![cfg_attr(not(feature = "unstable"), allow(dead_code))]
 
 mod advice;
+mod assessment;
 mod chuckbot;
 mod explain;
 mod network;
-mod outlook;
 mod script;
 mod search;
 mod sense;

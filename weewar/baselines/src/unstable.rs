@@ -7,7 +7,7 @@ use rand_pcg::Pcg32;
 use tempi_rules::{Game, SeededDice};
 
 use crate::advice::prospects::Prospects;
-use crate::network::Trial;
+use crate::network::Exploration;
 pub use crate::network::{Network, Networks, Note, Topic};
 use crate::tempi1::Level;
 pub use crate::value::Features;
@@ -47,14 +47,14 @@ pub fn work(level: Level) -> Option<u64> {
 
 /// Has `scripted` play the current player's turn.
 pub fn play_scripted_turn(game: &mut Game, dice: &mut SeededDice) {
-    let outlook = script::assess(game, Arc::new(Weights::SCRIPTED));
-    script::play_turn(game, outlook, dice);
+    let assessment = script::assess(game, Arc::new(Weights::SCRIPTED));
+    script::play_turn(game, assessment, dice);
 }
 
 /// What the networks saw and chose in a turn of practice.
 pub struct PracticeTurn {
     /// The inputs of the network for [`Topic::Prospects`], as the turn began.
-    pub situation: Vec<f32>,
+    pub inputs: Vec<f32>,
     /// The log-odds of a win that it gave.
     pub log_odds: f32,
     /// Both sides' armies and a few turns of their income, in credits.
@@ -78,19 +78,19 @@ pub fn play_practice_turn(
     rng: &mut Pcg32,
     dice: &mut SeededDice,
 ) -> PracticeTurn {
-    let trial = Trial::practice(rng.random());
-    let outlook = script::assess_exploring(game, weights.clone(), trial.clone());
-    let briefing = outlook.briefing.clone().expect("practice needs networks");
+    let exploration = Exploration::practice(rng.random());
+    let assessment = script::assess_exploring(game, weights.clone(), exploration.clone());
+    let summary = assessment.summary.clone().expect("practice needs networks");
     let prospects =
-        Prospects::new(game, &outlook, &briefing, value::linear(game, &outlook), sparring);
+        Prospects::new(game, &assessment, &summary, value::linear(game, &assessment), sparring);
     match work {
-        None => script::play_turn(game, outlook, dice),
-        Some(work) => search::play_turn(game, outlook, work, rng, dice),
+        None => script::play_turn(game, assessment, dice),
+        Some(work) => search::play_turn(game, assessment, work, rng, dice),
     }
     PracticeTurn {
-        situation: prospects.situation.into(),
-        log_odds: prospects.log_odds(&briefing),
-        strength: briefing.strength,
-        notes: trial.take_notes(),
+        inputs: prospects.inputs.into(),
+        log_odds: prospects.log_odds(&summary),
+        strength: summary.strength,
+        notes: exploration.take_notes(),
     }
 }

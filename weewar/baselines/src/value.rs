@@ -5,9 +5,9 @@ use std::sync::Arc;
 use tempi_rules::{Credits, Game, Seat, Terrain};
 
 use crate::advice::prospects::Prospects;
-use crate::outlook::Outlook;
+use crate::assessment::Assessment;
 use crate::script;
-use crate::sense::{KINDS, bite};
+use crate::sense::{KINDS, damage_share};
 use crate::weights::Weights;
 
 /// The log-odds that stand for a game that is over.
@@ -39,14 +39,14 @@ impl Features {
         &self.0
     }
 
-    fn seen(game: &Game, outlook: &Outlook) -> Self {
-        let (me, pay) = (outlook.me, outlook.pay);
+    fn seen(game: &Game, assessment: &Assessment) -> Self {
+        let (me, pay) = (assessment.me, assessment.pay);
         let mut armies = [[0.0_f32; KINDS]; Seat::ALL.len()];
         let (mut wounds, mut heads, mut captures) = ([0.0; 6], [0.0; 6], [0.0; 6]);
         for unit in game.units() {
             let (seat, price, health) =
                 (unit.owner.index(), unit.kind.cost().0 as f32, f32::from(unit.quantity) / 10.0);
-            if let Some(site) = unit.is_capturing().then(|| outlook.site(unit.hex)).flatten() {
+            if let Some(site) = unit.is_capturing().then(|| assessment.site(unit.hex)).flatten() {
                 let control = if unit.owner == me { site.control } else { 1.0 - site.control };
                 let port = if game.board().terrain(unit.hex) == Terrain::Base { 1.0 } else { 0.5 };
                 let conquest = if game.owner(unit.hex).is_some() { 1.5 } else { 1.0 };
@@ -64,7 +64,7 @@ impl Features {
         let lead = |amounts: [f32; 6]| amounts[me.index()] - amounts[rival.index()];
 
         let (mut reach, mut front, mut ports) = (0.0, 0.0, 0.0);
-        for site in &outlook.sites {
+        for site in &assessment.sites {
             let sign = match game.owner(site.hex) {
                 Some(owner) if owner == me => 1.0,
                 Some(owner) if owner == rival => -1.0,
@@ -112,7 +112,9 @@ fn firepower(army: &[f32; KINDS], enemy: &[f32; KINDS]) -> f32 {
     };
     let targets: f32 = present(*enemy).map(|target| target.1).sum();
     let each = |kind| {
-        present(*enemy).map(|(target, _, credits)| credits * bite(kind, target)).sum::<f32>()
+        present(*enemy)
+            .map(|(target, _, credits)| credits * damage_share(kind, target))
+            .sum::<f32>()
     };
     present(*army).map(|(kind, count, _)| count * each(kind)).sum::<f32>() / targets.max(1.0)
 }
@@ -122,16 +124,16 @@ fn firepower(army: &[f32; KINDS], enemy: &[f32; KINDS]) -> f32 {
 /// It rests on what that player sees, and is meant for the start of a turn.
 pub fn win_chance(game: &Game) -> f32 {
     let game = with_usual_savings(&game.seen_by(game.current()));
-    let outlook = script::assess(&game, Weights::shipped().clone());
-    1.0 / (1.0 + libm::expf(-log_odds(&game, &outlook)))
+    let assessment = script::assess(&game, Weights::shipped().clone());
+    1.0 / (1.0 + libm::expf(-log_odds(&game, &assessment)))
 }
 
 /// The log-odds that the player about to move will win.
-pub(crate) fn log_odds(game: &Game, outlook: &Outlook) -> f32 {
-    let linear = linear(game, outlook);
+pub(crate) fn log_odds(game: &Game, assessment: &Assessment) -> f32 {
+    let linear = linear(game, assessment);
     let advised =
-        |briefing| Prospects::new(game, outlook, briefing, linear, false).log_odds(briefing);
-    outlook.briefing.as_deref().map_or(linear, advised).clamp(-CERTAIN, CERTAIN)
+        |summary| Prospects::new(game, assessment, summary, linear, false).log_odds(summary);
+    assessment.summary.as_deref().map_or(linear, advised).clamp(-CERTAIN, CERTAIN)
 }
 
 /// The game with a guess at what rivals have saved, which is hidden. Most players keep a little.
@@ -144,8 +146,8 @@ pub(crate) fn with_usual_savings(game: &Game) -> Game {
 }
 
 /// [`log_odds`] by the linear model alone.
-pub(crate) fn linear(game: &Game, outlook: &Outlook) -> f32 {
-    let weights = &outlook.weights;
+pub(crate) fn linear(game: &Game, assessment: &Assessment) -> f32 {
+    let weights = &assessment.weights;
     let general = [
         weights.value_tempo,
         weights.value_army,
@@ -160,6 +162,6 @@ pub(crate) fn linear(game: &Game, outlook: &Outlook) -> f32 {
         weights.value_credits,
     ];
     let by_kind = weights.worth.map(|worth| weights.value_army * (worth - 1.0));
-    let terms = general.into_iter().chain(by_kind).zip(Features::seen(game, outlook).0);
+    let terms = general.into_iter().chain(by_kind).zip(Features::seen(game, assessment).0);
     terms.map(|(weight, figure)| weight * figure).sum::<f32>().clamp(-CERTAIN, CERTAIN)
 }

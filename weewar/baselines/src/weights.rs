@@ -259,8 +259,8 @@ impl Weights {
     /// These weights, bent to a personality.
     #[must_use]
     pub fn with_style(mut self, style: &Style) -> Self {
-        self.embolden(style.aggression / 5.0 - 1.0);
-        self.covet(style.greed / 5.0 - 1.0);
+        self.add_aggression(style.aggression / 5.0 - 1.0);
+        self.add_greed(style.greed / 5.0 - 1.0);
         for kind in UnitKind::ALL {
             let liking = f32::from(style.favourites.contains(&kind))
                 - 2.0 * f32::from(style.dislikes.contains(&kind));
@@ -271,7 +271,7 @@ impl Weights {
     }
 
     /// Leans towards attack, or for a negative amount away from it. 1 is as far as makes sense.
-    pub(crate) fn embolden(&mut self, by: f32) {
+    pub(crate) fn add_aggression(&mut self, by: f32) {
         self.caution *= libm::powf(0.3, by);
         self.pace *= libm::powf(2.0, by);
         self.zeal *= libm::powf(1.4, by);
@@ -279,7 +279,7 @@ impl Weights {
     }
 
     /// Leans towards taking buildings, or for a negative amount away from it.
-    pub(crate) fn covet(&mut self, by: f32) {
+    pub(crate) fn add_greed(&mut self, by: f32) {
         self.horizon *= libm::powf(2.0, by);
         self.recruit *= libm::powf(1.6, by);
         self.peril *= libm::powf(0.5, by);

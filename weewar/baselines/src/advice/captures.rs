@@ -3,14 +3,14 @@
 use tempi_rules::{Game, Hex, Unit, UnitKind};
 
 use super::errands::{BUILDING, building};
+use crate::assessment::{Assessment, SUMMARY, Summary};
 use crate::network::{Note, Topic, joined};
-use crate::outlook::{Briefing, Outlook, WAR};
 
-const SITUATION: usize = WAR + BUILDING + 7;
-const _: () = assert!(matches!(Topic::Captures.shape(), (SITUATION, 1)));
+const INPUTS: usize = SUMMARY + BUILDING + 7;
+const _: () = assert!(matches!(Topic::Captures.shape(), (INPUTS, 1)));
 
-/// A notch of the network's answer, as a share of the building's stake.
-const NOTCH: f32 = 0.12;
+/// What 1 in the network's answer is worth, as a share of the building's stake.
+const TEMPERATURE: f32 = 0.12;
 
 /// A capture that a unit could start in this turn.
 pub(crate) struct Capture<'a> {
@@ -26,41 +26,42 @@ pub(crate) struct Capture<'a> {
 
 impl Capture<'_> {
     /// What to add to the script's score, in credits.
-    pub fn advice(&self, game: &Game, outlook: &Outlook, briefing: &Briefing) -> f32 {
-        let (situation, notch) = self.situation(game, outlook, briefing);
-        let [answer] = briefing.ask(Topic::Captures, &situation, outlook.weights.heed_captures);
-        notch * (answer + self.whim(briefing))
+    pub fn advice(&self, game: &Game, assessment: &Assessment, summary: &Summary) -> f32 {
+        let (inputs, temperature) = self.inputs(game, assessment, summary);
+        let [answer] = summary.ask(Topic::Captures, &inputs, assessment.weights.heed_captures);
+        temperature * (answer + self.noise(summary))
     }
 
-    pub fn note(&self, game: &Game, outlook: &Outlook, briefing: &Briefing) {
-        let Some(trial) = &briefing.trial else { return };
-        let (situation, stake) = self.situation(game, outlook, briefing);
+    pub fn note(&self, game: &Game, assessment: &Assessment, summary: &Summary) {
+        let Some(exploration) = &summary.exploration else { return };
+        let (inputs, stake) = self.inputs(game, assessment, summary);
         // The slope of the logarithm of the logistic density.
-        let direction = vec![libm::tanhf(self.whim(briefing) / 2.0)];
-        trial.note(Note {
+        let direction = vec![libm::tanhf(self.noise(summary) / 2.0)];
+        exploration.note(Note {
             topic: Topic::Captures,
-            situation: situation.into(),
+            inputs: inputs.into(),
             direction,
             stake,
             rarity: 0.0,
         });
     }
 
-    fn whim(&self, briefing: &Briefing) -> f32 {
-        briefing.trial.as_ref().map_or(0.0, |trial| {
-            let whim =
-                |dare| trial.whim(Topic::Captures, [self.unit.hex.index(), self.hex.index(), dare]);
-            whim(1) - whim(0)
+    fn noise(&self, summary: &Summary) -> f32 {
+        summary.exploration.as_ref().map_or(0.0, |exploration| {
+            let noise = |dare| {
+                exploration.noise(Topic::Captures, [self.unit.hex.index(), self.hex.index(), dare])
+            };
+            noise(1) - noise(0)
         })
     }
 
-    fn situation(
+    fn inputs(
         &self,
         game: &Game,
-        outlook: &Outlook,
-        briefing: &Briefing,
-    ) -> ([f32; SITUATION], f32) {
-        let index = outlook.sites.partition_point(|site| site.hex < self.hex);
+        assessment: &Assessment,
+        summary: &Summary,
+    ) -> ([f32; INPUTS], f32) {
+        let index = assessment.sites.partition_point(|site| site.hex < self.hex);
         let quantity = f32::from(self.unit.quantity);
         let capturer = [
             quantity / 5.0 - 1.5,
@@ -71,7 +72,7 @@ impl Capture<'_> {
             2.0 * f32::from(self.damage > 0.0),
             2.0 * f32::from(self.damage > quantity - 0.6),
         ];
-        let site = building(game, outlook, briefing, index, 0.0);
-        (joined(&[&briefing.war, &site, &capturer]), NOTCH * outlook.sites[index].stake)
+        let site = building(game, assessment, summary, index, 0.0);
+        (joined(&[&summary.figures, &site, &capturer]), TEMPERATURE * assessment.sites[index].stake)
     }
 }

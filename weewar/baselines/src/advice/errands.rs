@@ -2,20 +2,20 @@
 
 use tempi_rules::{Game, Terrain, Unit, UnitKind};
 
+use crate::assessment::{Assessment, SUMMARY, Summary};
 use crate::network::{Topic, head_start, joined, shortfall, soon};
-use crate::outlook::{Briefing, Outlook, WAR};
-use crate::sense::Row;
+use crate::sense::TurnField;
 
-const SITUATION: usize = WAR + 5;
-const TRAITS: usize = BUILDING + 9;
-const _: () = assert!(matches!(Topic::Errands.shape(), (SITUATION, TRAITS)));
+const INPUTS: usize = SUMMARY + 5;
+const FEATURES: usize = BUILDING + 9;
+const _: () = assert!(matches!(Topic::Errands.shape(), (INPUTS, FEATURES)));
 pub(super) const BUILDING: usize = 13;
 
 /// The buildings that are weighed for one capturer.
 const SHORTLIST: usize = 6;
 
-/// A notch of the score, as the logarithm of a ratio of appeals.
-const NOTCH: f32 = 0.12;
+/// One logit of the score, as the logarithm of a ratio of appeals.
+const TEMPERATURE: f32 = 0.12;
 
 /// The appeal of having no errand, as a share of a Base.
 const IDLE: f32 = 0.01;
@@ -32,42 +32,42 @@ pub(crate) struct Bid<'a> {
 /// The site for `unit`, if it should have one. `bids` are all that still stand, the highest first.
 pub(crate) fn choose(
     game: &Game,
-    outlook: &Outlook,
-    briefing: &Briefing,
+    assessment: &Assessment,
+    summary: &Summary,
     unit: &Unit,
     bids: &[Bid],
 ) -> Option<usize> {
     let own: Vec<_> = bids.iter().filter(|bid| bid.unit.hex == unit.hex).take(SHORTLIST).collect();
-    let base = outlook.pay * outlook.weights.horizon;
+    let base = assessment.pay * assessment.weights.horizon;
     let top = own.first()?.appeal.max(1e-6);
-    let score = |appeal: f32| shortfall(libm::logf(appeal.max(1e-6) / top) / NOTCH);
+    let score = |appeal: f32| shortfall(libm::logf(appeal.max(1e-6) / top) / TEMPERATURE);
     let choice = |bid: &&Bid| {
         let rivals =
             bids.iter().filter(|other| other.site == bid.site && other.unit.hex != unit.hex);
-        let other = rivals.map(|other| other.turns).fold(Row::NEVER, f32::min);
-        let hex = outlook.sites[bid.site].hex;
-        let around = outlook.sites.iter().filter(|site| {
+        let other = rivals.map(|other| other.turns).fold(TurnField::NEVER, f32::min);
+        let hex = assessment.sites[bid.site].hex;
+        let around = assessment.sites.iter().filter(|site| {
             game.owner(site.hex).is_none() && game.board().distance(site.hex, hex) <= 3
         });
-        let traits = [
+        let features = [
             0.0,
             0.3 * score(bid.appeal),
             bid.turns.min(10.0) / 2.0,
             2.0 * soon(bid.turns.ceil()),
             f32::from(bid.turns <= 1.0),
             head_start(bid.turns, other),
-            head_start(bid.turns, briefing.races[bid.site][0].recruit),
+            head_start(bid.turns, summary.races[bid.site][0].recruit),
             (around.take(4).count() as f32).sqrt(),
-            head_start(bid.turns + 1.0, briefing.races[bid.site][1].fighter).max(0.0),
+            head_start(bid.turns + 1.0, summary.races[bid.site][1].fighter).max(0.0),
         ];
         (
             score(bid.appeal),
-            joined(&[&traits, &building(game, outlook, briefing, bid.site, bid.turns)]),
+            joined(&[&features, &building(game, assessment, summary, bid.site, bid.turns)]),
         )
     };
-    let mut choices: Vec<(f32, [f32; TRAITS])> = own.iter().map(choice).collect();
+    let mut choices: Vec<(f32, [f32; FEATURES])> = own.iter().map(choice).collect();
     let idle = score((IDLE * base).min(0.7 * top));
-    choices.push((idle, joined(&[&[2.0, 0.3 * idle], &[0.0; TRAITS - 2]])));
+    choices.push((idle, joined(&[&[2.0, 0.3 * idle], &[0.0; FEATURES - 2]])));
     let capturer = [
         f32::from(unit.quantity) / 5.0 - 1.5,
         f32::from(unit.kind == UnitKind::Hovercraft),
@@ -75,25 +75,25 @@ pub(crate) fn choose(
         (3.0 * top / base).min(2.0),
         soon(own[0].turns) - 1.0,
     ];
-    let situation: [f32; SITUATION] = joined(&[&briefing.war, &capturer]);
+    let inputs: [f32; INPUTS] = joined(&[&summary.figures, &capturer]);
     let stake = 1.0 + 0.02 * top;
     let key = (Topic::Errands, unit.hex.index());
-    let best = briefing.choose(key, &situation, choices, outlook.weights.heed_errands, stake);
+    let best = summary.choose(key, &inputs, choices, assessment.weights.heed_errands, stake);
     own.get(best).map(|bid| bid.site)
 }
 
 /// What matters about a building to a capturer that is so many turns from it.
 pub(super) fn building(
     game: &Game,
-    outlook: &Outlook,
-    briefing: &Briefing,
+    assessment: &Assessment,
+    summary: &Summary,
     index: usize,
     turns: f32,
 ) -> [f32; BUILDING] {
-    let (site, [ours, theirs]) = (&outlook.sites[index], briefing.races[index]);
+    let (site, [ours, theirs]) = (&assessment.sites[index], summary.races[index]);
     let terrain = game.board().terrain(site.hex);
-    let has = outlook.owns(game, terrain);
-    let enemy = game.unit(site.hex).filter(|unit| unit.owner != outlook.me);
+    let has = assessment.owns(game, terrain);
+    let enemy = game.unit(site.hex).filter(|unit| unit.owner != assessment.me);
     [
         4.0 * site.control - 2.0,
         1.5 * f32::from(game.owner(site.hex).is_some()),

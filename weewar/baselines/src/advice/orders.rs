@@ -2,18 +2,18 @@
 
 use tempi_rules::{Class, Game, Hex, Stage, Terrain, Unit};
 
-use super::company::{Company, PULLS};
+use super::influence::{INFLUENCES, Influence};
+use crate::assessment::{Assessment, Errand, SUMMARY, Summary};
 use crate::network::{Topic, balance, dot, joined, one_of, soon};
-use crate::outlook::{Briefing, Errand, Outlook, WAR};
-use crate::sense::{Axial, Harm, KINDS, Row, Worth};
+use crate::sense::{Axial, Damage, KINDS, TurnField, Worth};
 
-const SITUATION: usize = WAR + KINDS + 2 * PULLS + 12;
-const TRAITS: usize = GROUND + QUARRY + 5;
-const _: () = assert!(matches!(Topic::Orders.shape(), (SITUATION, TRAITS)));
+const INPUTS: usize = SUMMARY + KINDS + 2 * INFLUENCES + 12;
+const FEATURES: usize = GROUND + TARGET + 5;
+const _: () = assert!(matches!(Topic::Orders.shape(), (INPUTS, FEATURES)));
 
 const GOALS: usize = 6;
-const GROUND: usize = GOALS + 2 * PULLS + 9;
-const QUARRY: usize = 6;
+const GROUND: usize = GOALS + 2 * INFLUENCES + 9;
+const TARGET: usize = 6;
 
 /// What a weight of 1 adds to the factor on one of the script's own terms.
 const LEAN: f32 = 0.1;
@@ -24,26 +24,26 @@ pub(crate) struct Terms {
     pub place: f32,
     pub repairs: bool,
     /// The target, what it is worth and what is done to it.
-    pub attack: Option<(Unit, Worth, Harm)>,
+    pub attack: Option<(Unit, Worth, Damage)>,
     pub taken: f32,
     pub risk: f32,
 }
 
-/// The network's word to one unit.
+/// The network's advice to one unit.
 pub(crate) struct Advice<'a> {
     game: &'a Game,
     unit: Unit,
-    pub situation: [f32; SITUATION],
-    /// The credits that a score must gain to be e times as likely in practice.
-    pub notch: f32,
+    pub inputs: [f32; INPUTS],
+    /// The temperature: the credits that a score must gain to be e times as likely in practice.
+    pub temperature: f32,
     /// Each way, with the turns from the unit's hex.
-    goals: [Option<(&'a Row, f32)>; GOALS],
-    foes: Company,
-    friends: Company,
+    goals: [Option<(&'a TurnField, f32)>; GOALS],
+    foes: Influence,
+    friends: Influence,
     /// How much there is left to capture.
     race: f32,
     ground: [f32; GROUND],
-    quarry: [f32; QUARRY],
+    target: [f32; TARGET],
     kill: f32,
     /// What any attack gains beyond its damage. The search works that out for itself.
     pub attack: f32,
@@ -57,65 +57,67 @@ impl<'a> Advice<'a> {
     /// `way` is where the script sends the unit, and `post` where it would tip the balance most.
     pub fn new(
         game: &'a Game,
-        outlook: &'a Outlook,
-        briefing: &Briefing,
+        assessment: &'a Assessment,
+        summary: &Summary,
         unit: &Unit,
         errand: Option<&Errand>,
-        [way, post]: [Option<&'a Row>; 2],
+        [way, post]: [Option<&'a TurnField>; 2],
     ) -> Self {
         // The nearest building that is ours, the enemy's and nobody's.
-        let mut nearest = [None::<&Row>; 3];
-        for (index, site) in outlook.sites.iter().enumerate() {
-            let row = outlook.atlas.rough_march(unit.kind, index);
-            let whose = game.owner(site.hex).map_or(2, |owner| usize::from(owner != outlook.me));
+        let mut nearest = [None::<&TurnField>; 3];
+        for (index, site) in assessment.sites.iter().enumerate() {
+            let row = assessment.distances.rough_march(unit.kind, index);
+            let whose = game.owner(site.hex).map_or(2, |owner| usize::from(owner != assessment.me));
             if nearest[whose].is_none_or(|best| row.turns(unit.hex) < best.turns(unit.hex)) {
                 nearest[whose] = Some(row);
             }
         }
         let (front, trip) =
-            if errand.is_some() { (Some(outlook.front(game, unit)), way) } else { (way, None) };
+            if errand.is_some() { (Some(assessment.front(game, unit)), way) } else { (way, None) };
         let goals = [front, trip, post, nearest[0], nearest[1], nearest[2]]
-            .map(|row| Some((row?, row?.turns(unit.hex))).filter(|goal| goal.1 < Row::NEVER));
-        let (foes, friends) =
-            (Company::of_foes(game, outlook, unit), Company::of_friends(game, briefing, unit));
+            .map(|row| Some((row?, row?.turns(unit.hex))).filter(|goal| goal.1 < TurnField::NEVER));
+        let (foes, friends) = (
+            Influence::of_foes(game, assessment, unit),
+            Influence::of_friends(game, summary, unit),
+        );
         let (at, worth) =
-            (Axial::of(game.board(), unit.hex), outlook.worth(game, unit).at(unit.quantity));
-        let site = errand.map(|errand| &outlook.sites[errand.site]);
+            (Axial::of(game.board(), unit.hex), assessment.worth(game, unit).at(unit.quantity));
+        let site = errand.map(|errand| &assessment.sites[errand.site]);
         let own = [
             f32::from(unit.quantity) / 4.0 - 2.0,
             f32::from(unit.quantity <= 4),
             f32::from(unit.stage != Stage::Ready),
             site.map_or(0.0, |site| 2.0 * site.control),
             site.map_or(0.0, |site| f32::from(game.owner(site.hex).is_none())),
-            balance(30.0 * worth, briefing.strength),
+            balance(30.0 * worth, summary.strength),
         ];
         let around =
             [foes.at(at), friends.at(at)].map(|figures| figures.map(|figure| 0.3 * figure));
-        let situation = joined(&[
-            &briefing.war,
+        let inputs = joined(&[
+            &summary.figures,
             &one_of::<KINDS>(unit.kind.index()).map(|one| 2.0 * one),
             around.as_flattened(),
             &goals.map(|goal| goal.map_or(0.0, |goal| soon(goal.1))),
             &own,
         ]);
-        let weights: [f32; TRAITS] = briefing.ask(Topic::Orders, &situation, 1.0);
-        let notch = 2.0 + 0.02 * worth;
-        let (heed_ground, heed) = (outlook.weights.heed_ground, outlook.weights.heed_battle);
+        let weights: [f32; FEATURES] = summary.ask(Topic::Orders, &inputs, 1.0);
+        let temperature = 2.0 + 0.02 * worth;
+        let (heed_ground, heed) = (assessment.weights.heed_ground, assessment.weights.heed_battle);
         let [.., kill, attack, repair, care, caution] = weights;
         Self {
             game,
             unit: *unit,
-            situation,
-            notch,
+            inputs,
+            temperature,
             goals,
             foes,
             friends,
-            race: briefing.war[4],
+            race: summary.figures[4],
             ground: std::array::from_fn(|index| heed_ground * weights[index]),
-            quarry: std::array::from_fn(|index| heed * weights[GROUND + index]),
+            target: std::array::from_fn(|index| heed * weights[GROUND + index]),
             kill: heed * kill,
-            attack: heed * notch * attack,
-            repair: heed_ground * notch * repair,
+            attack: heed * temperature * attack,
+            repair: heed_ground * temperature * repair,
             care: (1.0 + heed * LEAN * care).max(0.1),
             caution: (1.0 + heed * LEAN * caution).max(0.1),
         }
@@ -124,44 +126,46 @@ impl<'a> Advice<'a> {
     /// What to add to the script's `place` for a hex.
     #[inline]
     pub fn place(&self, hex: Hex, place: f32) -> f32 {
-        self.notch * dot(&self.ground, &self.ground_traits(hex, place))
+        self.temperature * dot(&self.ground, &self.ground_features(hex, place))
     }
 
     /// What an enemy is worth to this unit.
     pub fn prize(&self, enemy: &Unit, worth: Worth) -> Worth {
-        let factor = (1.0 + LEAN * dot(&self.quarry, &self.quarry_traits(enemy))).max(0.1);
+        let factor = (1.0 + LEAN * dot(&self.target, &self.target_features(enemy))).max(0.1);
         Worth {
             point: factor * worth.point,
             life: (factor + LEAN * self.kill).max(0.0) * worth.life,
         }
     }
 
-    /// How each weight bears on the score of an order, in notches.
-    pub fn traits(&self, hex: Hex, terms: &Terms) -> [f32; TRAITS] {
-        let lean = LEAN / self.notch;
-        let (quarry, kill) = terms.attack.map_or(([0.0; QUARRY], 0.0), |(enemy, worth, harm)| {
-            let quarry = self.quarry_traits(&enemy).map(|figure| lean * figure * worth.lost(harm));
-            (quarry, lean * worth.life * harm.kill)
+    /// How each weight bears on the score of an order, in logits.
+    pub fn features(&self, hex: Hex, terms: &Terms) -> [f32; FEATURES] {
+        let lean = LEAN / self.temperature;
+        let (target, kill) = terms.attack.map_or(([0.0; TARGET], 0.0), |(enemy, worth, harm)| {
+            let target =
+                self.target_features(&enemy).map(|figure| lean * figure * worth.lost(harm));
+            (target, lean * worth.life * harm.kill)
         });
-        let deed = [
+        let action = [
             kill,
             f32::from(terms.attack.is_some()),
             f32::from(terms.repairs),
             -lean * terms.taken,
             -lean * terms.risk,
         ];
-        joined(&[&self.ground_traits(hex, terms.place), &quarry, &deed])
+        joined(&[&self.ground_features(hex, terms.place), &target, &action])
     }
 
     #[inline]
-    fn ground_traits(&self, hex: Hex, place: f32) -> [f32; GROUND] {
+    fn ground_features(&self, hex: Hex, place: f32) -> [f32; GROUND] {
         let Self { game, unit, .. } = self;
         let (terrain, at) = (game.board().terrain(hex), Axial::of(game.board(), hex));
-        let progress = |(row, here): (&Row, f32)| 2.5 * (here - row.turns(hex)).clamp(-1.5, 1.5);
+        let progress =
+            |(row, here): (&TurnField, f32)| 2.5 * (here - row.turns(hex)).clamp(-1.5, 1.5);
         let (foes, owner) = (self.foes.at(at), game.owner(hex));
         let cover = f32::from(terrain.defence_bonus(unit.class())) / 3.0;
         let ground = [
-            LEAN * place / self.notch,
+            LEAN * place / self.temperature,
             cover,
             0.4 * cover * foes[0],
             f32::from(hex == unit.hex),
@@ -175,7 +179,7 @@ impl<'a> Advice<'a> {
         joined(&[&goals, &foes, &self.friends.at(at), &ground])
     }
 
-    fn quarry_traits(&self, enemy: &Unit) -> [f32; QUARRY] {
+    fn target_features(&self, enemy: &Unit) -> [f32; TARGET] {
         let ours = |hex| self.game.owner(hex) == Some(self.unit.owner);
         [
             1.0,

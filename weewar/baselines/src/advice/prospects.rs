@@ -2,50 +2,52 @@
 
 use tempi_rules::{Game, Terrain, Unit};
 
+use crate::assessment::{Assessment, SUMMARY, Summary, active};
 use crate::network::{Topic, head_start, joined, soon};
-use crate::outlook::{Briefing, Outlook, WAR, active};
-use crate::sense::{KINDS, Row, bite, striking_distance};
+use crate::sense::{KINDS, TurnField, damage_share, striking_distance};
 
 const SIDE: usize = 16;
-const SITUATION: usize = WAR + 2 * (KINDS + SIDE) + 2;
-const _: () = assert!(matches!(Topic::Prospects.shape(), (SITUATION, 1)));
+const INPUTS: usize = SUMMARY + 2 * (KINDS + SIDE) + 2;
+const _: () = assert!(matches!(Topic::Prospects.shape(), (INPUTS, 1)));
 
 /// A position, for the player about to move.
 pub(crate) struct Prospects {
     /// The linear evaluation's log-odds.
     linear: f32,
-    pub situation: [f32; SITUATION],
+    pub inputs: [f32; INPUTS],
 }
 
 impl Prospects {
     /// `sparring` tells the network, while it learns, that the opponent is the plain script.
     pub fn new(
         game: &Game,
-        outlook: &Outlook,
-        briefing: &Briefing,
+        assessment: &Assessment,
+        summary: &Summary,
         linear: f32,
         sparring: bool,
     ) -> Self {
-        let scaled = |credits: f32| 8.0 * credits / briefing.strength;
-        let situation = joined(&[
-            &briefing.war,
-            briefing.armies.map(|army| army.map(scaled)).as_flattened(),
-            [0, 1].map(|hostile| side(game, outlook, briefing, hostile).map(scaled)).as_flattened(),
+        let scaled = |credits: f32| 8.0 * credits / summary.strength;
+        let inputs = joined(&[
+            &summary.figures,
+            summary.armies.map(|army| army.map(scaled)).as_flattened(),
+            [0, 1]
+                .map(|hostile| side(game, assessment, summary, hostile).map(scaled))
+                .as_flattened(),
             &[0.5 * linear, sparring.into()],
         ]);
-        Self { linear, situation }
+        Self { linear, inputs }
     }
 
-    pub fn log_odds(&self, briefing: &Briefing) -> f32 {
-        let [more] = briefing.networks[Topic::Prospects as usize].answer(&self.situation);
+    pub fn log_odds(&self, summary: &Summary) -> f32 {
+        let [more] = summary.networks[Topic::Prospects as usize].answer(&self.inputs);
         0.5 * self.linear + 2.0 * more
     }
 }
 
 /// What one side has, in credits. Side 0 is ours.
-fn side(game: &Game, outlook: &Outlook, briefing: &Briefing, side: usize) -> [f32; SIDE] {
+fn side(game: &Game, assessment: &Assessment, summary: &Summary, side: usize) -> [f32; SIDE] {
     let board = game.board();
-    let belongs = |seat| game.is_playing(seat) && usize::from(seat != outlook.me) == side;
+    let belongs = |seat| game.is_playing(seat) && usize::from(seat != assessment.me) == side;
     let seats = || game.players().filter(|&seat| belongs(seat));
     let income: f32 = seats().map(|seat| game.income(seat).0 as f32).sum();
     let credits: f32 = seats().map(|seat| game.credits(seat).0 as f32).sum();
@@ -53,7 +55,7 @@ fn side(game: &Game, outlook: &Outlook, briefing: &Briefing, side: usize) -> [f3
 
     let [mut taking, mut taken, mut holding, mut near, mut first, mut hold] = [0.0; 6];
     let [mut shaky, mut blocked, mut ports] = [0.0; 3];
-    for (site, race) in outlook.sites.iter().zip(&briefing.races) {
+    for (site, race) in assessment.sites.iter().zip(&summary.races) {
         let control = if side == 0 { site.control } else { 1.0 - site.control };
         let base = board.terrain(site.hex) == Terrain::Base;
         let pay = if base { pay } else { 0.4 * pay };
@@ -74,7 +76,7 @@ fn side(game: &Game, outlook: &Outlook, briefing: &Briefing, side: usize) -> [f3
                 let ahead = head_start(arrives, theirs.fighter.min(theirs.recruit));
                 near += pay * 0.3 * soon(arrives) * soon(arrives);
                 first += pay * 0.5 * soon(arrives) * (0.5 + ahead).clamp(0.0, 1.0);
-                hold += pay * control * f32::from(arrives < Row::NEVER);
+                hold += pay * control * f32::from(arrives < TurnField::NEVER);
             }
             _ => {}
         }
@@ -90,7 +92,8 @@ fn side(game: &Game, outlook: &Outlook, briefing: &Briefing, side: usize) -> [f3
             gap = gap.min(distance);
             if distance < striking_distance(unit.kind) + u32::from(!unit.kind.attacks_after_move())
             {
-                best = best.max(health * bite(unit.kind, foe.kind) * foe.kind.cost().0 as f32);
+                best =
+                    best.max(health * damage_share(unit.kind, foe.kind) * foe.kind.cost().0 as f32);
             }
         }
         engaged += price * health * f32::from(gap <= 4);

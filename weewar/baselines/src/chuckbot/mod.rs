@@ -246,8 +246,8 @@ fn last_stop(game: &Game, unit: &Unit, goal: Hex, avoid: Avoid) -> Hex {
 fn edge(game: &Game, unit: &Unit, enemy: &Unit) -> i32 {
     let one_way = |shooter: &Unit, target: &Unit| {
         let on = |unit: &Unit| game.board().terrain(unit.hex);
-        crate::sense::punch(shooter.kind, on(shooter), target.class())
-            - crate::sense::guard(target, on(target))
+        crate::sense::attack_strength(shooter.kind, on(shooter), target.class())
+            - crate::sense::defence_strength(target, on(target))
     };
     one_way(unit, enemy) - one_way(enemy, unit)
 }

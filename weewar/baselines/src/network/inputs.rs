@@ -36,7 +36,7 @@ pub(crate) fn head_start(first: f32, second: f32) -> f32 {
     (second.min(30.0) - first.min(30.0)).clamp(-4.0, 4.0) / 2.0
 }
 
-/// Brings a choice that the script scorns, by so many notches, near enough to be tried now and then.
-pub(crate) fn shortfall(notches: f32) -> f32 {
-    if notches < -4.0 { -4.0 - (-3.0 - notches).sqrt() + 1.0 } else { notches }
+/// Brings a choice that is so many logits behind near enough to be tried now and then.
+pub(crate) fn shortfall(logits: f32) -> f32 {
+    if logits < -4.0 { -4.0 - (-3.0 - logits).sqrt() + 1.0 } else { logits }
 }

@@ -2,15 +2,15 @@
 //!
 //! Every sum is taken in a fixed order, so a game repeats exactly on any machine.
 
+mod exploration;
 mod inputs;
 mod topic;
-mod trial;
 
+pub(crate) use exploration::Exploration;
+pub use exploration::Note;
 pub(crate) use inputs::{balance, dot, head_start, joined, one_of, shortfall, soon};
 use rand::{Rng, RngExt};
 pub use topic::Topic;
-pub use trial::Note;
-pub(crate) use trial::Trial;
 
 const HIDDEN: usize = 24;
 
@@ -44,38 +44,38 @@ impl Network {
         Self { inputs, weights }
     }
 
-    fn hidden(&self, situation: &[f32]) -> [f32; HIDDEN] {
+    fn hidden(&self, figures: &[f32]) -> [f32; HIDDEN] {
         let rows = self.weights.as_chunks::<HIDDEN>().0;
         let mut hidden = rows[0];
-        for (&figure, row) in situation.iter().zip(&rows[1..]).filter(|entry| *entry.0 != 0.0) {
+        for (&figure, row) in figures.iter().zip(&rows[1..]).filter(|entry| *entry.0 != 0.0) {
             add(&mut hidden, figure, row);
         }
         hidden.map(|sum| sum.max(0.0))
     }
 
-    pub(crate) fn answer<const N: usize>(&self, situation: &[f32]) -> [f32; N] {
+    pub(crate) fn answer<const N: usize>(&self, figures: &[f32]) -> [f32; N] {
         let rows = self.weights[(1 + self.inputs) * HIDDEN..].as_chunks::<N>().0;
         let mut answer = rows[0];
-        for (unit, row) in self.hidden(situation).into_iter().zip(&rows[1..]) {
+        for (unit, row) in self.hidden(figures).into_iter().zip(&rows[1..]) {
             add(&mut answer, unit, row);
         }
         answer
     }
 
-    /// Adds to `slopes` the change of weights that moves the answer in a direction, times `by`.
-    pub fn nudge(&self, situation: &[f32], direction: &[f32], by: f32, slopes: &mut [f32]) {
+    /// Adds to `gradient` that of the answer along `direction`, times `by`.
+    pub fn add_gradient(&self, figures: &[f32], direction: &[f32], by: f32, gradient: &mut [f32]) {
         let (split, outputs) = ((1 + self.inputs) * HIDDEN, direction.len());
-        let (inward, outward) = slopes.split_at_mut(split);
+        let (inward, outward) = gradient.split_at_mut(split);
         let (biases, outward) = outward.split_at_mut(outputs);
         add(biases, by, direction);
         let rows = self.weights[split + outputs..].chunks(outputs).zip(outward.chunks_mut(outputs));
-        let mut blame = self.hidden(situation);
-        for (unit, (row, slopes)) in blame.iter_mut().zip(rows).filter(|entry| *entry.0 > 0.0) {
-            add(slopes, by * *unit, direction);
+        let mut deltas = self.hidden(figures);
+        for (unit, (row, gradient)) in deltas.iter_mut().zip(rows).filter(|entry| *entry.0 > 0.0) {
+            add(gradient, by * *unit, direction);
             *unit = by * dot(row, direction);
         }
-        for (&figure, slopes) in [1.0].iter().chain(situation).zip(inward.chunks_mut(HIDDEN)) {
-            add(slopes, figure, &blame);
+        for (&figure, gradient) in [1.0].iter().chain(figures).zip(inward.chunks_mut(HIDDEN)) {
+            add(gradient, figure, &deltas);
         }
     }
 }
@@ -92,19 +92,19 @@ mod tests {
 
     use super::*;
 
-    const SITUATION: usize = Topic::Errands.shape().0;
-    const TRAITS: usize = Topic::Errands.shape().1;
+    const INPUTS: usize = Topic::Errands.shape().0;
+    const FEATURES: usize = Topic::Errands.shape().1;
 
     #[test]
-    fn a_nudge_is_the_slope_of_the_answer() {
+    fn the_gradient_is_the_slope_of_the_answer() {
         let mut rng = Pcg32::seed_from_u64(1);
         let mut draw = |count| (0..count).map(|_| rng.random_range(-0.5..0.5)).collect::<Vec<_>>();
         let network = Network::new(Topic::Errands, draw(Network::size(Topic::Errands))).unwrap();
-        let (situation, direction) = (draw(SITUATION), draw(TRAITS));
-        let mut slopes = vec![0.0; network.weights.len()];
-        network.nudge(&situation, &direction, 1.0, &mut slopes);
-        let height = |network: &Network| dot(&network.answer::<TRAITS>(&situation), &direction);
-        for (index, slope) in slopes.into_iter().enumerate() {
+        let (figures, direction) = (draw(INPUTS), draw(FEATURES));
+        let mut gradient = vec![0.0; network.weights.len()];
+        network.add_gradient(&figures, &direction, 1.0, &mut gradient);
+        let height = |network: &Network| dot(&network.answer::<FEATURES>(&figures), &direction);
+        for (index, slope) in gradient.into_iter().enumerate() {
             let mut moved = network.clone();
             moved.weights[index] += 1e-3;
             assert!(((height(&moved) - height(&network)) / 1e-3 - slope).abs() < 0.01, "{index}");

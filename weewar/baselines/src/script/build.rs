@@ -3,9 +3,9 @@
 use tempi_rules::{Action, Game, Hex, UnitKind};
 
 use super::Threats;
-use super::market::{Market, Offer};
-use crate::advice::builds::{Purchase, Shop, Verdict};
-use crate::outlook::{Outlook, domain};
+use super::offers::{BuildScorer, Offer};
+use crate::advice::builds::{BuildChoice, BuildOptions, Purchase};
+use crate::assessment::{Assessment, domain};
 use crate::sense::KINDS;
 
 /// Credits that buy nearly any unit.
@@ -15,58 +15,58 @@ const DEAR: f32 = 900.0;
 const SHORTLIST: usize = 8;
 
 /// The builds of one turn.
-pub(crate) fn plan(game: &Game, outlook: &mut Outlook, threats: &Threats) -> Vec<Action> {
-    let (me, weights) = (outlook.me, outlook.weights.clone());
+pub(crate) fn plan(game: &Game, assessment: &mut Assessment, threats: &Threats) -> Vec<Action> {
+    let (me, weights) = (assessment.me, assessment.weights.clone());
     let mut credits = game.credits(me).0 as f32;
     let free = |&index: &usize| {
-        let hex = outlook.sites[index].hex;
+        let hex = assessment.sites[index].hex;
         game.owner(hex) == Some(me) && game.unit(hex).is_none() && !game.has_built(hex)
     };
-    let mut free: Vec<_> = (0..outlook.sites.len()).filter(free).collect();
+    let mut free: Vec<_> = (0..assessment.sites.len()).filter(free).collect();
     if free.is_empty() || credits < UnitKind::Trooper.cost().0 as f32 {
         return Vec::new();
     }
-    free.sort_by(|&a, &b| outlook.sites[b].control.total_cmp(&outlook.sites[a].control));
-    let market = Market::new(game, outlook);
-    let mut army = market.army;
+    free.sort_by(|&a, &b| assessment.sites[b].control.total_cmp(&assessment.sites[a].control));
+    let scorer = BuildScorer::new(game, assessment);
+    let mut army = scorer.army;
     let income = game.income(me).0 as f32;
-    let mut shops: Vec<(usize, Vec<Offer>)> = Vec::new();
+    let mut buildings: Vec<(usize, Vec<Offer>)> = Vec::new();
     let mut builds = Vec::new();
     while credits >= UnitKind::Trooper.cost().0 as f32 {
-        while shops.len() < SHORTLIST
+        while buildings.len() < SHORTLIST
             && let Some(site) = free.pop()
         {
-            shops.push((site, market.offers(game, outlook, threats, site)));
+            buildings.push((site, scorer.offers(game, assessment, threats, site)));
         }
         let total: f32 = army.iter().sum::<f32>() + 600.0;
         let bargain = |offer: &Offer| {
             offer.bargain / (1.0 + weights.variety * army[offer.kind.index()] / total)
         };
         let price = |offer: &Offer| offer.kind.cost().0 as f32;
-        let within_reach = shops
+        let within_reach = buildings
             .iter()
-            .flat_map(|shop| &shop.1)
-            .filter(|offer| price(offer) <= credits + market.patience * income);
+            .flat_map(|building| &building.1)
+            .filter(|offer| price(offer) <= credits + scorer.patience * income);
         let Some(best) = within_reach.max_by(|a, b| bargain(a).total_cmp(&bargain(b))) else {
             break;
         };
-        let (par, dream) = (bargain(best).max(1e-9), price(best));
+        let (par, best_price) = (bargain(best).max(1e-9), price(best));
 
         // Each offer in credits: the best bargain is worth its price.
-        let jammed = market.crowd + builds.len() as f32 / market.room > 0.45;
+        let jammed = scorer.crowd + builds.len() as f32 / scorer.room > 0.45;
         let mut choices = Vec::new();
-        for (shop, (site, offers)) in shops.iter().enumerate() {
+        for (building, (site, offers)) in buildings.iter().enumerate() {
             for offer in offers.iter().filter(|offer| price(offer) <= credits) {
-                let errand = recruit(game, outlook, offer.kind, outlook.sites[*site].hex);
+                let errand = recruit(game, assessment, offer.kind, assessment.sites[*site].hex);
                 let spare = (jammed && domain(offer.kind) == 0)
-                    || (outlook.lead > 6.0 && offer.room > 0.0 && market.unopposed);
+                    || (assessment.lead > 6.0 && offer.room > 0.0 && scorer.unopposed);
                 let fighting = (price(offer) + offer.room) * bargain(offer) / par - offer.room;
                 let fighting = if spare { 0.0 } else { fighting.max(0.0) };
                 let capturing = errand.map_or(0.0, |errand| weights.recruit * errand.1);
                 let value = fighting.max(capturing + 0.4 * fighting) - offer.risk;
                 let (kind, risk, bargain) = (offer.kind, offer.risk, bargain(offer) / par);
                 choices.push((
-                    shop,
+                    building,
                     value,
                     Purchase { kind, outcome: value, bargain, risk, errand },
                 ));
@@ -74,14 +74,14 @@ pub(crate) fn plan(game: &Game, outlook: &mut Outlook, threats: &Threats) -> Vec
         }
 
         // What is left goes to the other buildings or is saved, but a hoard is of no use.
-        let pressed = shops.iter().any(|shop| outlook.sites[shop.0].control < 0.45);
+        let pressed = buildings.iter().any(|building| assessment.sites[building.0].control < 0.45);
         let thrift = weights.thrift * if pressed { 0.6 } else { 1.0 };
-        let saved = |credits: f32| thrift * credits.min(dream.max(income));
+        let saved = |credits: f32| thrift * credits.min(best_price.max(income));
         let mut most = [0.0_f32; KINDS];
         for (_, value, Purchase { kind, .. }) in &choices {
             most[kind.index()] = most[kind.index()].max(*value);
         }
-        let others = (shops.len() + free.len() - 1) as f32;
+        let others = (buildings.len() + free.len() - 1) as f32;
         let rest = |credits: f32| {
             let spend =
                 UnitKind::ALL.into_iter().filter(|kind| most[kind.index()] > 0.0).map(|kind| {
@@ -100,48 +100,52 @@ pub(crate) fn plan(game: &Game, outlook: &mut Outlook, threats: &Threats) -> Vec
             purchase.outcome += after[purchase.kind.index()];
         }
         let worthwhile = || choices.iter().filter(|choice| choice.1 > 0.0);
-        let Some((shop, _, best)) = worthwhile().max_by(|a, b| a.2.outcome.total_cmp(&b.2.outcome))
+        let Some((building, _, best)) =
+            worthwhile().max_by(|a, b| a.2.outcome.total_cmp(&b.2.outcome))
         else {
             break;
         };
-        let (shop, saving) = (*shop, saved(credits));
+        let (building, saving) = (*building, saved(credits));
         // Practice seldom sees a hoard, so the networks are not trusted to spend one.
         let hoard = credits >= DEAR.max(income) + income;
-        let verdict = match outlook.briefing.as_ref().filter(|_| !hoard) {
-            None if best.outcome > saving => Verdict::Buy(*best),
-            None => Verdict::Save,
-            Some(briefing) => Shop {
-                site: shops[shop].0,
+        let decision = match assessment.summary.as_ref().filter(|_| !hoard) {
+            None if best.outcome > saving => BuildChoice::Buy(*best),
+            None => BuildChoice::Save,
+            Some(summary) => BuildOptions {
+                site: buildings[building].0,
                 purchases: choices
                     .iter()
-                    .filter(|choice| choice.0 == shop)
+                    .filter(|choice| choice.0 == building)
                     .map(|choice| choice.2)
                     .collect(),
                 credits,
                 others: others as usize,
                 elsewhere: worthwhile()
-                    .filter(|choice| choice.0 != shop)
+                    .filter(|choice| choice.0 != building)
                     .map(|choice| choice.2.outcome)
                     .reduce(f32::max),
                 saving,
                 army,
             }
-            .choose(game, outlook, briefing),
+            .choose(game, assessment, summary),
         };
-        let Purchase { kind, errand, .. } = match verdict {
-            Verdict::Buy(purchase) => purchase,
-            Verdict::Save => break,
-            Verdict::Elsewhere => {
-                shops.remove(shop);
+        let Purchase { kind, errand, .. } = match decision {
+            BuildChoice::Buy(purchase) => purchase,
+            BuildChoice::Save => break,
+            BuildChoice::Elsewhere => {
+                buildings.remove(building);
                 continue;
             }
         };
         if let Some((site, _)) = errand {
-            outlook.sites[site].open = false;
+            assessment.sites[site].open = false;
         }
         credits -= kind.cost().0 as f32;
         army[kind.index()] += kind.cost().0 as f32;
-        builds.push(Action::Build { at: outlook.sites[shops.remove(shop).0].hex, unit: kind });
+        builds.push(Action::Build {
+            at: assessment.sites[buildings.remove(building).0].hex,
+            unit: kind,
+        });
     }
     builds
 }
@@ -149,7 +153,7 @@ pub(crate) fn plan(game: &Game, outlook: &mut Outlook, threats: &Threats) -> Vec
 /// The building that a new capturer would go for, and its appeal.
 pub(crate) fn recruit(
     game: &Game,
-    outlook: &Outlook,
+    assessment: &Assessment,
     kind: UnitKind,
     at: Hex,
 ) -> Option<(usize, f32)> {
@@ -157,12 +161,13 @@ pub(crate) fn recruit(
         return None;
     }
     // When the war is won, the last buildings are worth any walk.
-    let mopping_up = (outlook.lead - 2.0).clamp(0.0, 1.0) * 200.0;
+    let mopping_up = (assessment.lead - 2.0).clamp(0.0, 1.0) * 200.0;
     let appeal = |(site, turns): (usize, f32)| {
         (
             site,
-            outlook.appeal(game, &outlook.sites[site], turns) + mopping_up / (1.0 + 0.03 * turns),
+            assessment.appeal(game, &assessment.sites[site], turns)
+                + mopping_up / (1.0 + 0.03 * turns),
         )
     };
-    outlook.prospects(game, kind, at).map(appeal).max_by(|a, b| a.1.total_cmp(&b.1))
+    assessment.prospects(game, kind, at).map(appeal).max_by(|a, b| a.1.total_cmp(&b.1))
 }

@@ -5,7 +5,7 @@
 
 pub(crate) mod build;
 mod errands;
-mod market;
+mod offers;
 mod orders;
 mod place;
 mod practice;
@@ -14,13 +14,13 @@ pub(crate) mod traffic;
 
 use std::sync::Arc;
 
-pub(crate) use orders::{Deed, Mover, Order};
+pub(crate) use orders::{Mover, Order, OrderKind};
 use tempi_rules::{Action, Fight, Game, Hex, Seat, SeededDice, Stage, Unit};
 pub(crate) use threats::{GANG_UP, Threats};
 
-use crate::network::Trial;
-use crate::outlook::Outlook;
-use crate::sense::{Metric, lunge, stride, striking_distance};
+use crate::assessment::Assessment;
+use crate::network::Exploration;
+use crate::sense::{Metric, stride, stride_before_attack, striking_distance};
 use crate::weights::Weights;
 
 /// The bots `scripted` and `vacuum`.
@@ -44,9 +44,11 @@ impl Scripted {
     /// The next action of [`Game::current`], given what that player sees.
     pub fn act(&mut self, game: &Game) -> Action {
         self.turn.take_if(|turn| turn.when != (game.round(), game.current()));
-        let outlook = || assess_with(game, self.weights.clone(), self.metric, None);
-        let action =
-            self.turn.get_or_insert_with(|| Box::new(Turn::new(game, outlook(), &[]))).next(game);
+        let assessment = || assess_with(game, self.weights.clone(), self.metric, None);
+        let action = self
+            .turn
+            .get_or_insert_with(|| Box::new(Turn::new(game, assessment(), &[])))
+            .next(game);
         if action == Action::EndTurn {
             self.turn = None;
         }
@@ -55,24 +57,28 @@ impl Scripted {
 }
 
 /// Studies the board for the player to move, and gives the capturers their errands.
-pub(crate) fn assess(game: &Game, weights: Arc<Weights>) -> Outlook {
+pub(crate) fn assess(game: &Game, weights: Arc<Weights>) -> Assessment {
     assess_with(game, weights, Metric::Turns, None)
 }
 
 /// As [`assess`], for a turn in which other choices than the best are tried.
-pub(crate) fn assess_exploring(game: &Game, weights: Arc<Weights>, trial: Arc<Trial>) -> Outlook {
-    assess_with(game, weights, Metric::Turns, Some(trial))
+pub(crate) fn assess_exploring(
+    game: &Game,
+    weights: Arc<Weights>,
+    exploration: Arc<Exploration>,
+) -> Assessment {
+    assess_with(game, weights, Metric::Turns, Some(exploration))
 }
 
 fn assess_with(
     game: &Game,
     weights: Arc<Weights>,
     metric: Metric,
-    trial: Option<Arc<Trial>>,
-) -> Outlook {
-    let mut outlook = Outlook::new(game, weights, metric, trial);
-    errands::assign(game, &mut outlook);
-    outlook
+    exploration: Option<Arc<Exploration>>,
+) -> Assessment {
+    let mut assessment = Assessment::new(game, weights, metric, exploration);
+    errands::assign(game, &mut assessment);
+    assessment
 }
 
 /// A unit with an enemy in reach.
@@ -92,7 +98,7 @@ enum Phase {
 /// One turn of the script, under way.
 pub(crate) struct Turn {
     when: (u32, Seat),
-    outlook: Outlook,
+    assessment: Assessment,
     threats: Threats,
     phase: Phase,
     staying: Vec<Hex>,
@@ -102,35 +108,35 @@ pub(crate) struct Turn {
     /// Moves that clear a hex, the next one last, and then the unit that takes it with its order.
     clearing: (Vec<Action>, Option<(Hex, Order)>),
     /// How many more units may ask others to make way. Asking is slow in a big crowd.
-    shoves: u32,
+    requests_to_make_way: u32,
     /// Whether this is only a draft for the search, with no builds and nothing to learn from.
     draft: bool,
 }
 
 impl Turn {
     /// The units on `staying` get no orders.
-    pub fn new(game: &Game, outlook: Outlook, staying: &[Hex]) -> Self {
+    pub fn new(game: &Game, assessment: Assessment, staying: &[Hex]) -> Self {
         let in_reach = |unit: &&Unit| {
             unit.can_attack()
                 && !staying.contains(&unit.hex)
                 && game.units().iter().any(|other| threatens(game, unit, other))
         };
         let attackers = game
-            .units_of(outlook.me)
+            .units_of(assessment.me)
             .filter(in_reach)
             .map(|unit| Attacker { hex: unit.hex, plan: None });
         let mut attackers: Vec<_> = attackers.collect();
         attackers.sort_by_key(|attacker| attacker.hex);
         Self {
             when: (game.round(), game.current()),
-            threats: Threats::new(game, &outlook, staying),
+            threats: Threats::new(game, &assessment, staying),
             staying: staying.to_vec(),
-            outlook,
+            assessment,
             phase: Phase::Attack(attackers),
             waiting: Vec::new(),
             last: None,
             clearing: (Vec::new(), None),
-            shoves: 12,
+            requests_to_make_way: 12,
             draft: false,
         }
     }
@@ -154,7 +160,7 @@ impl Turn {
                     }
                     None if self.draft => Some(Action::EndTurn),
                     None => {
-                        let mut builds = build::plan(game, &mut self.outlook, &self.threats);
+                        let mut builds = build::plan(game, &mut self.assessment, &self.threats);
                         builds.reverse();
                         self.phase = Phase::Build(builds);
                         None
@@ -170,20 +176,20 @@ impl Turn {
     }
 
     /// The orders that it would give if every battle went as expected, each with its unit's hex.
-    pub fn rehearse(mut self, game: &Game) -> Vec<(Hex, Order)> {
+    pub fn draft_orders(mut self, game: &Game) -> Vec<(Hex, Order)> {
         let (mut game, mut orders) = (game.clone(), Vec::new());
         self.draft = true;
         while game.ending().is_none() && game.current() == self.when.1 {
             let action = self.next(&game);
-            let (from, to, deed) = match action {
-                Action::Move { from, to } => (from, to, Deed::Wait),
-                Action::Attack { from, to, target } => (from, to, Deed::Attack(target)),
-                Action::Capture { from, to } => (from, to, Deed::Capture),
-                Action::Repair { at } => (at, at, Deed::Repair),
+            let (from, to, kind) = match action {
+                Action::Move { from, to } => (from, to, OrderKind::Wait),
+                Action::Attack { from, to, target } => (from, to, OrderKind::Attack(target)),
+                Action::Capture { from, to } => (from, to, OrderKind::Capture),
+                Action::Repair { at } => (at, at, OrderKind::Repair),
                 Action::Build { .. } | Action::EndTurn => break,
             };
             if game.unit(from).is_some_and(|unit| unit.stage == Stage::Ready) {
-                orders.push((from, Order { to, deed, place: 0.0, battle: 0.0, risk: 0.0 }));
+                orders.push((from, Order { to, kind, place: 0.0, battle: 0.0, risk: 0.0 }));
             }
             play_typical(&mut game, action);
         }
@@ -193,7 +199,7 @@ impl Turn {
     /// Takes in the result of the last order, and gives that unit's second action if it has one.
     fn follow_through(&mut self, game: &Game) -> Option<Action> {
         let last = self.last.take()?;
-        if let Deed::Attack(target) = last.deed {
+        if let OrderKind::Attack(target) = last.kind {
             self.threats.refresh(game, target);
             if let Phase::Attack(attackers) = &mut self.phase {
                 for attacker in attackers {
@@ -206,12 +212,12 @@ impl Turn {
                 }
             }
         }
-        let unit = game.unit(last.to).filter(|unit| unit.owner == self.outlook.me)?;
+        let unit = game.unit(last.to).filter(|unit| unit.owner == self.assessment.me)?;
         let second =
             (unit.points().0 > 0 || unit.can_attack()).then(|| self.best_order(game, unit));
         let action = second.and_then(|order| self.give(unit, order));
         if action.is_none() {
-            self.threats.settle(game, unit, self.outlook.worth(game, unit));
+            self.threats.settle(game, unit, self.assessment.worth(game, unit));
         }
         action
     }
@@ -237,7 +243,7 @@ impl Turn {
 
     fn best_order(&self, game: &Game, unit: &Unit) -> Order {
         let (mover, reach) =
-            (Mover::new(game, &self.outlook, &self.threats, unit), game.reach(unit));
+            (Mover::new(game, &self.assessment, &self.threats, unit), game.reach(unit));
         let order = mover.best(&reach, false).expect("a unit can always stay");
         // A second look at a unit that stayed is no new decision.
         if !self.draft && !matches!(self.phase, Phase::Move(_, false)) {
@@ -251,7 +257,7 @@ impl Turn {
         let Phase::Attack(attackers) = &mut self.phase else { return None };
         attackers.retain(|attacker| {
             game.unit(attacker.hex)
-                .is_some_and(|unit| unit.owner == self.outlook.me && unit.can_attack())
+                .is_some_and(|unit| unit.owner == self.assessment.me && unit.can_attack())
         });
         let units: Vec<_> =
             attackers.iter().filter_map(|attacker| game.unit(attacker.hex)).collect();
@@ -259,11 +265,11 @@ impl Turn {
             attackers.iter_mut().zip(&units).filter(|(attacker, _)| attacker.plan.is_none())
         {
             let (mut best, mut peaceful) = (None::<Order>, f32::MIN);
-            Mover::new(game, &self.outlook, &self.threats, unit).orders(
+            Mover::new(game, &self.assessment, &self.threats, unit).orders(
                 &game.reach(unit),
                 |target| helpers(game, &units, unit, target),
                 |order| {
-                    if !matches!(order.deed, Deed::Attack(_)) {
+                    if !matches!(order.kind, OrderKind::Attack(_)) {
                         peaceful = peaceful.max(order.score());
                     }
                     best.take_if(|best| order.score() > best.score());
@@ -271,9 +277,9 @@ impl Turn {
                     peaceful
                 },
             );
-            attacker.plan = best.map(|order| match order.deed {
+            attacker.plan = best.map(|order| match order.kind {
                 // Fire from afar draws no answer, and adds to the gang-up of all that follow.
-                Deed::Attack(target) if game.board().distance(order.to, target) > 1 => {
+                OrderKind::Attack(target) if game.board().distance(order.to, target) > 1 => {
                     (order.score() - peaceful + 1000.0, order)
                 }
                 _ => (order.score() - peaceful, order),
@@ -283,7 +289,7 @@ impl Turn {
             .iter()
             .zip(&units)
             .filter_map(|(attacker, unit)| Some((attacker.plan?, unit)));
-        let attacks = plans.filter(|((_, order), _)| matches!(order.deed, Deed::Attack(_)));
+        let attacks = plans.filter(|((_, order), _)| matches!(order.kind, OrderKind::Attack(_)));
         let Some(((_, order), unit)) = attacks.max_by(|a, b| a.0.0.total_cmp(&b.0.0)) else {
             self.phase = Phase::Move(self.marching_order(game), true);
             return None;
@@ -294,8 +300,8 @@ impl Turn {
             // Another unit's second move has taken the hex.
             return None;
         }
-        if !self.draft && self.outlook.practice().is_some() {
-            let mover = Mover::new(game, &self.outlook, &self.threats, unit);
+        if !self.draft && self.assessment.practice().is_some() {
+            let mover = Mover::new(game, &self.assessment, &self.threats, unit);
             mover.note(&game.reach(unit), |target| helpers(game, &units, unit, target), &order);
         }
         self.give(unit, order)
@@ -303,20 +309,22 @@ impl Turn {
 
     /// Capturers, then the army from its front, then the guns.
     fn marching_order(&self, game: &Game) -> Vec<Hex> {
-        let outlook = &self.outlook;
+        let assessment = &self.assessment;
         let rank = |unit: &Unit| {
-            let (group, turns) = match outlook.errand(unit.hex).filter(|_| unit.kind.can_capture())
-            {
-                Some(errand) => (1, outlook.atlas.march(unit.kind, errand.site).turns(unit.hex)),
-                None => (
-                    if unit.kind.stats().range_max == 1 { 2 } else { 3 },
-                    outlook.front(game, unit).turns(unit.hex),
-                ),
-            };
+            let (group, turns) =
+                match assessment.errand(unit.hex).filter(|_| unit.kind.can_capture()) {
+                    Some(errand) => {
+                        (1, assessment.distances.march(unit.kind, errand.site).turns(unit.hex))
+                    }
+                    None => (
+                        if unit.kind.stats().range_max == 1 { 2 } else { 3 },
+                        assessment.front(game, unit).turns(unit.hex),
+                    ),
+                };
             (group, (turns * 10.0) as u32 * stride(unit.kind), unit.hex)
         };
         let mut ranks: Vec<_> = game
-            .units_of(outlook.me)
+            .units_of(assessment.me)
             .filter(|unit| unit.points().0 > 0 && !self.staying.contains(&unit.hex))
             .map(rank)
             .collect();
@@ -325,21 +333,22 @@ impl Turn {
     }
 
     fn advance(&mut self, game: &Game, hex: Hex) -> Option<Action> {
-        let unit =
-            game.unit(hex).filter(|unit| unit.owner == self.outlook.me && unit.points().0 > 0)?;
+        let unit = game
+            .unit(hex)
+            .filter(|unit| unit.owner == self.assessment.me && unit.points().0 > 0)?;
         let order = self.best_order(game, unit);
-        let held_up = match self.outlook.errand(hex).filter(|_| unit.kind.can_capture()) {
+        let held_up = match self.assessment.errand(hex).filter(|_| unit.kind.can_capture()) {
             Some(errand) => errand.stop != hex && game.unit(errand.stop).is_some(),
             None => {
-                order.deed == Deed::Wait
+                order.kind == OrderKind::Wait
                     && unit.kind.cost().0 >= 450
-                    && self.outlook.hemmed_in[0] > 2.0
+                    && self.assessment.hemmed_in[0] > 2.0
             }
         };
-        if held_up && self.shoves > 0 {
-            self.shoves -= 1;
+        if held_up && self.requests_to_make_way > 0 {
+            self.requests_to_make_way -= 1;
             if let Some((moves, order)) =
-                traffic::shove(game, &self.outlook, &self.threats, unit, &order)
+                traffic::make_way(game, &self.assessment, &self.threats, unit, &order)
             {
                 self.clearing = (moves, Some((hex, order)));
                 return None;
@@ -349,7 +358,7 @@ impl Turn {
         if action.is_none() {
             self.waiting.push(hex);
             if unit.kind.attacks_after_move() {
-                self.threats.settle(game, unit, self.outlook.worth(game, unit));
+                self.threats.settle(game, unit, self.assessment.worth(game, unit));
             }
         }
         action
@@ -359,14 +368,15 @@ impl Turn {
 /// How many of `attackers`, up to three, could follow up an attack by `unit` on `target`.
 fn helpers(game: &Game, attackers: &[&Unit], unit: &Unit, target: Hex) -> u8 {
     let close = |other: &&&Unit| {
-        other.hex != unit.hex && game.board().distance(other.hex, target) <= lunge(other.kind)
+        other.hex != unit.hex
+            && game.board().distance(other.hex, target) <= stride_before_attack(other.kind)
     };
     attackers.iter().filter(close).take(3).count() as u8
 }
 
 /// Has the script play the current player's turn.
-pub(crate) fn play_turn(game: &mut Game, outlook: Outlook, dice: &mut SeededDice) {
-    let mut turn = Turn::new(game, outlook, &[]);
+pub(crate) fn play_turn(game: &mut Game, assessment: Assessment, dice: &mut SeededDice) {
+    let mut turn = Turn::new(game, assessment, &[]);
     while game.ending().is_none() && turn.when == (game.round(), game.current()) {
         let action = turn.next(game);
         play_rolled(game, action, dice);

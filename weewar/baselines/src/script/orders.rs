@@ -5,14 +5,15 @@ use tempi_rules::{Action, Class, Game, Hex, Stage, Unit};
 use super::{Threats, threatens};
 use crate::advice::captures::Capture;
 use crate::advice::orders::Advice;
-use crate::outlook::{Errand, Outlook};
+use crate::assessment::{Assessment, Errand};
 use crate::sense::{
-    Axial, Harm, Odds, Row, Worth, chance, guard, punch, stride, striking_distance, whole,
+    Axial, Damage, Odds, TurnField, Worth, attack_strength, chance, defence_strength, stride,
+    striking_distance, whole,
 };
 
 /// What a unit does where its move ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Deed {
+pub(crate) enum OrderKind {
     Wait,
     Attack(Hex),
     Capture,
@@ -23,7 +24,7 @@ pub(crate) enum Deed {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Order {
     pub to: Hex,
-    pub deed: Deed,
+    pub kind: OrderKind,
     /// What the place, and a capture or repair there, is worth.
     pub place: f32,
     /// What an attack gains at once.
@@ -40,11 +41,11 @@ impl Order {
     /// The action, unless the unit is to stay as it is.
     pub fn action(&self, from: Hex) -> Option<Action> {
         let to = self.to;
-        match self.deed {
-            Deed::Wait => (to != from).then_some(Action::Move { from, to }),
-            Deed::Attack(target) => Some(Action::Attack { from, to, target }),
-            Deed::Capture => Some(Action::Capture { from, to }),
-            Deed::Repair => Some(Action::Repair { at: from }),
+        match self.kind {
+            OrderKind::Wait => (to != from).then_some(Action::Move { from, to }),
+            OrderKind::Attack(target) => Some(Action::Attack { from, to, target }),
+            OrderKind::Capture => Some(Action::Capture { from, to }),
+            OrderKind::Repair => Some(Action::Repair { at: from }),
         }
     }
 }
@@ -52,12 +53,12 @@ impl Order {
 /// A unit that is about to choose.
 pub(crate) struct Mover<'a> {
     pub(super) game: &'a Game,
-    pub(super) outlook: &'a Outlook,
+    pub(super) assessment: &'a Assessment,
     pub(super) threats: &'a Threats,
     pub(super) unit: Unit,
     pub(super) worth: Worth,
     pub(super) errand: Option<&'a Errand>,
-    pub(super) way: &'a Row,
+    pub(super) way: &'a TurnField,
     /// What a turn nearer to its goal is worth.
     pub pace: f32,
     pub caution: f32,
@@ -65,24 +66,29 @@ pub(crate) struct Mover<'a> {
     /// Hexes with a gain or a cost of their own: beside capturers, and in the way of others.
     pub(super) marks: Vec<(Hex, f32)>,
     /// The ways to the buildings where it matters most, and what it is worth on each.
-    pub(super) posts: Vec<(&'a Row, f32)>,
+    pub(super) posts: Vec<(&'a TurnField, f32)>,
     pub(super) advice: Option<Advice<'a>>,
 }
 
 impl<'a> Mover<'a> {
-    pub fn new(game: &'a Game, outlook: &'a Outlook, threats: &'a Threats, unit: &Unit) -> Self {
-        let worth = outlook.worth(game, unit);
-        let errand = outlook.errand(unit.hex).filter(|_| unit.kind.can_capture());
+    pub fn new(
+        game: &'a Game,
+        assessment: &'a Assessment,
+        threats: &'a Threats,
+        unit: &Unit,
+    ) -> Self {
+        let worth = assessment.worth(game, unit);
+        let errand = assessment.errand(unit.hex).filter(|_| unit.kind.can_capture());
         let way = match errand {
-            Some(errand) => outlook.atlas.march(unit.kind, errand.site),
-            None => outlook.front(game, unit),
+            Some(errand) => assessment.distances.march(unit.kind, errand.site),
+            None => assessment.front(game, unit),
         };
-        let pace = outlook.pace(game, unit);
+        let pace = assessment.pace(game, unit);
         let near = threats.near(game, unit.hex, stride(unit.kind) + 1);
-        let caution = if near.is_empty() { 0.0 } else { outlook.caution(game, unit) };
+        let caution = if near.is_empty() { 0.0 } else { assessment.caution(game, unit) };
         let mut mover = Self {
             game,
-            outlook,
+            assessment,
             threats,
             unit: *unit,
             worth,
@@ -96,12 +102,12 @@ impl<'a> Mover<'a> {
             advice: None,
         };
         mover.mark();
-        if outlook.weights.presence > 0.0 && errand.is_none() {
+        if assessment.weights.presence > 0.0 && errand.is_none() {
             mover.find_posts();
         }
-        if let Some(briefing) = &outlook.briefing {
+        if let Some(summary) = &assessment.summary {
             let ways = [Some(way), mover.posts.first().map(|post| post.0)];
-            let advice = Advice::new(game, outlook, briefing, unit, errand, ways);
+            let advice = Advice::new(game, assessment, summary, unit, errand, ways);
             mover.caution *= advice.caution;
             mover.advice = Some(advice);
         }
@@ -110,7 +116,7 @@ impl<'a> Mover<'a> {
 
     /// What an enemy is worth as a target for this unit.
     pub fn prize(&self, enemy: &Unit) -> Worth {
-        let worth = self.outlook.worth(self.game, enemy);
+        let worth = self.assessment.worth(self.game, enemy);
         self.advice.as_ref().map_or(worth, |advice| advice.prize(enemy, worth))
     }
 
@@ -120,20 +126,22 @@ impl<'a> Mover<'a> {
     }
 
     pub(super) fn zeal(&self) -> f32 {
-        self.outlook.weights.zeal * self.outlook.lead.clamp(1.0, 3.0).sqrt()
+        self.assessment.weights.zeal * self.assessment.lead.clamp(1.0, 3.0).sqrt()
     }
 
     /// What an attack from `to` deals and takes.
     #[inline]
-    pub(super) fn exchange(&self, to: Hex, enemy: &Unit) -> (Harm, Harm) {
+    pub(super) fn exchange(&self, to: Hex, enemy: &Unit) -> (Damage, Damage) {
         let Self { game, unit, .. } = *self;
         let (board, odds) = (game.board(), Odds::get());
         let (here, there) = (board.terrain(to), board.terrain(enemy.hex));
-        let aim = chance(punch(unit.kind, here, enemy.class()), guard(enemy, there))
-            + i32::from(game.gang_up(to, enemy.hex));
+        let aim =
+            chance(attack_strength(unit.kind, here, enemy.class()), defence_strength(enemy, there))
+                + i32::from(game.gang_up(to, enemy.hex));
         let answers = !enemy.is_capturing()
             && enemy.kind.can_hit(unit.class(), board.distance(to, enemy.hex));
-        let answer = chance(punch(enemy.kind, there, unit.class()), guard(&unit, here));
+        let answer =
+            chance(attack_strength(enemy.kind, there, unit.class()), defence_strength(&unit, here));
         (
             odds.harm(unit.quantity, aim, enemy.quantity),
             odds.harm(if answers { enemy.quantity } else { 0 }, answer, unit.quantity),
@@ -141,7 +149,7 @@ impl<'a> Mover<'a> {
     }
 
     fn is_bound_for(&self, hex: Hex) -> bool {
-        self.errand.is_some_and(|errand| self.outlook.sites[errand.site].hex == hex)
+        self.errand.is_some_and(|errand| self.assessment.sites[errand.site].hex == hex)
     }
 
     pub(super) fn as_capture(&self, hex: Hex, survives: f32) -> Capture<'_> {
@@ -158,20 +166,20 @@ impl<'a> Mover<'a> {
 
     /// The chance that a capture on `hex` outlives two enemy turns, and what it then wins.
     pub fn capture(&self, hex: Hex) -> (f32, f32) {
-        let Self { game, outlook, threats, unit, .. } = *self;
-        let site = outlook.site(hex).expect("only a building can be captured");
+        let Self { game, assessment, threats, unit, .. } = *self;
+        let site = assessment.site(hex).expect("only a building can be captured");
         let at = Axial::of(game.board(), hex);
         let mut taker = unit;
         (taker.hex, taker.capture_left) = (hex, 2);
-        let defence = guard(&taker, game.board().terrain(hex));
+        let defence = defence_strength(&taker, game.board().terrain(hex));
         let mut damage = 0.0;
-        for menace in
-            threats.menaces.iter().filter(|menace| menace.unit.kind.attack(Class::Soft) > 0)
+        for threat in
+            threats.enemies.iter().filter(|threat| threat.unit.kind.attack(Class::Soft) > 0)
         {
-            let Unit { kind, quantity, .. } = menace.unit;
-            let turns = if menace.approach(menace.reach(), at, Class::Soft).is_some() {
+            let Unit { kind, quantity, .. } = threat.unit;
+            let turns = if threat.approach(threat.reach(), at, Class::Soft).is_some() {
                 1.6
-            } else if (menace.at - at).length() <= stride(kind) + striking_distance(kind).min(5) {
+            } else if (threat.at - at).length() <= stride(kind) + striking_distance(kind).min(5) {
                 0.5
             } else {
                 continue;
@@ -181,7 +189,7 @@ impl<'a> Mover<'a> {
                     .harm(quantity, chance(kind.attack(Class::Soft).into(), defence), 10)
                     .mean;
         }
-        damage *= outlook.weights.peril * (1.5 - site.control);
+        damage *= assessment.weights.peril * (1.5 - site.control);
         let survives = (1.0 - damage / f32::from(unit.quantity) * 0.6).clamp(0.05, 1.0);
         (survives, site.stake)
     }
@@ -194,8 +202,8 @@ impl<'a> Mover<'a> {
         let gain = (survives * stake - 0.6 * self.worth.at(self.unit.quantity).min(stake))
             * if self.is_bound_for(hex) { 0.6 } else { 0.15 };
         let advice =
-            |briefing| self.as_capture(hex, survives).advice(self.game, self.outlook, briefing);
-        let gain = gain + self.outlook.briefing.as_deref().map_or(0.0, advice);
+            |summary| self.as_capture(hex, survives).advice(self.game, self.assessment, summary);
+        let gain = gain + self.assessment.summary.as_deref().map_or(0.0, advice);
         (Worth { point: 0.055 * hoped, life: 0.35 * hoped }, gain)
     }
 
@@ -237,8 +245,8 @@ impl<'a> Mover<'a> {
         helpers: impl Fn(Hex) -> u8,
         mut visit: impl FnMut(Order) -> f32,
     ) {
-        let Self { game, outlook, unit, .. } = *self;
-        let (board, weights, advice) = (game.board(), &outlook.weights, self.advice.as_ref());
+        let Self { game, assessment, unit, .. } = *self;
+        let (board, weights, advice) = (game.board(), &assessment.weights, self.advice.as_ref());
         let in_range = |other: &&Unit| threatens(game, &unit, other);
         let targets = game.units().iter().filter(|_| unit.can_attack()).filter(in_range);
         let targets: Vec<_> = targets.map(|enemy| (enemy, self.prize(enemy))).collect();
@@ -246,25 +254,25 @@ impl<'a> Mover<'a> {
         for &to in [unit.hex].iter().chain(hexes) {
             let place = self.place(to);
             let place = place + advice.map_or(0.0, |advice| advice.place(to, place));
-            let mut offer = |deed, place: f32, battle: f32, risk: &dyn Fn() -> f32| {
-                let place = place + self.whim(to, deed);
+            let mut offer = |kind, place: f32, battle: f32, risk: &dyn Fn() -> f32| {
+                let place = place + self.noise(to, kind);
                 // Practice learns from the captures that it passes up too.
-                if place + battle > bar || deed == Deed::Capture {
-                    bar = visit(Order { to, deed, place, battle, risk: risk() });
+                if place + battle > bar || kind == OrderKind::Capture {
+                    bar = visit(Order { to, kind, place, battle, risk: risk() });
                 }
             };
-            offer(Deed::Wait, place, 0.0, &|| self.risk(to, unit.quantity, None));
+            offer(OrderKind::Wait, place, 0.0, &|| self.risk(to, unit.quantity, None));
             if unit.stage == Stage::Ready {
                 let gain = if to == unit.hex { game.repair_gain(&unit, to) } else { 0 };
                 if gain > 0 {
                     let mended = weights.repair * self.worth.point * f32::from(gain)
                         + advice.map_or(0.0, |advice| advice.repair);
-                    offer(Deed::Repair, place + mended, 0.0, &|| {
+                    offer(OrderKind::Repair, place + mended, 0.0, &|| {
                         self.risk(to, unit.quantity + gain, None)
                     });
                 }
                 if unit.kind.can_capture() && game.can_capture(&unit, to) {
-                    offer(Deed::Capture, place + self.capturing(to).1, 0.0, &|| 0.0);
+                    offer(OrderKind::Capture, place + self.capturing(to).1, 0.0, &|| 0.0);
                 }
             }
             if to != unit.hex && !unit.kind.attacks_after_move() {
@@ -289,7 +297,7 @@ impl<'a> Mover<'a> {
                 };
                 let quantity = whole(f32::from(unit.quantity) - taken.mean);
                 let risk = || (1.0 - taken.kill) * self.risk(to, quantity, Some((enemy.hex, left)));
-                offer(Deed::Attack(enemy.hex), place, battle, &risk);
+                offer(OrderKind::Attack(enemy.hex), place, battle, &risk);
             }
         }
     }

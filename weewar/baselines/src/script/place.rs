@@ -3,19 +3,19 @@
 use tempi_rules::{Class, Hex, MAX_QUANTITY, Terrain};
 
 use super::Mover;
-use crate::outlook::nearness;
-use crate::sense::{Axial, Row, stride};
+use crate::assessment::nearness;
+use crate::sense::{Axial, TurnField, stride};
 
 /// The buildings that one unit keeps in mind.
 const POSTS: usize = 4;
 
 impl Mover<'_> {
     pub(super) fn find_posts(&mut self) {
-        let Self { outlook, unit, .. } = *self;
-        let force = 4.0 * outlook.weights.presence * self.worth.at(unit.quantity);
-        let pull = |post: &(&Row, f32)| post.1 * nearness(0.6 * post.0.turns(unit.hex));
-        for (index, site) in outlook.sites.iter().enumerate() {
-            let post = (outlook.atlas.rough_march(unit.kind, index), force * site.leverage);
+        let Self { assessment, unit, .. } = *self;
+        let force = 4.0 * assessment.weights.presence * self.worth.at(unit.quantity);
+        let pull = |post: &(&TurnField, f32)| post.1 * nearness(0.6 * post.0.turns(unit.hex));
+        for (index, site) in assessment.sites.iter().enumerate() {
+            let post = (assessment.distances.rough_march(unit.kind, index), force * site.leverage);
             let place = self.posts.partition_point(|better| pull(better) >= pull(&post));
             if place < POSTS {
                 self.posts.truncate(POSTS - 1);
@@ -25,18 +25,19 @@ impl Mover<'_> {
     }
 
     pub(super) fn mark(&mut self) {
-        let Self { game, outlook, unit, .. } = *self;
+        let Self { game, assessment, unit, .. } = *self;
         let board = game.board();
         let close = |hex| board.distance(hex, unit.hex) <= stride(unit.kind) + 2;
         for errand in
-            outlook.errands.iter().filter(|errand| errand.unit != unit.hex && close(errand.stop))
+            assessment.errands.iter().filter(|errand| errand.unit != unit.hex && close(errand.stop))
         {
             if game.unit(errand.unit).is_some_and(|capturer| capturer.points().0 > 0) {
-                let arrives = errand.stop == outlook.sites[errand.site].hex;
+                let arrives = errand.stop == assessment.sites[errand.site].hex;
                 self.marks.push((errand.stop, -errand.pace * if arrives { 2.0 } else { 0.5 }));
             }
         }
-        for site in outlook.sites.iter().filter(|site| !self.near.is_empty() && close(site.hex)) {
+        for site in assessment.sites.iter().filter(|site| !self.near.is_empty() && close(site.hex))
+        {
             if !game
                 .unit(site.hex)
                 .is_some_and(|other| other.owner == unit.owner && other.is_capturing())
@@ -46,11 +47,11 @@ impl Mover<'_> {
             for hex in board.neighbours(site.hex) {
                 let at = Axial::of(board, hex);
                 let enters = |&index: &usize| {
-                    let menace = &self.threats.menaces[index];
-                    (at - menace.at).disc(0) & menace.reach() != 0
+                    let threat = &self.threats.enemies[index];
+                    (at - threat.at).disc(0) & threat.reach() != 0
                 };
                 if self.near.iter().any(enters) {
-                    self.marks.push((hex, outlook.weights.screen * site.stake));
+                    self.marks.push((hex, assessment.weights.screen * site.stake));
                 }
             }
         }
@@ -63,16 +64,19 @@ impl Mover<'_> {
 
     /// What it is worth to end the turn on a hex, whatever the enemy does.
     pub(super) fn place(&self, hex: Hex) -> f32 {
-        let Self { game, outlook, unit, .. } = *self;
-        let (weights, terrain) = (&outlook.weights, game.board().terrain(hex));
+        let Self { game, assessment, unit, .. } = *self;
+        let (weights, terrain) = (&assessment.weights, game.board().terrain(hex));
         let here = self.turns(unit.hex);
         let turns = self.turns(hex).min(here + 4.0);
         // A capturer gains nothing from ground that does not save it a whole turn.
         let rounded = |turns: f32| {
             if self.errand.is_some() { 0.7 * turns.ceil() + 0.3 * turns } else { turns }
         };
-        let mut place =
-            if here < Row::NEVER { self.pace * (rounded(here) - rounded(turns)) } else { 0.0 };
+        let mut place = if here < TurnField::NEVER {
+            self.pace * (rounded(here) - rounded(turns))
+        } else {
+            0.0
+        };
         place += self.marks.iter().filter(|mark| mark.0 == hex).map(|mark| mark.1).sum::<f32>();
         place += self
             .posts
@@ -96,12 +100,13 @@ impl Mover<'_> {
                 };
                 if credits >= cheapest {
                     let share = if terrain == Terrain::Base { 1.0 } else { 0.5 };
-                    place -= weights.block * share * outlook.budget.clamp(75.0, 900.0);
+                    place -= weights.block * share * assessment.budget.clamp(75.0, 900.0);
                 }
             }
             Some(owner) if game.is_playing(owner) => {
-                place +=
-                    weights.siege * outlook.pay * if terrain == Terrain::Base { 1.0 } else { 0.4 };
+                place += weights.siege
+                    * assessment.pay
+                    * if terrain == Terrain::Base { 1.0 } else { 0.4 };
             }
             _ => {}
         }

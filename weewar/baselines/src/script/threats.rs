@@ -2,8 +2,10 @@
 
 use tempi_rules::{Game, Hex, Unit};
 
-use crate::outlook::Outlook;
-use crate::sense::{Axial, Menace, Odds, Worth, chance, guard, punch, striking_distance, whole};
+use crate::assessment::Assessment;
+use crate::sense::{
+    Axial, Odds, Threat, Worth, attack_strength, chance, defence_strength, striking_distance, whole,
+};
 
 /// How much of the gain from a target that it already has an enemy gives up to take another.
 const DISTRACTION: f32 = 0.75;
@@ -14,8 +16,8 @@ pub(crate) const GANG_UP: f32 = 1.6;
 /// Every enemy that can act, as our units take their places one by one.
 #[derive(Clone)]
 pub(crate) struct Threats {
-    pub menaces: Vec<Menace>,
-    /// For each menace, its gain from the best target among the units that have taken their places.
+    pub enemies: Vec<Threat>,
+    /// For each threat, its gain from the best target among the units that have taken their places.
     offered: Vec<f32>,
 }
 
@@ -30,48 +32,49 @@ pub(crate) struct Danger {
 
 impl Threats {
     /// Our units that cannot move, and those on `staying`, have taken their places.
-    pub fn new(game: &Game, outlook: &Outlook, staying: &[Hex]) -> Self {
+    pub fn new(game: &Game, assessment: &Assessment, staying: &[Hex]) -> Self {
         let active = game
             .units()
             .iter()
-            .filter(|unit| outlook.is_hostile(game, unit) && !unit.is_capturing());
-        let menace =
-            |unit| Menace::new(&outlook.atlas, game.board(), unit, outlook.worth(game, unit));
-        let mut menaces: Vec<_> = active.map(menace).collect();
+            .filter(|unit| assessment.is_hostile(game, unit) && !unit.is_capturing());
+        let threat = |unit| {
+            Threat::new(&assessment.distances, game.board(), unit, assessment.worth(game, unit))
+        };
+        let mut enemies: Vec<_> = active.map(threat).collect();
         // As a good player attacks: from afar first, then with the strongest.
-        menaces.sort_by_key(|menace| {
-            let Unit { kind, quantity, hex, .. } = menace.unit;
+        enemies.sort_by_key(|threat| {
+            let Unit { kind, quantity, hex, .. } = threat.unit;
             (kind.stats().range_max == 1, u32::MAX - kind.cost().0 * u32::from(quantity), hex)
         });
-        let mut threats = Self { offered: vec![0.0; menaces.len()], menaces };
+        let mut threats = Self { offered: vec![0.0; enemies.len()], enemies };
         for unit in game
-            .units_of(outlook.me)
+            .units_of(assessment.me)
             .filter(|unit| unit.points().0 == 0 || staying.contains(&unit.hex))
         {
-            threats.settle(game, unit, outlook.worth(game, unit));
+            threats.settle(game, unit, assessment.worth(game, unit));
         }
         threats
     }
 
-    /// The menaces that could reach a unit that moves `steps` from `hex`.
+    /// The enemies that could reach a unit that moves `steps` from `hex`.
     pub fn near(&self, game: &Game, hex: Hex, steps: u32) -> Vec<usize> {
         let at = Axial::of(game.board(), hex);
-        let reaches = |menace: &Menace| {
-            (menace.at - at).length() <= steps + striking_distance(menace.unit.kind)
+        let reaches = |threat: &Threat| {
+            (threat.at - at).length() <= steps + striking_distance(threat.unit.kind)
         };
-        (0..self.menaces.len()).filter(|&index| reaches(&self.menaces[index])).collect()
+        (0..self.enemies.len()).filter(|&index| reaches(&self.enemies[index])).collect()
     }
 
     /// Notes that one of our units will stay where it is.
     pub fn settle(&mut self, game: &Game, unit: &Unit, worth: Worth) {
         let at = Axial::of(game.board(), unit.hex);
-        for index in 0..self.menaces.len() {
-            if (self.menaces[index].at - at).length()
-                > striking_distance(self.menaces[index].unit.kind)
+        for index in 0..self.enemies.len() {
+            if (self.enemies[index].at - at).length()
+                > striking_distance(self.enemies[index].unit.kind)
             {
                 continue;
             }
-            self.menaces[index].obstruct(at, (!unit.is_capturing()).then_some(unit.kind));
+            self.enemies[index].obstruct(at, (!unit.is_capturing()).then_some(unit.kind));
             let offered = std::mem::take(&mut self.offered[index]);
             self.offered[index] = offered.max(self.danger(game, &[index], unit, worth).cost);
         }
@@ -79,18 +82,18 @@ impl Threats {
 
     /// Notes what an attack has left of the enemy on a hex.
     pub fn refresh(&mut self, game: &Game, hex: Hex) {
-        let Some(index) = self.menaces.iter().position(|menace| menace.unit.hex == hex) else {
+        let Some(index) = self.enemies.iter().position(|threat| threat.unit.hex == hex) else {
             return;
         };
         if let Some(unit) = game.unit(hex) {
-            self.menaces[index].unit.quantity = unit.quantity;
+            self.enemies[index].unit.quantity = unit.quantity;
         } else {
-            self.menaces.remove(index);
+            self.enemies.remove(index);
             self.offered.remove(index);
         }
     }
 
-    /// What the menaces in `near` would do to `unit`, one after the other.
+    /// What the enemies in `near` would do to `unit`, one after the other.
     #[inline]
     pub fn danger(&self, game: &Game, near: &[usize], unit: &Unit, worth: Worth) -> Danger {
         self.danger_after(game, near, unit, worth, None)
@@ -107,23 +110,30 @@ impl Threats {
     ) -> Danger {
         let (odds, on) = (Odds::get(), game.board().terrain(unit.hex));
         let (at, class, defence) =
-            (Axial::of(game.board(), unit.hex), unit.class(), guard(unit, on));
+            (Axial::of(game.board(), unit.hex), unit.class(), defence_strength(unit, on));
         let (mut danger, mut gang_up, mut close) = (Danger::default(), 0.0, 0);
         for &index in near {
-            let menace = &self.menaces[index];
-            let Some(approach) = menace.approach(menace.reach(), at, class) else { continue };
-            let enemy = &menace.unit;
+            let threat = &self.enemies[index];
+            let Some(approach) = threat.approach(threat.reach(), at, class) else { continue };
+            let enemy = &threat.unit;
             let strength =
                 wounded.filter(|hit| hit.0 == enemy.hex).map_or(enemy.quantity, |hit| hit.1);
             if strength == 0 || (approach.distance == 1 && close >= 3) {
                 continue;
             }
             let left = whole(f32::from(unit.quantity) - danger.damage);
-            let harm = odds.harm(strength, chance(approach.punch, defence) + gang_up as i32, left);
+            let harm = odds.harm(
+                strength,
+                chance(approach.attack_strength, defence) + gang_up as i32,
+                left,
+            );
             let mut gain = worth.lost(harm) * if enemy.kind.attacks_twice() { 1.6 } else { 1.0 };
             if !unit.is_capturing() && unit.kind.can_hit(enemy.class(), approach.distance) {
-                let answer = chance(punch(unit.kind, on, enemy.class()), approach.guard);
-                gain -= menace.worth.lost(odds.harm(left, answer, strength));
+                let answer = chance(
+                    attack_strength(unit.kind, on, enemy.class()),
+                    approach.defence_strength,
+                );
+                gain -= threat.worth.lost(odds.harm(left, answer, strength));
             }
             if gain > 0.0 {
                 danger.cost += (gain - DISTRACTION * self.offered[index]).max(0.15 * gain);

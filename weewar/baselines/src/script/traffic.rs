@@ -3,7 +3,7 @@
 use tempi_rules::{Action, Game, Hex, Stage, Terrain, Unit};
 
 use super::{Mover, Order, Threats};
-use crate::outlook::Outlook;
+use crate::assessment::Assessment;
 use crate::sense::Axial;
 
 /// The most units that are asked whether they can make way for one.
@@ -12,7 +12,7 @@ const MOST_ASKED: usize = 48;
 /// The friends who have yet to move, and whose hexes `unit` could move to once they have.
 pub(crate) fn friends_in_reach<'a>(
     game: &'a Game,
-    outlook: &Outlook,
+    assessment: &Assessment,
     unit: &Unit,
 ) -> Vec<&'a Unit> {
     let (board, class) = (game.board(), unit.kind.class());
@@ -34,8 +34,9 @@ pub(crate) fn friends_in_reach<'a>(
             .filter(shut)
             .fold(blocked, |all, &hex| all | offset(hex).disc(0));
     }
-    let reach = outlook.atlas.patch(class, unit.hex).flood(unit.points().0, blocked, controlled)
-        & !Axial::CENTRE;
+    let reach =
+        assessment.distances.window(class, unit.hex).flood(unit.points().0, blocked, controlled)
+            & !Axial::CENTRE;
     let movable = game.units_of(unit.owner).filter(|friend| friend.points().0 > 0);
     movable.filter(|friend| offset(friend.hex).disc(0) & reach != 0).collect()
 }
@@ -43,18 +44,18 @@ pub(crate) fn friends_in_reach<'a>(
 /// Moves by which friends clear a hex for `unit`, last move first, and its order for that hex.
 ///
 /// There is an answer only if the unit gains more over `otherwise` than the others lose.
-pub(crate) fn shove(
+pub(crate) fn make_way(
     game: &Game,
-    outlook: &Outlook,
+    assessment: &Assessment,
     threats: &Threats,
     unit: &Unit,
     otherwise: &Order,
 ) -> Option<(Vec<Action>, Order)> {
-    let mover = Mover::new(game, outlook, threats, unit);
+    let mover = Mover::new(game, assessment, threats, unit);
     let yields = |friend: &&Unit| {
-        friend.stage == Stage::Ready && 1.3 * outlook.pace(game, friend) < mover.pace
+        friend.stage == Stage::Ready && 1.3 * assessment.pace(game, friend) < mover.pace
     };
-    let hexes: Vec<_> = friends_in_reach(game, outlook, unit)
+    let hexes: Vec<_> = friends_in_reach(game, assessment, unit)
         .into_iter()
         .filter(yields)
         .map(|friend| friend.hex)
@@ -70,14 +71,14 @@ pub(crate) fn shove(
         let &(friend, _) = asked.get(index)?;
         let free = game.reach(friend);
         if free.is_empty() {
-            for next in friends_in_reach(game, outlook, friend) {
+            for next in friends_in_reach(game, assessment, friend) {
                 if next.hex != unit.hex && asked.iter().all(|entry| entry.0.hex != next.hex) {
                     asked.push((next, Some(index)));
                 }
             }
             continue;
         }
-        let leaver = Mover::new(game, outlook, threats, friend);
+        let leaver = Mover::new(game, assessment, threats, friend);
         let (exit, stay) = (leaver.best(&free, true)?, leaver.best(&[], false)?);
         if index == 0 && stay.score() - exit.score() > gain {
             return None;

@@ -5,9 +5,9 @@ use rand_pcg::Pcg32;
 use tempi_rules::Hex;
 
 use super::budget::Budget;
-use super::judge::{Judge, Plan};
 use super::problem::{Choice, MOST_PIECES, Problem};
-use crate::script::{Deed, Order};
+use super::score::{Plan, Scorer};
+use crate::script::{Order, OrderKind};
 
 /// How many pieces one change may push out of their hexes, one after the other.
 const KNOCK_ON: u32 = 3;
@@ -16,17 +16,17 @@ impl Plan {
     /// The plan nearest to `orders`, which name each unit by its hex. Other units stay.
     pub fn from_orders(problem: &Problem, orders: &[(Hex, Order)]) -> Self {
         let pieces = &problem.pieces;
-        let find = |piece: usize, to, deed| {
+        let find = |piece: usize, to, kind| {
             pieces[piece]
                 .choices
                 .iter()
-                .position(|choice| (choice.order.to, choice.order.deed) == (to, deed))
+                .position(|choice| (choice.order.to, choice.order.kind) == (to, kind))
         };
         let mut plan =
             Self { picks: [0; MOST_PIECES], priority: std::array::from_fn(|piece| piece as u8) };
         for (index, piece) in pieces.iter().enumerate() {
             plan.picks[index] =
-                find(index, piece.unit.hex, Deed::Wait).expect("staying is always kept") as u8;
+                find(index, piece.unit.hex, OrderKind::Wait).expect("staying is always kept") as u8;
         }
         // A unit whose hex is not yet free gets a second try once the others have moved.
         for (from, order) in orders.iter().chain(orders) {
@@ -34,7 +34,7 @@ impl Plan {
                 continue;
             };
             let Some(pick) =
-                find(piece, order.to, order.deed).or(find(piece, order.to, Deed::Wait))
+                find(piece, order.to, order.kind).or(find(piece, order.to, OrderKind::Wait))
             else {
                 continue;
             };
@@ -173,11 +173,11 @@ pub(super) fn improve(
     budget: Budget,
     rng: &mut Pcg32,
 ) -> Plan {
-    let mut judge = Judge::new(problem);
+    let mut scorer = Scorer::new(problem);
     let worth =
         problem.pieces.iter().map(|piece| piece.choices[0].stance.worth.at(piece.unit.quantity));
     let heat = heat * worth.sum::<f32>() / problem.pieces.len() as f32;
-    let mut now = (start, judge.score(&start, f32::MIN).expect("the first plan can be played"));
+    let mut now = (start, scorer.score(&start, f32::MIN).expect("the first plan can be played"));
     let mut best = now;
     // A few tries for each piece are worth an overdraft, and a small fight is soon exhausted.
     let pieces = problem.pieces.len() as u64;
@@ -192,7 +192,7 @@ pub(super) fn improve(
         };
         let left = 1.0 - done as f32 / tries as f32;
         let bar = now.1 + heat * left * left * libm::logf(rng.random::<f32>().max(1e-9));
-        if let Some(score) = judge.score(&next, bar).filter(|&score| score >= bar) {
+        if let Some(score) = scorer.score(&next, bar).filter(|&score| score >= bar) {
             now = (next, score);
             if score > best.1 {
                 best = now;

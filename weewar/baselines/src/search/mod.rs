@@ -3,14 +3,15 @@
 //! The script drafts a whole turn. Annealing then changes who goes where, in which order and hitting
 //! what, scoring each plan by the exact odds of its battles and the enemy's best reply. After every
 //! roll of the dice the rest of the turn is planned again. While the armies are small for the
-//! budget, several plans made in different moods are first played out, and the evaluation picks one.
+//! budget, several plans made with perturbed weights are first played out, and the evaluation
+//! picks one.
 
 mod anneal;
 mod budget;
-mod judge;
 mod playout;
 mod practice;
 mod problem;
+mod score;
 mod turn;
 
 use std::sync::Arc;
@@ -22,7 +23,7 @@ use tempi_rules::{Action, Game, SeededDice};
 
 use self::budget::{Budget, script_work};
 use self::turn::Turn;
-use crate::outlook::Outlook;
+use crate::assessment::Assessment;
 use crate::script;
 use crate::weights::Weights;
 
@@ -63,14 +64,14 @@ impl Search {
             Instant::now().checked_add(limit.mul_f32(0.65).saturating_sub(reserve))
         });
         let mut budget = Budget { work: self.work, deadline };
-        let outlook = script::assess(game, self.weights.clone());
-        if !(1.0 / DECIDED..DECIDED).contains(&outlook.lead) {
+        let assessment = script::assess(game, self.weights.clone());
+        if !(1.0 / DECIDED..DECIDED).contains(&assessment.lead) {
             budget.work = budget.work.min(ROUTINE);
         }
         let mut rest = budget;
-        match playout::choose(game, &outlook, rest.take(0.85), &mut self.rng) {
+        match playout::choose(game, &assessment, rest.take(0.85), &mut self.rng) {
             Some(turn) => turn.with_budget(rest),
-            None => Turn::new(game, outlook, budget),
+            None => Turn::new(game, assessment, budget),
         }
     }
 }
@@ -78,12 +79,12 @@ impl Search {
 /// Plays the current player's turn with so much work, and no playouts.
 pub(crate) fn play_turn(
     game: &mut Game,
-    outlook: Outlook,
+    assessment: Assessment,
     work: u64,
     rng: &mut Pcg32,
     dice: &mut SeededDice,
 ) {
-    let mut turn = Turn::new(game, outlook, Budget { work, deadline: None });
+    let mut turn = Turn::new(game, assessment, Budget { work, deadline: None });
     while game.ending().is_none() && turn.is_for(game) {
         let action = turn.next(game, rng);
         script::play_rolled(game, action, dice);

@@ -8,8 +8,8 @@ use tempi_rules::{Action, Game, SeededDice};
 
 use super::budget::{Budget, script_work};
 use super::turn::Turn;
-use crate::network::Trial;
-use crate::outlook::Outlook;
+use crate::assessment::Assessment;
+use crate::network::Exploration;
 use crate::weights::Weights;
 use crate::{script, value};
 
@@ -28,19 +28,19 @@ const FEWEST: u64 = 8;
 /// The most turns that are drafted.
 const MOST_DRAFTS: u64 = 16;
 
-/// The log-odds by which a turn made in some mood must beat our own, since playouts are noisy.
+/// The log-odds by which a turn with perturbed weights must beat our own, as playouts are noisy.
 const OWN_EDGE: f32 = 0.03;
 
 /// The best of several turns, if the budget allows for a comparison.
 ///
-/// The first is planned with our own weights, the others in some mood.
+/// The first is planned with our own weights, the others with perturbed ones.
 pub(super) fn choose(
     game: &Game,
-    outlook: &Outlook,
+    assessment: &Assessment,
     mut budget: Budget,
     rng: &mut Pcg32,
 ) -> Option<Turn> {
-    let weights = outlook.weights.clone();
+    let weights = assessment.weights.clone();
     let (players, units) = (game.players().count() as u64, game.units().len() as u64);
     // A few units can be followed for long; a big battle soon turns to noise.
     let foresight = weights.foresight * libm::cbrtf(budget.work as f32 / 2e6);
@@ -58,16 +58,16 @@ pub(super) fn choose(
         if index > 0 && drafting.is_late() {
             break;
         }
-        let outlook = match index {
-            0 => outlook.clone(),
+        let assessment = match index {
+            0 => assessment.clone(),
             _ => script::assess_exploring(
                 game,
-                Arc::new(mood(&weights, rng)),
-                Trial::fancy(rng.random()),
+                Arc::new(perturb(&weights, rng)),
+                Exploration::without_notes(rng.random()),
             ),
         };
         let share = if index == 0 { 0.25 } else { 1.0 / (wanted - index) as f32 };
-        let mut turn = Turn::new(game, outlook, drafting.take(share));
+        let mut turn = Turn::new(game, assessment, drafting.take(share));
         let actions = turn.draft(game, rng);
         if candidates.iter().all(|other| other.actions != actions) {
             candidates.push(Candidate {
@@ -105,19 +105,19 @@ pub(super) fn choose(
 }
 
 /// Our weights, made bolder or warier, greedier or not, and with other tastes in units.
-fn mood(weights: &Weights, rng: &mut Pcg32) -> Weights {
-    let mut mood = weights.clone();
+fn perturb(weights: &Weights, rng: &mut Pcg32) -> Weights {
+    let mut perturbed = weights.clone();
     let spread = weights.moodiness;
-    let mut whim = || spread * rng.random_range(-1.0..1.0);
-    mood.embolden(0.6 * whim());
-    mood.covet(0.6 * whim());
-    mood.presence *= libm::expf(whim());
-    mood.stretch = (mood.stretch + 0.4 * whim()).clamp(0.0, 0.95);
-    mood.thrift = (mood.thrift + 0.25 * whim()).clamp(0.0, 1.0);
-    for taste in &mut mood.taste {
-        *taste += 0.3 * whim();
+    let mut noise = || spread * rng.random_range(-1.0..1.0);
+    perturbed.add_aggression(0.6 * noise());
+    perturbed.add_greed(0.6 * noise());
+    perturbed.presence *= libm::expf(noise());
+    perturbed.stretch = (perturbed.stretch + 0.4 * noise()).clamp(0.0, 0.95);
+    perturbed.thrift = (perturbed.thrift + 0.25 * noise()).clamp(0.0, 1.0);
+    for taste in &mut perturbed.taste {
+        *taste += 0.3 * noise();
     }
-    mood
+    perturbed
 }
 
 /// The log-odds of a win after `actions` and some rounds in which the script plays for everyone.
@@ -147,17 +147,17 @@ fn play_out(
         let mut log_odds = None;
         while log_odds.is_none() && game.ending().is_none() && game.is_playing(me) {
             // No rival plays just as we would, so a plan must hold against other builds and errands.
-            let outlook = match game.current() == me {
+            let assessment = match game.current() == me {
                 true => script::assess(&game, weights.clone()),
                 false => script::assess_exploring(
                     &game,
                     weights.clone(),
-                    Trial::fancy(seed ^ game.round()),
+                    Exploration::without_notes(seed ^ game.round()),
                 ),
             };
-            log_odds = (game.current() == me).then(|| value::log_odds(&game, &outlook));
+            log_odds = (game.current() == me).then(|| value::log_odds(&game, &assessment));
             if log_odds.is_none() || round < rounds {
-                script::play_turn(&mut game, outlook, &mut dice);
+                script::play_turn(&mut game, assessment, &mut dice);
             }
         }
         total += weight

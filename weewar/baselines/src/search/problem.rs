@@ -2,10 +2,11 @@
 
 use tempi_rules::{Class, Game, Hex, Stage, Terrain, Unit};
 
-use crate::outlook::Outlook;
-use crate::script::{Deed, Mover, Order, Threats, threatens, traffic};
+use crate::assessment::Assessment;
+use crate::script::{Mover, Order, OrderKind, Threats, threatens, traffic};
 use crate::sense::{
-    Axial, Menace, Odds, Worth, chance, guard, lunge, punch, stride, striking_distance,
+    Axial, Odds, Threat, Worth, attack_strength, chance, defence_strength, stride,
+    stride_before_attack, striking_distance,
 };
 
 /// The most units that are planned together. A longer front is taken stretch by stretch.
@@ -23,7 +24,7 @@ pub(super) struct Stance {
     pub unit: Unit,
     pub at: Axial,
     pub terrain: Terrain,
-    pub guard: i32,
+    pub defence_strength: i32,
     pub worth: Worth,
     /// How much the enemy's gain from attacking it counts.
     pub caution: f32,
@@ -65,7 +66,7 @@ pub(super) struct Piece {
 pub(super) struct Foe {
     pub unit: Unit,
     pub worth: Worth,
-    pub menace: Option<Menace>,
+    pub threat: Option<Threat>,
 }
 
 pub(super) struct Problem {
@@ -86,37 +87,37 @@ impl Problem {
     /// The next stretch of the front, if any unit in contact has yet to act.
     ///
     /// The units on `staying` have chosen not to.
-    pub fn new(game: &Game, outlook: &Outlook, staying: &[Hex]) -> Option<Self> {
-        let threats = Threats::new(game, outlook, staying);
-        let mut units = engaged(game, outlook, &threats, staying)?;
+    pub fn new(game: &Game, assessment: &Assessment, staying: &[Hex]) -> Option<Self> {
+        let threats = Threats::new(game, assessment, staying);
+        let mut units = engaged(game, assessment, &threats, staying)?;
         let share_of_front = (MOST_PIECES as f32 / units.len() as f32).min(1.0);
         units.truncate(MOST_PIECES);
-        let (board, weights) = (game.board(), &outlook.weights);
+        let (board, weights) = (game.board(), &assessment.weights);
         let close = |hex, steps: u32| {
             units.iter().any(|unit| board.distance(unit.hex, hex) <= steps + stride(unit.kind))
         };
-        let menaces = threats
-            .menaces
+        let enemies = threats
+            .enemies
             .iter()
-            .filter(|menace| close(menace.unit.hex, striking_distance(menace.unit.kind)));
+            .filter(|threat| close(threat.unit.hex, striking_distance(threat.unit.kind)));
         let foe =
-            |menace: &Menace| Foe { unit: menace.unit, worth: menace.worth, menace: Some(*menace) };
+            |threat: &Threat| Foe { unit: threat.unit, worth: threat.worth, threat: Some(*threat) };
         let mut problem = Self {
             pieces: Vec::new(),
             fixed: Vec::new(),
-            foes: menaces.map(foe).collect(),
+            foes: enemies.map(foe).collect(),
             prizes: Vec::new(),
             share_of_front,
-            zeal: weights.plan_zeal * outlook.lead.clamp(1.0, 3.0).sqrt(),
+            zeal: weights.plan_zeal * assessment.lead.clamp(1.0, 3.0).sqrt(),
             follow_up: weights.follow_up,
         };
         let reached = |hex, class| {
             let at = Axial::of(board, hex);
-            let mut menaces = problem.foes.iter().filter_map(|foe| foe.menace.as_ref());
-            menaces.any(|menace| menace.approach(menace.reach(), at, class).is_some())
+            let mut enemies = problem.foes.iter().filter_map(|foe| foe.threat.as_ref());
+            enemies.any(|threat| threat.approach(threat.reach(), at, class).is_some())
         };
         let placed = game
-            .units_of(outlook.me)
+            .units_of(assessment.me)
             .filter(|unit| unit.points().0 == 0 || staying.contains(&unit.hex));
         let exposed =
             placed.filter(|unit| reached(unit.hex, unit.class()) && !units.contains(unit));
@@ -124,16 +125,16 @@ impl Problem {
             Stance::new(
                 game,
                 unit,
-                outlook.worth(game, unit),
-                Mover::new(game, outlook, &threats, unit).caution * weights.wariness,
+                assessment.worth(game, unit),
+                Mover::new(game, assessment, &threats, unit).caution * weights.wariness,
             )
         };
         let fixed = exposed.map(stance).collect();
-        for site in &outlook.sites {
+        for site in &assessment.sites {
             let vacant = game.unit(site.hex).is_none_or(|unit| units.contains(&unit));
-            let ours = game.owner(site.hex) == Some(outlook.me);
+            let ours = game.owner(site.hex) == Some(assessment.me);
             let will_build =
-                ours && outlook.budget >= 75.0 && board.terrain(site.hex) == Terrain::Base;
+                ours && assessment.budget >= 75.0 && board.terrain(site.hex) == Terrain::Base;
             if vacant
                 && !will_build
                 && (ours || game.owner(site.hex).is_none())
@@ -147,7 +148,7 @@ impl Problem {
         }
         problem.fixed = fixed;
         for unit in &units {
-            let piece = problem.piece(game, outlook, &threats, unit, &units);
+            let piece = problem.piece(game, assessment, &threats, unit, &units);
             problem.pieces.push(piece);
         }
         Some(problem)
@@ -156,14 +157,14 @@ impl Problem {
     fn piece(
         &mut self,
         game: &Game,
-        outlook: &Outlook,
+        assessment: &Assessment,
         threats: &Threats,
         unit: &Unit,
         units: &[&Unit],
     ) -> Piece {
-        let weights = &outlook.weights;
-        let mover = Mover::new(game, outlook, threats, unit);
-        let friends = traffic::friends_in_reach(game, outlook, unit)
+        let weights = &assessment.weights;
+        let mover = Mover::new(game, assessment, threats, unit);
+        let friends = traffic::friends_in_reach(game, assessment, unit)
             .into_iter()
             .filter(|friend| units.contains(friend));
         let hexes: Vec<_> =
@@ -188,21 +189,23 @@ impl Problem {
         let stay = orders[0];
         orders.sort_by(|a, b| promise(b).total_cmp(&promise(a)));
         orders.truncate(MOST_CHOICES);
-        if !orders.iter().any(|order| (order.to, order.deed) == (stay.to, Deed::Wait)) {
+        if !orders.iter().any(|order| (order.to, order.kind) == (stay.to, OrderKind::Wait)) {
             orders.push(stay);
         }
         let flies_on = unit.stage == Stage::Ready && unit.class() == Class::Air;
         let caution = mover.caution * weights.wariness * if flies_on { 0.7 } else { 1.0 };
         let choice = |order: Order| {
-            let (mut there, mut worth) = (*unit, outlook.worth(game, unit));
+            let (mut there, mut worth) = (*unit, assessment.worth(game, unit));
             there.hex = order.to;
             let mut strike = None;
-            match order.deed {
-                Deed::Wait => {}
-                Deed::Repair => there.quantity += game.repair_gain(unit, unit.hex),
-                Deed::Capture => (there.capture_left, worth) = (2, mover.capturing(order.to).0),
-                Deed::Attack(target) => {
-                    strike = Some(self.strike(game, outlook, &mover, &there, target))
+            match order.kind {
+                OrderKind::Wait => {}
+                OrderKind::Repair => there.quantity += game.repair_gain(unit, unit.hex),
+                OrderKind::Capture => {
+                    (there.capture_left, worth) = (2, mover.capturing(order.to).0)
+                }
+                OrderKind::Attack(target) => {
+                    strike = Some(self.strike(game, assessment, &mover, &there, target))
                 }
             }
             let after =
@@ -218,7 +221,7 @@ impl Problem {
     fn strike(
         &mut self,
         game: &Game,
-        outlook: &Outlook,
+        assessment: &Assessment,
         mover: &Mover,
         unit: &Unit,
         target: Hex,
@@ -226,7 +229,11 @@ impl Problem {
         let board = game.board();
         let enemy = game.unit(target).expect("an order names a real target");
         let foe = self.foes.iter().position(|foe| foe.unit.hex == target).unwrap_or_else(|| {
-            self.foes.push(Foe { unit: *enemy, worth: outlook.worth(game, enemy), menace: None });
+            self.foes.push(Foe {
+                unit: *enemy,
+                worth: assessment.worth(game, enemy),
+                threat: None,
+            });
             self.foes.len() - 1
         });
         let (here, there) = (board.terrain(unit.hex), board.terrain(target));
@@ -237,10 +244,16 @@ impl Problem {
         Strike {
             foe,
             side: side.map_or(AFAR, |side| side as u8),
-            aim: chance(punch(unit.kind, here, enemy.class()), guard(enemy, there))
-                + i32::from(game.gang_up(unit.hex, target)),
-            answer: answers
-                .then(|| chance(punch(enemy.kind, there, unit.class()), guard(unit, here))),
+            aim: chance(
+                attack_strength(unit.kind, here, enemy.class()),
+                defence_strength(enemy, there),
+            ) + i32::from(game.gang_up(unit.hex, target)),
+            answer: answers.then(|| {
+                chance(
+                    attack_strength(enemy.kind, there, unit.class()),
+                    defence_strength(unit, here),
+                )
+            }),
             shots: 1 + u8::from(unit.kind.attacks_twice() && unit.stage == Stage::Ready),
             prize: mover.prize(enemy),
             care: mover.care(),
@@ -267,7 +280,7 @@ impl Stance {
             unit: *unit,
             at: Axial::of(game.board(), unit.hex),
             terrain,
-            guard: guard(unit, terrain),
+            defence_strength: defence_strength(unit, terrain),
             worth,
             caution,
         }
@@ -277,7 +290,7 @@ impl Stance {
 /// Units that can attack or be attacked, around the first of them.
 fn engaged<'a>(
     game: &'a Game,
-    outlook: &Outlook,
+    assessment: &Assessment,
     threats: &Threats,
     staying: &[Hex],
 ) -> Option<Vec<&'a Unit>> {
@@ -286,9 +299,9 @@ fn engaged<'a>(
         |unit: &&Unit| (unit.points().0 > 0 || unit.can_attack()) && !staying.contains(&unit.hex);
     let gap = |unit: &Unit| {
         let at = Axial::of(board, unit.hex);
-        let exposed = threats.menaces.iter().filter_map(|menace| {
-            let (kind, distance) = (menace.unit.kind, (menace.at - at).length());
-            let radius = lunge(kind) + u32::from(kind.stats().range_max);
+        let exposed = threats.enemies.iter().filter_map(|threat| {
+            let (kind, distance) = (threat.unit.kind, (threat.at - at).length());
+            let radius = stride_before_attack(kind) + u32::from(kind.stats().range_max);
             (distance <= stride(unit.kind) + radius).then_some(distance)
         });
         let armed =
@@ -296,7 +309,7 @@ fn engaged<'a>(
         exposed.chain(armed.map(|other| board.distance(unit.hex, other.hex))).min()
     };
     let mut units: Vec<_> = game
-        .units_of(outlook.me)
+        .units_of(assessment.me)
         .filter(active)
         .filter_map(|unit| Some((gap(unit)?, unit)))
         .collect();
@@ -308,9 +321,9 @@ fn engaged<'a>(
 /// What a ranged unit on `hex` threatens for its next turn: enemies in range, or a step from it.
 fn overwatch(game: &Game, threats: &Threats, unit: &Unit, hex: Hex) -> f32 {
     let (board, at) = (game.board(), Axial::of(game.board(), hex));
-    let threat = |menace: &Menace| {
-        let (enemy, range) = (&menace.unit, unit.kind.range(menace.unit.class())?);
-        let distance = (menace.at - at).length();
+    let gain = |threat: &Threat| {
+        let (enemy, range) = (&threat.unit, unit.kind.range(threat.unit.class())?);
+        let distance = (threat.at - at).length();
         let share = match distance.saturating_sub((*range.end()).into()) {
             _ if distance < (*range.start()).into() => return None,
             0 => 1.0,
@@ -318,14 +331,16 @@ fn overwatch(game: &Game, threats: &Threats, unit: &Unit, hex: Hex) -> f32 {
             2 => 0.25,
             _ => return None,
         };
-        let aim =
-            chance(unit.kind.attack(enemy.class()).into(), guard(enemy, board.terrain(enemy.hex)));
-        Some(share * menace.worth.lost(Odds::get().harm(unit.quantity, aim + 1, enemy.quantity)))
+        let aim = chance(
+            unit.kind.attack(enemy.class()).into(),
+            defence_strength(enemy, board.terrain(enemy.hex)),
+        );
+        Some(share * threat.worth.lost(Odds::get().harm(unit.quantity, aim + 1, enemy.quantity)))
     };
     let (most, all) = threats
-        .menaces
+        .enemies
         .iter()
-        .filter_map(threat)
+        .filter_map(gain)
         .fold((0.0, 0.0), |(most, all), one| (one.max(most), all + one));
     most + 0.2 * (all - most).min(2.0 * most)
 }

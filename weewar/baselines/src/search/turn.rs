@@ -4,18 +4,18 @@ use rand_pcg::Pcg32;
 use tempi_rules::{Action, Game, Hex, Seat};
 
 use super::budget::Budget;
-use super::judge::Plan;
 use super::problem::Problem;
+use super::score::Plan;
 use super::{anneal, practice};
-use crate::outlook::Outlook;
-use crate::script::{self, Deed, Order};
+use crate::assessment::Assessment;
+use crate::script::{self, Order, OrderKind};
 
 /// With such a lead only captures are left, and the script is the better at clearing their way.
 const MOPPING_UP: f32 = 12.0;
 
 pub(super) struct Turn {
     when: (u32, Seat),
-    outlook: Outlook,
+    assessment: Assessment,
     budget: Budget,
     /// What is left of the plan, the next order first, each with its unit's hex.
     orders: Vec<(Hex, Order)>,
@@ -32,10 +32,10 @@ pub(super) struct Turn {
 }
 
 impl Turn {
-    pub fn new(game: &Game, outlook: Outlook, budget: Budget) -> Self {
+    pub fn new(game: &Game, assessment: Assessment, budget: Budget) -> Self {
         Self {
             when: (game.round(), game.current()),
-            outlook,
+            assessment,
             budget,
             orders: Vec::new(),
             stale: true,
@@ -60,7 +60,7 @@ impl Turn {
         self.replans = false;
         self.plan(game, rng);
         let mut rehearsal = Self {
-            outlook: self.outlook.clone(),
+            assessment: self.assessment.clone(),
             orders: self.orders.clone(),
             staying: Vec::new(),
             rear: None,
@@ -88,33 +88,33 @@ impl Turn {
             let (from, order) = self.orders.remove(0);
             match order.action(from) {
                 Some(action) if game.check(action).is_ok() => {
-                    self.stale = self.replans && matches!(order.deed, Deed::Attack(_));
+                    self.stale = self.replans && matches!(order.kind, OrderKind::Attack(_));
                     return action;
                 }
                 // Its target has fallen, and it gets a new order once the others have had theirs.
-                Some(_) if !self.replans && matches!(order.deed, Deed::Attack(_)) => {}
+                Some(_) if !self.replans && matches!(order.kind, OrderKind::Attack(_)) => {}
                 _ => self.staying.push(from),
             }
         }
     }
 
     fn plan(&mut self, game: &Game, rng: &mut Pcg32) {
-        let weights = self.outlook.weights.clone();
-        let searching = self.outlook.lead < MOPPING_UP && !self.budget.is_late();
+        let weights = self.assessment.weights.clone();
+        let searching = self.assessment.lead < MOPPING_UP && !self.budget.is_late();
         let Some(problem) =
-            searching.then(|| Problem::new(game, &self.outlook, &self.staying)).flatten()
+            searching.then(|| Problem::new(game, &self.assessment, &self.staying)).flatten()
         else {
             self.rear =
-                Some(script::Turn::new(game, self.outlook.with_new_fronts(), &self.staying));
+                Some(script::Turn::new(game, self.assessment.with_new_fronts(), &self.staying));
             return;
         };
         let heat = weights.heat * if self.orders.is_empty() { 1.0 } else { weights.reheat };
         if !self.planned {
             self.orders =
-                script::Turn::new(game, self.outlook.clone(), &self.staying).rehearse(game);
+                script::Turn::new(game, self.assessment.clone(), &self.staying).draft_orders(game);
         }
         let attacks =
-            self.orders.iter().filter(|order| matches!(order.1.deed, Deed::Attack(_))).count();
+            self.orders.iter().filter(|order| matches!(order.1.kind, OrderKind::Attack(_))).count();
         let share = match self.planned {
             false if !self.replans => 0.9,
             false => weights.first,
@@ -123,8 +123,8 @@ impl Turn {
         let budget = self.budget.take(share * problem.share_of_front);
         let start = Plan::from_orders(&problem, &self.orders);
         let mut plan = anneal::improve(&problem, start, heat, budget, rng);
-        if !self.planned && self.outlook.practice().is_some() {
-            plan = practice::review(game, &self.outlook, &problem, plan);
+        if !self.planned && self.assessment.practice().is_some() {
+            plan = practice::review(game, &self.assessment, &problem, plan);
         }
         self.orders = plan.orders(&problem);
         // Once the budget is spent, the plan stands whatever the dice do.

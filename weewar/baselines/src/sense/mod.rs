@@ -1,14 +1,16 @@
 //! What the bots know about a position: odds, distances in turns, and threats.
 
-mod atlas;
-mod menace;
+mod distances;
 mod odds;
+mod threat;
 mod window;
 
-pub(crate) use atlas::{Atlas, Metric, Row};
-pub(crate) use menace::{Approach, Menace};
-pub(crate) use odds::{Harm, Odds, Worth, bite, chance, guard, punch, whole};
-pub(crate) use window::{Axial, Patch};
+pub(crate) use distances::{Metric, TurnDistances, TurnField};
+pub(crate) use odds::{
+    Damage, Odds, Worth, attack_strength, chance, damage_share, defence_strength, whole,
+};
+pub(crate) use threat::{Approach, Threat};
+pub(crate) use window::{Axial, TerrainWindow};
 
 use tempi_rules::UnitKind;
 
@@ -20,7 +22,7 @@ pub(crate) fn stride(kind: UnitKind) -> u32 {
 }
 
 /// The same in a move that ends in an attack.
-pub(crate) fn lunge(kind: UnitKind) -> u32 {
+pub(crate) fn stride_before_attack(kind: UnitKind) -> u32 {
     if kind.attacks_after_move() { stride(kind) } else { 0 }
 }
 

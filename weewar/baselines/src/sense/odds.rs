@@ -12,7 +12,7 @@ const CHANCES: usize = 21;
 
 /// What one side's fire does to its target.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Harm {
+pub(crate) struct Damage {
     /// The mean loss.
     pub mean: f32,
     /// The chance that the target is destroyed.
@@ -21,7 +21,7 @@ pub(crate) struct Harm {
 
 /// Tables by the shooter's quantity and its chance of a hit, in twentieths.
 pub(crate) struct Odds {
-    harm: [[[Harm; QUANTITIES]; CHANCES]; QUANTITIES],
+    harm: [[[Damage; QUANTITIES]; CHANCES]; QUANTITIES],
     losses: [[[f32; QUANTITIES]; CHANCES]; QUANTITIES],
 }
 
@@ -36,7 +36,7 @@ impl Odds {
             };
             let harm = |quantity, chance, target| {
                 let fire = fire(quantity, chance, target);
-                Harm { mean: fire.mean() as f32, kill: fire.kill_chance() as f32 }
+                Damage { mean: fire.mean() as f32, kill: fire.kill_chance() as f32 }
             };
             Box::new(Odds {
                 harm: from_fn(|q| from_fn(|chance| from_fn(|target| harm(q, chance, target)))),
@@ -51,7 +51,7 @@ impl Odds {
     }
 
     #[inline]
-    pub fn harm(&self, quantity: u8, chance: i32, target: u8) -> Harm {
+    pub fn harm(&self, quantity: u8, chance: i32, target: u8) -> Damage {
         self.harm[usize::from(quantity)][chance.clamp(0, 20) as usize][usize::from(target)]
     }
 
@@ -70,33 +70,33 @@ pub(crate) fn whole(quantity: f32) -> u8 {
 
 /// A shooter's strength against a class, with its terrain.
 #[inline]
-pub(crate) fn punch(kind: UnitKind, on: Terrain, target: Class) -> i32 {
+pub(crate) fn attack_strength(kind: UnitKind, on: Terrain, target: Class) -> i32 {
     i32::from(kind.attack(target)) + i32::from(on.attack_bonus(kind.class()))
 }
 
 /// A target's defence, with its terrain.
 #[inline]
-pub(crate) fn guard(unit: &Unit, on: Terrain) -> i32 {
+pub(crate) fn defence_strength(unit: &Unit, on: Terrain) -> i32 {
     let armour = if unit.is_capturing() { 2 } else { unit.kind.stats().defence };
     i32::from(armour) + i32::from(on.defence_bonus(unit.class()))
 }
 
 /// The chance of a hit in twentieths, before it is clamped.
 #[inline]
-pub(crate) fn chance(punch: i32, guard: i32) -> i32 {
-    10 + punch - guard
+pub(crate) fn chance(attack_strength: i32, defence_strength: i32) -> i32 {
+    10 + attack_strength - defence_strength
 }
 
 /// The share of `target` that `kind` destroys in one attack between fresh units, with some help.
 #[inline]
-pub(crate) fn bite(kind: UnitKind, target: UnitKind) -> f32 {
-    static BITES: LazyLock<[[f32; KINDS]; KINDS]> = LazyLock::new(|| {
-        UnitKind::ALL.map(|kind| UnitKind::ALL.map(|target| work_out_bite(kind, target)))
+pub(crate) fn damage_share(kind: UnitKind, target: UnitKind) -> f32 {
+    static SHARES: LazyLock<[[f32; KINDS]; KINDS]> = LazyLock::new(|| {
+        UnitKind::ALL.map(|kind| UnitKind::ALL.map(|target| work_out_damage_share(kind, target)))
     });
-    BITES[kind.index()][target.index()]
+    SHARES[kind.index()][target.index()]
 }
 
-fn work_out_bite(kind: UnitKind, target: UnitKind) -> f32 {
+fn work_out_damage_share(kind: UnitKind, target: UnitKind) -> f32 {
     match kind.attack(target.class()) {
         0 => 0.0,
         attack => {
@@ -123,7 +123,7 @@ impl Worth {
     }
 
     #[inline]
-    pub fn lost(self, harm: Harm) -> f32 {
+    pub fn lost(self, harm: Damage) -> f32 {
         self.point * harm.mean + self.life * harm.kill
     }
 }
@@ -147,7 +147,10 @@ mod tests {
                 let fight =
                     Fight::new(Fighter::new(kind, 8, on), target.fighter(there), distance, 1);
                 let Some(fight) = fight else { continue };
-                let chance = chance(punch(kind, on, target.class()), guard(&target, there)) + 1;
+                let chance = chance(
+                    attack_strength(kind, on, target.class()),
+                    defence_strength(&target, there),
+                ) + 1;
                 let harm = Odds::get().harm(8, chance, 6);
                 assert_eq!(
                     harm.mean,

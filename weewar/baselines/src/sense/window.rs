@@ -97,25 +97,25 @@ impl Axial {
 
 /// The terrain around one hex, as one class finds it.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Patch {
+pub(crate) struct TerrainWindow {
     /// The places that cost 2, 3, 4, 5 and 6 points to enter.
     by_cost: [u128; 5],
     /// The places that add to attack and defence.
     pub cover: u128,
 }
 
-impl Patch {
+impl TerrainWindow {
     pub fn new(board: &Board, centre: Hex, class: Class) -> Self {
-        let mut patch = Self::default();
+        let mut window = Self::default();
         for hex in board.ring(centre, 0, RADIUS as u8) {
             let terrain = board.terrain(hex);
             let bit = (Axial::of(board, hex) - Axial::of(board, centre)).disc(0);
             if let Some(cost) = terrain.move_cost(class) {
-                patch.by_cost[usize::from(cost.0) - 2] |= bit;
-                patch.cover |= if terrain.attack_bonus(class) > 0 { bit } else { 0 };
+                window.by_cost[usize::from(cost.0) - 2] |= bit;
+                window.cover |= if terrain.attack_bonus(class) > 0 { bit } else { 0 };
             }
         }
-        patch
+        window
     }
 
     /// Where a move of `points` can end, with the centre. It never enters `blocked`, and stops in

@@ -36,8 +36,8 @@ pub fn self_play(
         let mut shaken = weights.clone();
         for (weight, tunable) in values_mut(&mut shaken).zip(tunables()) {
             let spread = if tunable.name.starts_with("taste_") { 3.0 } else { 1.0 };
-            let nudge = tunable.step * rng.random_range(-spread..spread);
-            *weight = (*weight + nudge).clamp(tunable.least, tunable.most);
+            let change = tunable.step * rng.random_range(-spread..spread);
+            *weight = (*weight + change).clamp(tunable.least, tunable.most);
         }
         trainee(bot, shaken)
     });

@@ -21,26 +21,26 @@ const SPARRING: f64 = 0.35;
 /// The rounds of a long game. The others are cut short, as their openings teach more for the time.
 const LONG: u32 = 70;
 
-/// What a result loses with each round that it takes.
-const HASTE: f32 = 0.992;
+/// What is left of a result for each round that it takes.
+const DISCOUNT: f32 = 0.992;
 
 /// By topic, how much of the credit for a round's surprise goes on to the round before. A move soon
 /// shows its worth; a build or an errand takes long.
-const PATIENCE: [f32; Topic::ALL.len()] = [0.7, 0.9, 0.75, 0.9, 0.85];
+const LAMBDA: [f32; Topic::ALL.len()] = [0.7, 0.9, 0.75, 0.9, 0.85];
 
-/// The credit for a rare choice, in notches for each nat. Without it, it would soon never be tried.
-const CURIOSITY: f32 = 0.2;
+/// The bonus for a rare choice, in logits for each nat. Without it, it would soon never be tried.
+const ENTROPY_BONUS: f32 = 0.2;
 
 /// About how much the result of an even game moves with a lead, as a share of both sides' strength.
 const RESULT_PER_STRENGTH: f32 = 4.5;
 
 /// How strongly each weight is drawn to 0.
-const FORGETTING: f32 = 0.02;
+const WEIGHT_DECAY: f32 = 0.02;
 
-/// What one game teaches.
-pub(super) struct Lesson {
+/// The gradients from one game.
+pub(super) struct Gradients {
     /// By topic, the change of weights that it calls for.
-    slopes: [Vec<f32>; Topic::ALL.len()],
+    gradient: [Vec<f32>; Topic::ALL.len()],
 }
 
 /// Networks in training, with the running averages of the Adam optimiser.
@@ -106,7 +106,7 @@ impl Learner {
     ///
     /// # Errors
     /// If the map cannot make a game for two.
-    pub fn practise(&self, scenario: &Scenario, seed: u64) -> Result<Lesson, SetupError> {
+    pub fn practise(&self, scenario: &Scenario, seed: u64) -> Result<Gradients, SetupError> {
         let mut rng = Pcg32::seed_from_u64(!seed);
         let sparring = rng.random_bool(SPARRING);
         let (mut game, seats) = self.set_up(scenario, sparring, &mut rng)?;
@@ -130,62 +130,66 @@ impl Learner {
             ));
         }
         let result = lead(&game);
-        let mut lesson = Lesson { slopes: Topic::ALL.map(|topic| vec![0.0; Network::size(topic)]) };
+        let mut gradients =
+            Gradients { gradient: Topic::ALL.map(|topic| vec![0.0; Network::size(topic)]) };
         for (turns, result) in turns.iter().zip([result, -result]) {
             // The evaluation sees more than the standing does, but a lead that lasts so long is a draw.
             let last = turns.last().filter(|_| result.abs() < 1.0).map_or(result, expected);
             let result = if game.round() > LONG { 0.3 * result } else { 0.3 * result + 0.7 * last };
-            self.review(turns, result, &mut lesson);
+            self.review(turns, result, &mut gradients);
         }
-        Ok(lesson)
+        Ok(gradients)
     }
 
     /// Goes back through one side's turns, crediting each with the surprises that followed it.
-    fn review(&self, turns: &[PracticeTurn], result: f32, lesson: &mut Lesson) {
+    fn review(&self, turns: &[PracticeTurn], result: f32, gradients: &mut Gradients) {
         let (mut next, mut credit) = (result, [0.0; Topic::ALL.len()]);
         for turn in turns.iter().rev() {
             let expected = expected(turn);
-            for (credit, patience) in credit.iter_mut().zip(PATIENCE) {
-                *credit = HASTE * (next + patience * *credit) - expected;
+            for (credit, lambda) in credit.iter_mut().zip(LAMBDA) {
+                *credit = DISCOUNT * (next + lambda * *credit) - expected;
             }
             next = expected;
-            let mut nudge = |topic: Topic, situation: &[f32], direction: &[f32], credit: f32| {
+            let mut add = |topic: Topic, inputs: &[f32], direction: &[f32], credit: f32| {
                 let index = topic as usize;
-                self.networks()[index].nudge(
-                    situation,
+                self.networks()[index].add_gradient(
+                    inputs,
                     direction,
                     credit,
-                    &mut lesson.slopes[index],
+                    &mut gradients.gradient[index],
                 );
             };
-            nudge(Topic::Prospects, &turn.situation, &[1.0], credit[Topic::Prospects as usize]);
+            add(Topic::Prospects, &turn.inputs, &[1.0], credit[Topic::Prospects as usize]);
             for note in &turn.notes {
                 // A small decision in a great war is mostly noise.
                 let weight = (1000.0 * note.stake / turn.strength).sqrt();
-                let notch =
+                let temperature =
                     RESULT_PER_STRENGTH * note.stake / turn.strength * (1.05 - expected * expected);
-                let credit = credit[note.topic as usize] + CURIOSITY * notch * note.rarity;
-                nudge(note.topic, &note.situation, &note.direction, weight * credit);
+                let credit =
+                    credit[note.topic as usize] + ENTROPY_BONUS * temperature * note.rarity;
+                add(note.topic, &note.inputs, &note.direction, weight * credit);
             }
         }
     }
 
     /// Changes the networks as some games call for. `rate` is about how far each weight moves.
-    pub fn learn(&mut self, lessons: &[Lesson], rate: f32) {
-        const MEMORY: (f32, f32) = (0.9, 0.998);
+    pub fn learn(&mut self, batch: &[Gradients], rate: f32) {
+        const BETAS: (f32, f32) = (0.9, 0.998);
         self.steps += 1;
         let mut networks = self.networks().clone();
-        let warmth = 1.0 - libm::powf(MEMORY.1, self.steps as f32);
+        let bias_correction = 1.0 - libm::powf(BETAS.1, self.steps as f32);
         for (topic, (network, averages)) in networks.iter_mut().zip(&mut self.averages).enumerate()
         {
             for (index, (weight, (mean, square))) in
                 network.weights.iter_mut().zip(averages).enumerate()
             {
-                let slope: f32 = lessons.iter().map(|lesson| lesson.slopes[topic][index]).sum();
-                *mean += (1.0 - MEMORY.0) * (slope - *mean);
-                *square += (1.0 - MEMORY.1) * (slope * slope - *square);
-                *weight +=
-                    rate * (*mean / ((*square / warmth).sqrt() + 1e-2) - FORGETTING * *weight);
+                let slope: f32 =
+                    batch.iter().map(|gradients| gradients.gradient[topic][index]).sum();
+                *mean += (1.0 - BETAS.0) * (slope - *mean);
+                *square += (1.0 - BETAS.1) * (slope * slope - *square);
+                *weight += rate
+                    * (*mean / ((*square / bias_correction).sqrt() + 1e-2)
+                        - WEIGHT_DECAY * *weight);
             }
         }
         baseline::set_networks(Arc::make_mut(&mut self.weights), networks);

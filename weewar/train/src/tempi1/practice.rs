@@ -63,12 +63,11 @@ impl Training for Practice {
             games.extend([(); GAMES].map(|()| (scenario, self.rng.random::<u64>())));
         }
         games.truncate((self.games - self.played) as usize);
-        let lessons =
-            games.par_iter().map(|&(scenario, seed)| self.learner.practise(scenario, seed));
-        let lessons = lessons.collect::<Result<Vec<_>, _>>()?;
+        let batch = games.par_iter().map(|&(scenario, seed)| self.learner.practise(scenario, seed));
+        let batch = batch.collect::<Result<Vec<_>, _>>()?;
         let done = self.played as f32 / self.games as f32;
-        self.learner.learn(&lessons, self.rate * (1.0 - (1.0 - SETTLING) * done));
-        self.played += lessons.len() as u32;
+        self.learner.learn(&batch, self.rate * (1.0 - (1.0 - SETTLING) * done));
+        self.played += batch.len() as u32;
         Ok(true)
     }
 }

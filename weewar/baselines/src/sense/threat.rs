@@ -2,14 +2,14 @@
 
 use tempi_rules::{Board, Class, Unit, UnitKind};
 
-use super::{Atlas, Axial, Patch, Worth, guard, punch};
+use super::{Axial, TerrainWindow, TurnDistances, Worth, attack_strength, defence_strength};
 
 /// What cover adds to the attack and to the defence of a unit that moves into it.
 const COVER: (i32, i32) = (2, 3);
 
 /// An enemy unit, and where it can go past those of our units that have taken their places.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Menace {
+pub(crate) struct Threat {
     pub unit: Unit,
     pub at: Axial,
     pub worth: Worth,
@@ -17,7 +17,7 @@ pub(crate) struct Menace {
     at_home: (i32, i32),
     /// By class: its greatest range, or 0.
     ranges: [u8; Class::ALL.len()],
-    patch: Patch,
+    window: TerrainWindow,
     blocked: u128,
     controlled: u128,
     reach: u128,
@@ -28,36 +28,36 @@ pub(crate) struct Menace {
 pub(crate) struct Approach {
     /// The places of its window from which it can do so equally well.
     pub from: u128,
-    pub punch: i32,
-    pub guard: i32,
+    pub attack_strength: i32,
+    pub defence_strength: i32,
     pub distance: u32,
 }
 
-impl Menace {
-    pub fn new(atlas: &Atlas, board: &Board, unit: &Unit, worth: Worth) -> Self {
+impl Threat {
+    pub fn new(distances: &TurnDistances, board: &Board, unit: &Unit, worth: Worth) -> Self {
         let (kind, on) = (unit.kind, board.terrain(unit.hex));
-        let mut menace = Self {
+        let mut threat = Self {
             unit: *unit,
             at: Axial::of(board, unit.hex),
             worth,
             at_home: (
-                punch(kind, on, Class::Soft) - i32::from(kind.attack(Class::Soft)),
-                guard(unit, on),
+                attack_strength(kind, on, Class::Soft) - i32::from(kind.attack(Class::Soft)),
+                defence_strength(unit, on),
             ),
             ranges: Class::ALL.map(|class| kind.range(class).map_or(0, |range| *range.end())),
-            patch: *atlas.patch(kind.class(), unit.hex),
+            window: *distances.window(kind.class(), unit.hex),
             blocked: 0,
             controlled: 0,
             reach: Axial::CENTRE,
         };
-        menace.flood();
-        menace
+        threat.flood();
+        threat
     }
 
     fn flood(&mut self) {
         if self.unit.kind.attacks_after_move() {
             self.reach =
-                self.patch.flood(self.unit.kind.stats().mobility.0, self.blocked, self.controlled);
+                self.window.flood(self.unit.kind.stats().mobility.0, self.blocked, self.controlled);
         }
     }
 
@@ -85,7 +85,7 @@ impl Menace {
             return self.reach;
         }
         let points = self.unit.kind.stats().mobility.0;
-        self.patch.flood(points, self.blocked | blocked, self.controlled | controlled)
+        self.window.flood(points, self.blocked | blocked, self.controlled | controlled)
     }
 
     /// The places from which it can shoot.
@@ -104,8 +104,13 @@ impl Menace {
         }
         let attack = i32::from(kind.attack(class));
         let at_home = |distance| {
-            let (bonus, guard) = self.at_home;
-            Approach { from: Axial::CENTRE, punch: attack + bonus, guard, distance }
+            let (bonus, defence_strength) = self.at_home;
+            Approach {
+                from: Axial::CENTRE,
+                attack_strength: attack + bonus,
+                defence_strength,
+                distance,
+            }
         };
         if !kind.attacks_after_move() {
             let distance = offset.length();
@@ -123,14 +128,24 @@ impl Menace {
         let defence = i32::from(kind.stats().defence);
         let afar = from & !offset.disc(1);
         Some(if range > 1 && afar != 0 {
-            Approach { from: afar, punch: attack, guard: defence, distance: range.into() }
-        } else if from & self.patch.cover != 0 {
-            let from = from & self.patch.cover;
-            Approach { from, punch: attack + COVER.0, guard: defence + COVER.1, distance: 1 }
+            Approach {
+                from: afar,
+                attack_strength: attack,
+                defence_strength: defence,
+                distance: range.into(),
+            }
+        } else if from & self.window.cover != 0 {
+            let from = from & self.window.cover;
+            Approach {
+                from,
+                attack_strength: attack + COVER.0,
+                defence_strength: defence + COVER.1,
+                distance: 1,
+            }
         } else if from == Axial::CENTRE {
             at_home(1)
         } else {
-            Approach { from, punch: attack, guard: defence, distance: 1 }
+            Approach { from, attack_strength: attack, defence_strength: defence, distance: 1 }
         })
     }
 }
@@ -150,7 +165,7 @@ mod tests {
         let map = Map::bundled("oasis").unwrap();
         let mut game = Game::new(map.clone(), &Settings::for_players(&map, 2).unwrap()).unwrap();
         let (mut rng, mut dice) = (Pcg32::seed_from_u64(1), SeededDice::new(1));
-        let (atlas, board) = (Atlas::of(&map, Metric::Turns), map.board());
+        let (distances, board) = (TurnDistances::of(&map, Metric::Turns), map.board());
         let mut held_up = 0;
         while game.round() < 40 && game.ending().is_none() {
             let mut actions = game.actions();
@@ -161,19 +176,19 @@ mod tests {
             for enemy in
                 game.units().iter().filter(mobile).filter(|unit| unit.owner != game.current())
             {
-                let mut menace = Menace::new(&atlas, board, enemy, Worth::default());
-                let unhindered = menace.reach;
+                let mut threat = Threat::new(&distances, board, enemy, Worth::default());
+                let unhindered = threat.reach;
                 for unit in game.units_of(game.current()) {
-                    menace.obstruct(
+                    threat.obstruct(
                         Axial::of(board, unit.hex),
                         (!unit.is_capturing()).then_some(unit.kind),
                     );
                 }
-                held_up += u32::from(menace.reach != unhindered);
-                let bit = |hex| (Axial::of(board, hex) - menace.at).disc(0);
+                held_up += u32::from(threat.reach != unhindered);
+                let bit = |hex| (Axial::of(board, hex) - threat.at).disc(0);
                 let by_rules = game.reach(enemy).into_iter().fold(0, |all, hex| all | bit(hex));
                 let friends = game.units_of(enemy.owner).fold(0, |all, unit| all | bit(unit.hex));
-                assert_eq!(menace.reach & !friends & !Axial::RIM, by_rules & !Axial::RIM);
+                assert_eq!(threat.reach & !friends & !Axial::RIM, by_rules & !Axial::RIM);
             }
         }
         assert!(held_up > 100);

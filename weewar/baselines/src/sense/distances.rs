@@ -7,9 +7,9 @@ use std::sync::{Arc, OnceLock};
 
 use tempi_rules::{Board, Class, Ground, Hex, Map, TurnMap, UnitKind};
 
-use super::{KINDS, Patch, stride};
+use super::{KINDS, TerrainWindow, stride};
 
-/// A thread starts a new atlas once the old one has grown to this size.
+/// A thread starts new tables once the old ones have grown to this size.
 const MOST_BYTES: usize = 24_000_000;
 
 /// With more buildings than this, neighbours share their tables for all but captures.
@@ -26,9 +26,9 @@ pub(crate) enum Metric {
 
 /// For each hex, the turns to some goals, with a fraction.
 #[derive(Clone, Debug)]
-pub(crate) struct Row(Box<[u16]>);
+pub(crate) struct TurnField(Box<[u16]>);
 
-impl Row {
+impl TurnField {
     const PARTS: f32 = 72.0;
     /// What a hex with no way to the goals reads, or more.
     pub const NEVER: f32 = 900.0;
@@ -85,32 +85,33 @@ impl Row {
 
 #[derive(Default)]
 struct Tables {
-    march: [OnceLock<Row>; KINDS],
-    fire: [OnceLock<Row>; KINDS],
+    march: [OnceLock<TurnField>; KINDS],
+    fire: [OnceLock<TurnField>; KINDS],
 }
 
 /// Turns between buildings and hexes, and the terrain around each hex.
-pub(crate) struct Atlas {
+pub(crate) struct TurnDistances {
     map: Arc<Map>,
     pub metric: Metric,
     /// By the building's place in [`Board::buildings`].
     tables: Vec<OnceLock<Box<Tables>>>,
     /// For each building, the one that stands in for it where a rough answer will do.
     landmarks: Vec<usize>,
-    patches: [OnceLock<Vec<OnceLock<Box<Patch>>>>; Class::ALL.len()],
+    windows: [OnceLock<Vec<OnceLock<Box<TerrainWindow>>>>; Class::ALL.len()],
     bytes: AtomicUsize,
 }
 
-impl Atlas {
-    /// The atlas of a map. Each thread keeps its last, so a bot holds none between its turns.
+impl TurnDistances {
+    /// The tables of a map. Each thread keeps its last, so a bot holds none between its turns.
     pub fn of(map: &Arc<Map>, metric: Metric) -> Arc<Self> {
         thread_local! {
-            static LAST: RefCell<[Option<Arc<Atlas>>; 2]> = const { RefCell::new([None, None]) };
+            static LAST: RefCell<[Option<Arc<TurnDistances>>; 2]> = const { RefCell::new([None, None]) };
         }
         LAST.with_borrow_mut(|last| {
             let last = &mut last[metric as usize];
-            last.take_if(|atlas| {
-                !Arc::ptr_eq(&atlas.map, map) || atlas.bytes.load(Ordering::Relaxed) > MOST_BYTES
+            last.take_if(|distances| {
+                !Arc::ptr_eq(&distances.map, map)
+                    || distances.bytes.load(Ordering::Relaxed) > MOST_BYTES
             });
             last.get_or_insert_with(|| Arc::new(Self::new(map, metric))).clone()
         })
@@ -132,7 +133,7 @@ impl Atlas {
             metric,
             tables: board.buildings().iter().map(|_| OnceLock::new()).collect(),
             landmarks: (1..).find_map(group).expect("one cell can hold the whole map"),
-            patches: Default::default(),
+            windows: Default::default(),
             bytes: AtomicUsize::new(0),
         }
     }
@@ -144,28 +145,28 @@ impl Atlas {
 
     /// The turns from every hex to a building.
     #[inline]
-    pub fn march(&self, kind: UnitKind, building: usize) -> &Row {
+    pub fn march(&self, kind: UnitKind, building: usize) -> &TurnField {
         self.tables[building].get_or_init(Box::default).march[kind.index()].get_or_init(|| {
             let board = self.map.board();
             let goal = board.buildings()[building];
             self.bytes.fetch_add(2 * board.slots(), Ordering::Relaxed);
             match self.metric {
                 Metric::Turns => {
-                    Row::from_turns(board, &Ground::terrain(board, kind).turns_to([goal]))
+                    TurnField::from_turns(board, &Ground::terrain(board, kind).turns_to([goal]))
                 }
-                Metric::Straight => Row::straight(board, kind, &[goal], 0),
+                Metric::Straight => TurnField::straight(board, kind, &[goal], 0),
             }
         })
     }
 
-    /// As [`Atlas::march`], but only roughly on a crowded map.
+    /// As [`TurnDistances::march`], but only roughly on a crowded map.
     #[inline]
-    pub fn rough_march(&self, kind: UnitKind, building: usize) -> &Row {
+    pub fn rough_march(&self, kind: UnitKind, building: usize) -> &TurnField {
         self.march(kind, self.landmarks[building])
     }
 
     /// About how many turns a unit built at a building needs to have each hex in range.
-    pub fn fire(&self, kind: UnitKind, building: usize) -> &Row {
+    pub fn fire(&self, kind: UnitKind, building: usize) -> &TurnField {
         let landmark = self.landmarks[building];
         self.tables[landmark].get_or_init(Box::default).fire[kind.index()].get_or_init(|| {
             let board = self.map.board();
@@ -174,10 +175,10 @@ impl Atlas {
         })
     }
 
-    pub fn patch(&self, class: Class, hex: Hex) -> &Patch {
+    pub fn window(&self, class: Class, hex: Hex) -> &TerrainWindow {
         let board = self.map.board();
-        let patches =
-            self.patches[class.index()].get_or_init(|| vec![OnceLock::new(); board.slots()]);
-        patches[hex.index()].get_or_init(|| Box::new(Patch::new(board, hex, class)))
+        let windows =
+            self.windows[class.index()].get_or_init(|| vec![OnceLock::new(); board.slots()]);
+        windows[hex.index()].get_or_init(|| Box::new(TerrainWindow::new(board, hex, class)))
     }
 }

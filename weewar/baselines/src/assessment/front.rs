@@ -2,8 +2,8 @@
 
 use tempi_rules::{Class, Game, Ground, Hex, Terrain, Unit, UnitKind};
 
-use super::Outlook;
-use crate::sense::{Metric, Row, bite};
+use super::Assessment;
+use crate::sense::{Metric, TurnField, damage_share};
 
 /// The turns that a unit goes out of its way for an enemy that it can beat.
 const MISMATCH: f32 = 2.5;
@@ -11,9 +11,9 @@ const MISMATCH: f32 = 2.5;
 /// A hex to go to, or with a class, an enemy to get within range of.
 type Goal = (Hex, Option<Class>);
 
-impl Outlook {
+impl Assessment {
     /// The turns from every hex to where a unit without an errand is needed.
-    pub fn front(&self, game: &Game, unit: &Unit) -> &Row {
+    pub fn front(&self, game: &Game, unit: &Unit) -> &TurnField {
         if unit.kind.class() == Class::Air && unit.quantity <= 5 {
             let row = self.airfields.get_or_init(|| {
                 let usable = |hex: &Hex| {
@@ -28,7 +28,7 @@ impl Outlook {
                     false,
                 )
             });
-            if row.turns(unit.hex) < Row::NEVER {
+            if row.turns(unit.hex) < TurnField::NEVER {
                 return row;
             }
         }
@@ -36,20 +36,22 @@ impl Outlook {
     }
 
     /// Sorts the goals by urgency, and lets the more urgent draw units from farther away.
-    fn draw_front(&self, game: &Game, kind: UnitKind) -> Row {
+    fn draw_front(&self, game: &Game, kind: UnitKind) -> TurnField {
         let (mut urgent, mut usual, mut poor) = (Vec::new(), Vec::new(), Vec::new());
         let price = |kind| self.weights.worth_of(kind).at(10);
         let enemies = game.units().iter().filter(|unit| self.is_hostile(game, unit));
         for enemy in enemies.filter(|enemy| kind.attack(enemy.class()) > 0) {
             let answered = kind.stats().range_max == 1 && enemy.kind.stats().range_min == 1;
             let taken = if answered {
-                bite(enemy.kind, kind) * f32::from(enemy.quantity) / 10.0
+                damage_share(enemy.kind, kind) * f32::from(enemy.quantity) / 10.0
             } else {
                 0.0
             };
             let list = if self.is_raiding(game, enemy) {
                 &mut urgent
-            } else if bite(kind, enemy.kind) * price(enemy.kind) >= 0.6 * taken * price(kind) {
+            } else if damage_share(kind, enemy.kind) * price(enemy.kind)
+                >= 0.6 * taken * price(kind)
+            {
                 &mut usual
             } else {
                 &mut poor
@@ -72,7 +74,7 @@ impl Outlook {
         let mut front = self.row(game, kind, &urgent, false);
         if !usual.is_empty() {
             let jammed =
-                self.atlas.metric == Metric::Turns && game.units_of(self.me).nth(7).is_some();
+                self.distances.metric == Metric::Turns && game.units_of(self.me).nth(7).is_some();
             let detour = if jammed { self.weights.detour } else { 0.0 };
             front.or_else(&self.row(game, kind, &usual, false), alarm + detour);
             if detour > 0.0 {
@@ -92,7 +94,7 @@ impl Outlook {
             let coming = || {
                 game.owner(site.hex) == Some(self.me)
                     && game.board().distance(site.hex, enemy.hex) <= 4
-                    && self.atlas.rough_march(enemy.kind, index).turns(enemy.hex) <= 1.0
+                    && self.distances.rough_march(enemy.kind, index).turns(enemy.hex) <= 1.0
             };
             if enemy.is_capturing() {
                 site.hex == enemy.hex && site.control > 0.2
@@ -105,14 +107,14 @@ impl Outlook {
 
     /// The turns to the nearest goal. `through_traffic` leaves out the places that friends at the
     /// front hold, so that a full pass sends the rest of the army round by another way.
-    fn row(&self, game: &Game, kind: UnitKind, goals: &[Goal], through_traffic: bool) -> Row {
+    fn row(&self, game: &Game, kind: UnitKind, goals: &[Goal], through_traffic: bool) -> TurnField {
         let board = game.board();
         if goals.is_empty() {
-            return Row::nowhere(board);
+            return TurnField::nowhere(board);
         }
-        if self.atlas.metric == Metric::Straight {
+        if self.distances.metric == Metric::Straight {
             let hexes: Vec<_> = goals.iter().map(|goal| goal.0).collect();
-            return Row::straight(board, kind, &hexes, u32::from(kind.stats().range_max) - 1);
+            return TurnField::straight(board, kind, &hexes, u32::from(kind.stats().range_max) - 1);
         }
         let mut ground = Ground::terrain(board, kind);
         if through_traffic {
@@ -130,6 +132,6 @@ impl Outlook {
                 Some(range) => places.extend(board.ring(hex, *range.start(), *range.end())),
             }
         }
-        Row::from_turns(board, &ground.turns_to(places))
+        TurnField::from_turns(board, &ground.turns_to(places))
     }
 }

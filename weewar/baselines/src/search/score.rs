@@ -2,7 +2,7 @@
 
 use super::problem::{AFAR, MOST_PIECES, Problem, Stance, Strike};
 use crate::script::GANG_UP;
-use crate::sense::{Approach, Axial, Harm, Odds, chance, punch, whole};
+use crate::sense::{Approach, Axial, Damage, Odds, attack_strength, chance, whole};
 
 /// A choice for each piece, and the order in which they act.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,7 +56,7 @@ impl Health {
 
     /// Takes harm that comes with the chance `likely`.
     #[inline]
-    fn suffer(&mut self, harm: Harm, likely: f32) {
+    fn suffer(&mut self, harm: Damage, likely: f32) {
         let survives = 1.0 - likely * harm.kill;
         self.quantity =
             ((self.quantity - likely * harm.mean) / survives.max(0.02)).clamp(1.0, self.quantity);
@@ -85,7 +85,7 @@ struct Victim<'a> {
 }
 
 /// Scores plans for one problem, reusing its buffers.
-pub(super) struct Judge<'a> {
+pub(super) struct Scorer<'a> {
     problem: &'a Problem,
     odds: &'static Odds,
     fresh: Vec<Target>,
@@ -98,7 +98,7 @@ pub(super) struct Judge<'a> {
     taken: Vec<Axial>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Scorer<'a> {
     pub fn new(problem: &'a Problem) -> Self {
         let target = |quantity: u8| {
             let mut chances = [0.0; 11];
@@ -161,7 +161,7 @@ impl<'a> Judge<'a> {
         let quantity = whole(health.quantity);
         let aim = strike.aim + i32::from(target.bonus[usize::from(strike.side)]);
         let losses = self.odds.losses(quantity, aim);
-        let (mut after, mut taken) = ([0.0; 11], Harm::default());
+        let (mut after, mut taken) = ([0.0; 11], Damage::default());
         for (before, &likely) in
             target.chances.iter().enumerate().skip(1).filter(|entry| *entry.1 > 0.003)
         {
@@ -170,7 +170,7 @@ impl<'a> Judge<'a> {
             }
             if let Some(answer) = strike.answer {
                 let harm = self.odds.harm(before as u8, answer, quantity);
-                taken = Harm {
+                taken = Damage {
                     mean: taken.mean + likely * harm.mean,
                     kill: taken.kill + likely * harm.kill,
                 };
@@ -179,7 +179,7 @@ impl<'a> Judge<'a> {
         let alive: f32 = after.iter().sum();
         let mean: f32 =
             after.iter().zip(0_u8..).map(|(likely, left)| likely * f32::from(left)).sum();
-        let dealt = Harm {
+        let dealt = Damage {
             mean: target.health.alive * target.health.quantity - mean,
             kill: target.health.alive - alive,
         };
@@ -198,8 +198,8 @@ impl<'a> Judge<'a> {
         self.repliers.clear();
         let pieces = self.problem.pieces.len();
         for (index, foe) in self.problem.foes.iter().enumerate() {
-            let Some(menace) =
-                foe.menace.as_ref().filter(|_| self.targets[index].health.alive > 0.05)
+            let Some(threat) =
+                foe.threat.as_ref().filter(|_| self.targets[index].health.alive > 0.05)
             else {
                 continue;
             };
@@ -212,14 +212,14 @@ impl<'a> Judge<'a> {
                 {
                     let Stance { unit, at, .. } = victim.stance;
                     let (hex, zone) =
-                        menace.obstacle(*at, (!unit.is_capturing()).then_some(unit.kind));
+                        threat.obstacle(*at, (!unit.is_capturing()).then_some(unit.kind));
                     (blocked, controlled) = (blocked | hex, controlled | zone);
                 }
             }
-            let reach = menace.reach_past(blocked, controlled);
+            let reach = threat.reach_past(blocked, controlled);
             for (number, victim) in (0..).zip(&mut self.victims) {
                 if let Some(approach) =
-                    menace.approach(reach, victim.stance.at, victim.stance.unit.class())
+                    threat.approach(reach, victim.stance.at, victim.stance.unit.class())
                 {
                     victim.attackers = victim.attackers.saturating_add(1);
                     self.openings.push((number, approach));
@@ -235,7 +235,7 @@ impl<'a> Judge<'a> {
         let (mut cost, mut start) = (0.0, 0);
         for &(index, end, reach) in &self.repliers {
             let (foe, health) = (&self.problem.foes[index], self.targets[index].health);
-            let Some(menace) = &foe.menace else { continue };
+            let Some(threat) = &foe.threat else { continue };
             let openings = &self.openings[std::mem::replace(&mut start, end)..end];
             let mut grab = 0.0_f32;
             if foe.unit.kind.can_capture() {
@@ -243,13 +243,13 @@ impl<'a> Judge<'a> {
                     .problem
                     .prizes
                     .iter()
-                    .filter(|prize| (prize.0 - menace.at).disc(0) & reach != 0);
+                    .filter(|prize| (prize.0 - threat.at).disc(0) & reach != 0);
                 grab = open.map(|prize| prize.1 * health.quantity / 10.0).fold(0.0, f32::max);
             }
             let mut best = None;
             let mut bar = grab;
             if !openings.is_empty() {
-                let taken = self.taken.iter().fold(0, |all, &at| all | (at - menace.at).disc(0))
+                let taken = self.taken.iter().fold(0, |all, &at| all | (at - threat.at).disc(0))
                     & !Axial::CENTRE;
                 let strength = whole(health.quantity);
                 for (number, approach) in openings {
@@ -258,7 +258,7 @@ impl<'a> Judge<'a> {
                     if approach.from & !taken == 0 {
                         continue;
                     }
-                    let Stance { unit, terrain, guard, worth, .. } = victim.stance;
+                    let Stance { unit, terrain, defence_strength, worth, .. } = victim.stance;
                     let left = whole(victim.health.quantity);
                     let bonus = if approach.distance == 1 {
                         victim.gang_up
@@ -272,15 +272,17 @@ impl<'a> Judge<'a> {
                     };
                     let harm = self.odds.harm(
                         shots,
-                        chance(approach.punch, *guard) + (bonus + 0.5) as i32,
+                        chance(approach.attack_strength, *defence_strength) + (bonus + 0.5) as i32,
                         left,
                     );
                     let mut gain = worth.lost(harm);
                     if !unit.is_capturing()
                         && unit.kind.can_hit(foe.unit.class(), approach.distance)
                     {
-                        let answer =
-                            chance(punch(unit.kind, *terrain, foe.unit.class()), approach.guard);
+                        let answer = chance(
+                            attack_strength(unit.kind, *terrain, foe.unit.class()),
+                            approach.defence_strength,
+                        );
                         gain -= foe.worth.lost(self.odds.harm(left, answer, strength));
                     }
                     let help = self.problem.follow_up
@@ -304,7 +306,7 @@ impl<'a> Judge<'a> {
             victim.health.suffer(harm, health.alive);
             victim.gang_up += health.alive * if distance == 1 { GANG_UP } else { 1.0 };
             if distance == 1 && health.alive > 0.5 {
-                self.taken.push(menace.at.place(if from & Axial::CENTRE != 0 {
+                self.taken.push(threat.at.place(if from & Axial::CENTRE != 0 {
                     Axial::CENTRE
                 } else {
                     from

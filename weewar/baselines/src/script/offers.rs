@@ -4,8 +4,8 @@ use libm::{expf, powf};
 use tempi_rules::{Class, Game, Hex, Terrain, Unit, UnitKind};
 
 use super::Threats;
-use crate::outlook::Outlook;
-use crate::sense::{KINDS, Row, bite};
+use crate::assessment::Assessment;
+use crate::sense::{KINDS, TurnField, damage_share};
 
 /// The enemy army is judged by a sample of at most this many.
 const SAMPLE: usize = 40;
@@ -30,7 +30,7 @@ pub(super) struct Offer {
 }
 
 /// The two armies, as far as they bear on what to build.
-pub(super) struct Market {
+pub(super) struct BuildScorer {
     foes: Vec<Foe>,
     /// By kind: the credits that we have on the board.
     pub army: [f32; KINDS],
@@ -49,10 +49,10 @@ pub(super) struct Market {
     deadlock: f32,
 }
 
-impl Market {
-    pub fn new(game: &Game, outlook: &Outlook) -> Self {
-        let (board, weights) = (game.board(), &outlook.weights);
-        let enemies = game.units().iter().filter(|unit| outlook.is_hostile(game, unit));
+impl BuildScorer {
+    pub fn new(game: &Game, assessment: &Assessment) -> Self {
+        let (board, weights) = (game.board(), &assessment.weights);
+        let enemies = game.units().iter().filter(|unit| assessment.is_hostile(game, unit));
         let foe = |unit: &Unit| Foe {
             hex: unit.hex,
             kind: unit.kind,
@@ -61,7 +61,8 @@ impl Market {
         let mut foes: Vec<_> = enemies.map(foe).collect();
         let unopposed = foes.is_empty();
         for &hex in board.buildings() {
-            if game.owner(hex).is_some_and(|owner| owner != outlook.me && game.is_playing(owner)) {
+            if game.owner(hex).is_some_and(|owner| owner != assessment.me && game.is_playing(owner))
+            {
                 let expected: &[_] = match board.terrain(hex) {
                     Terrain::Base => &[(UnitKind::Trooper, 0.5), (UnitKind::Tank, 0.2)],
                     Terrain::Airfield => &[(UnitKind::Helicopter, 0.15)],
@@ -79,14 +80,16 @@ impl Market {
 
         let mut army = [0.0; KINDS];
         let mut on_land = 0.0;
-        for unit in game.units_of(outlook.me).filter(|unit| !unit.is_capturing()) {
+        for unit in game.units_of(assessment.me).filter(|unit| !unit.is_capturing()) {
             army[unit.kind.index()] +=
                 (unit.kind.cost().0 * u32::from(unit.quantity)) as f32 / 10.0;
             on_land += f32::from(board.terrain(unit.hex) != Terrain::Water);
         }
         let ours = || UnitKind::ALL.into_iter().filter(|kind| army[kind.index()] > 0.0);
         let fire = |target: UnitKind| -> f32 {
-            ours().map(|kind| army[kind.index()] / kind.cost().0 as f32 * bite(kind, target)).sum()
+            ours()
+                .map(|kind| army[kind.index()] / kind.cost().0 as f32 * damage_share(kind, target))
+                .sum()
         };
         let unowned = board.buildings().iter().filter(|&&hex| game.owner(hex).is_none()).count();
         let unowned = unowned as f32 / board.buildings().len() as f32;
@@ -96,7 +99,7 @@ impl Market {
                 return 0.0;
             }
             let prize =
-                if kind.can_capture() { weights.harass * outlook.pay * unowned } else { 0.0 };
+                if kind.can_capture() { weights.harass * assessment.pay * unowned } else { 0.0 };
             (weights.worth_of(kind).at(10) + prize)
                 * powf(usual_fire / (0.15 * usual_fire + fire(kind)), weights.need)
         });
@@ -107,7 +110,8 @@ impl Market {
         let frailty = UnitKind::ALL.map(|kind| {
             let present = UnitKind::ALL.into_iter().filter(|foe| theirs[foe.index()] > 0.0);
             let frailty =
-                present.map(|foe| theirs[foe.index()] * bite(foe, kind)).sum::<f32>() / count;
+                present.map(|foe| theirs[foe.index()] * damage_share(foe, kind)).sum::<f32>()
+                    / count;
             let ranged = kind.range(Class::Hard).is_some_and(|range| *range.end() > 1);
             frailty * if ranged { 1.0 - screened * (1.0 - weights.shelter) } else { 1.0 }
         });
@@ -118,7 +122,7 @@ impl Market {
             .count()
             .max(1) as f32;
         let deadlock = weights.deadlock * ((game.round() as f32 - 22.0) / 25.0).clamp(0.0, 1.0);
-        let patience = 2.0 + (0.5 * outlook.hemmed_in[0] + 6.0 * deadlock).min(4.0);
+        let patience = 2.0 + (0.5 * assessment.hemmed_in[0] + 6.0 * deadlock).min(4.0);
         Self {
             foes,
             army,
@@ -135,32 +139,32 @@ impl Market {
     pub fn offers(
         &self,
         game: &Game,
-        outlook: &Outlook,
+        assessment: &Assessment,
         threats: &Threats,
         site: usize,
     ) -> Vec<Offer> {
-        let (weights, hex) = (&outlook.weights, outlook.sites[site].hex);
+        let (weights, hex) = (&assessment.weights, assessment.sites[site].hex);
         let near = threats.near(game, hex, 0);
-        let most =
-            game.credits(outlook.me).0 as f32 + self.patience * game.income(outlook.me).0 as f32;
+        let most = game.credits(assessment.me).0 as f32
+            + self.patience * game.income(assessment.me).0 as f32;
         let possible = |&kind: &UnitKind| {
             game.board().terrain(hex).builds(kind)
                 && !game.is_disabled(kind)
                 && kind.cost().0 as f32 <= most
         };
-        let idle = (outlook.budget / outlook.pay - 1.0).clamp(0.0, 4.0);
+        let idle = (assessment.budget / assessment.pay - 1.0).clamp(0.0, 4.0);
         let offer = |kind: UnitKind| {
-            let row = outlook.atlas.fire(kind, site);
+            let row = assessment.distances.fire(kind, site);
             let setting_up = if kind.attacks_after_move() { 0.0 } else { 1.0 };
-            let reachable = self.foes.iter().filter(|foe| row.turns(foe.hex) < Row::NEVER);
+            let reachable = self.foes.iter().filter(|foe| row.turns(foe.hex) < TurnField::NEVER);
             let offence = reachable.map(|foe| {
                 let delay = 1.0 + weights.haste * (row.turns(foe.hex) + setting_up);
-                foe.count * self.bounty[foe.kind.index()] * bite(kind, foe.kind) / delay
+                foe.count * self.bounty[foe.kind.index()] * damage_share(kind, foe.kind) / delay
             });
             let price = kind.cost().0 as f32;
             let power = powf(offence.sum(), weights.offence)
                 / powf(self.frailty[kind.index()] + 0.12, weights.defence);
-            let queue = outlook.queue(kind);
+            let queue = assessment.queue(kind);
             let range = f32::from(kind.range(Class::Boat).map_or(0, |range| range.end() - 1));
             // Tastes are learned in open battle. In a siege, what counts is to outrange the enemy.
             let queued = (queue / 8.0).min(1.0);
@@ -171,7 +175,7 @@ impl Market {
             let danger = threats.danger(
                 game,
                 &near,
-                &Unit::new(hex, kind, outlook.me),
+                &Unit::new(hex, kind, assessment.me),
                 weights.worth_of(kind),
             );
             Offer {

@@ -2,8 +2,8 @@
 
 use tempi_rules::{Game, Hex, UnitKind};
 
-use super::{Outlook, Site};
-use crate::sense::Row;
+use super::{Assessment, Site};
+use crate::sense::TurnField;
 
 /// On a crowded map a capturer looks at no more buildings than this.
 const NEAR_SITES: usize = 6;
@@ -20,7 +20,7 @@ pub(crate) struct Errand {
     pub pace: f32,
 }
 
-impl Outlook {
+impl Assessment {
     /// How much a capturer wants a building that is so many turns away.
     pub fn appeal(&self, game: &Game, site: &Site, turns: f32) -> f32 {
         let weights = &self.weights;
@@ -41,17 +41,22 @@ impl Outlook {
     ) -> impl Iterator<Item = (usize, f32)> {
         let mut open: Vec<_> =
             (0..self.sites.len()).filter(|&index| self.sites[index].open).collect();
-        if self.atlas.is_crowded() && open.len() > NEAR_SITES {
+        if self.distances.is_crowded() && open.len() > NEAR_SITES {
             open.select_nth_unstable_by_key(NEAR_SITES, |&index| {
-                let turns = self.atlas.rough_march(kind, index).turns(from);
-                (turns >= Row::NEVER, game.board().distance(from, self.sites[index].hex), index)
+                let turns = self.distances.rough_march(kind, index).turns(from);
+                (
+                    turns >= TurnField::NEVER,
+                    game.board().distance(from, self.sites[index].hex),
+                    index,
+                )
             });
             open.truncate(NEAR_SITES);
             open.sort_unstable();
         }
-        let trips =
-            open.into_iter().map(move |index| (index, self.atlas.march(kind, index).turns(from)));
-        trips.filter(|&(_, turns)| turns < Row::NEVER)
+        let trips = open
+            .into_iter()
+            .map(move |index| (index, self.distances.march(kind, index).turns(from)));
+        trips.filter(|&(_, turns)| turns < TurnField::NEVER)
     }
 
     /// The errand of the capturer that began the turn on `unit`.

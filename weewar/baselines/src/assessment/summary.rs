@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use tempi_rules::{Class, Game, Seat, Terrain, Unit, UnitKind};
 
-use super::Outlook;
-use crate::network::{Networks, Topic, Trial, balance, dot, soon};
-use crate::sense::{Axial, KINDS, Row};
+use super::Assessment;
+use crate::network::{Exploration, Networks, Topic, balance, dot, soon};
+use crate::sense::{Axial, KINDS, TurnField};
 
-pub(crate) const WAR: usize = 16;
+pub(crate) const SUMMARY: usize = 16;
 
 /// The networks never saw a lead beyond the first of these. By the second they have no say.
 const TRUSTED_LEAD: (f32, f32) = (3.0, 5.0);
@@ -26,12 +26,12 @@ pub(crate) struct Race {
 }
 
 /// Each pair is ours, then all enemies'.
-pub(crate) struct Briefing {
+pub(crate) struct Summary {
     pub networks: Arc<Networks>,
-    pub trial: Option<Arc<Trial>>,
+    pub exploration: Option<Arc<Exploration>>,
     /// From 1 down to 0 in a game that is won.
     trust: f32,
-    pub war: [f32; WAR],
+    pub figures: [f32; SUMMARY],
     /// By site.
     pub races: Vec<[Race; 2]>,
     /// By kind, in credits.
@@ -42,14 +42,14 @@ pub(crate) struct Briefing {
     pub strength: f32,
 }
 
-impl Briefing {
+impl Summary {
     pub fn new(
         game: &Game,
-        outlook: &Outlook,
+        assessment: &Assessment,
         networks: Arc<Networks>,
-        trial: Option<Arc<Trial>>,
+        exploration: Option<Arc<Exploration>>,
     ) -> Self {
-        let (board, me) = (game.board(), outlook.me);
+        let (board, me) = (game.board(), assessment.me);
         let mut armies = [[0.0; KINDS]; 2];
         for unit in active(game) {
             armies[usize::from(unit.owner != me)][unit.kind.index()] +=
@@ -63,33 +63,33 @@ impl Briefing {
             2.0 * dot(&armies[side], &UnitKind::ALL.map(|kind| has(kind).into()))
                 / (200.0 + totals[side])
         };
-        let races = races(game, outlook);
+        let races = races(game, assessment);
         let unowned = board.buildings().iter().filter(|&&hex| game.owner(hex).is_none()).count();
         let contact = races.iter().map(|[ours, theirs]| ours.fighter + theirs.fighter);
-        let war = [
-            1.5 * balance(outlook.lead, 1.0),
+        let figures = [
+            1.5 * balance(assessment.lead, 1.0),
             (game.round() as f32 / 20.0).min(2.0) - 0.7,
             3.0 / (1.0 + game.round() as f32) - 0.3,
             2.0 * unowned as f32 / board.buildings().len().max(1) as f32 - 0.5,
-            (unowned as f32 * 4.0 * outlook.pay / strength).min(2.0),
+            (unowned as f32 * 4.0 * assessment.pay / strength).min(2.0),
             1.5 * balance(50.0 + income(me), 50.0 + rival),
             balance(strength, 6000.0),
-            balance(outlook.pay, 100.0),
-            (outlook.hemmed_in[0] / 6.0).min(2.0),
-            soon(contact.fold(Row::NEVER, f32::min)) - 1.0,
+            balance(assessment.pay, 100.0),
+            (assessment.hemmed_in[0] / 6.0).min(2.0),
+            soon(contact.fold(TurnField::NEVER, f32::min)) - 1.0,
             share(0, UnitKind::can_capture) - 0.7,
             share(0, |kind| kind.stats().range_max > 1),
             share(1, UnitKind::can_capture) - 0.7,
             share(1, |kind| kind.stats().range_max > 1),
             share(1, |kind| kind.class() == Class::Air),
-            balance(outlook.budget, 100.0),
+            balance(assessment.budget, 100.0),
         ];
         let (sure, none) = TRUSTED_LEAD;
         Self {
             networks,
-            trial,
-            trust: ((none - outlook.lead) / (none - sure)).clamp(0.0, 1.0),
-            war,
+            exploration,
+            trust: ((none - assessment.lead) / (none - sure)).clamp(0.0, 1.0),
+            figures,
             races,
             armies,
             friends: game.units_of(me).map(|unit| (Axial::of(board, unit.hex), *unit)).collect(),
@@ -98,32 +98,35 @@ impl Briefing {
     }
 
     /// A network's answer, times how much it is to be heeded.
-    pub fn ask<const N: usize>(&self, topic: Topic, situation: &[f32], heed: f32) -> [f32; N] {
-        self.networks[topic as usize].answer(situation).map(|weight| heed * self.trust * weight)
+    pub fn ask<const N: usize>(&self, topic: Topic, inputs: &[f32], heed: f32) -> [f32; N] {
+        self.networks[topic as usize].answer(inputs).map(|weight| heed * self.trust * weight)
     }
 
-    /// The place of the best choice, given the script's score in notches and the traits of each.
+    /// The place of the best choice, given the script's score in logits and the features of each.
     ///
     /// `key` tells this decision from the others of the turn.
     pub fn choose<const N: usize>(
         &self,
         (topic, key): (Topic, usize),
-        situation: &[f32],
+        inputs: &[f32],
         mut choices: Vec<(f32, [f32; N])>,
         heed: f32,
         stake: f32,
     ) -> usize {
-        let weights = self.ask::<N>(topic, situation, heed);
-        for (score, traits) in &mut choices {
-            *score += dot(&weights, traits);
+        let weights = self.ask::<N>(topic, inputs, heed);
+        for (score, features) in &mut choices {
+            *score += dot(&weights, features);
         }
         let liking = |index: usize| {
             choices[index].0
-                + self.trial.as_ref().map_or(0.0, |trial| trial.whim(topic, [key, 0, index]))
+                + self
+                    .exploration
+                    .as_ref()
+                    .map_or(0.0, |exploration| exploration.noise(topic, [key, 0, index]))
         };
         let best = (0..choices.len()).max_by(|&a, &b| liking(a).total_cmp(&liking(b))).unwrap_or(0);
-        if let Some(trial) = &self.trial {
-            trial.note_choice(topic, situation, &choices, best, stake);
+        if let Some(exploration) = &self.exploration {
+            exploration.note_choice(topic, inputs, &choices, best, stake);
         }
         best
     }
@@ -134,20 +137,20 @@ pub(crate) fn active(game: &Game) -> impl Iterator<Item = &Unit> {
     game.units().iter().filter(|unit| game.is_playing(unit.owner) && !unit.is_capturing())
 }
 
-fn races(game: &Game, outlook: &Outlook) -> Vec<[Race; 2]> {
+fn races(game: &Game, assessment: &Assessment) -> Vec<[Race; 2]> {
     let home = |&hex| {
         let owner = game.owner(hex).filter(|&owner| game.is_playing(owner))?;
-        (game.board().terrain(hex) == Terrain::Base).then_some((hex, owner != outlook.me))
+        (game.board().terrain(hex) == Terrain::Base).then_some((hex, owner != assessment.me))
     };
     let homes: Vec<_> = game.board().buildings().iter().filter_map(home).collect();
     let units: Vec<_> = active(game).collect();
     let race = |site| {
-        let never = Row::NEVER;
+        let never = TurnField::NEVER;
         let mut race =
             [Race { capturer: never, recruit: never, fighter: never, second_fighter: never }; 2];
-        let way = |kind| outlook.atlas.rough_march(kind, site);
+        let way = |kind| assessment.distances.rough_march(kind, site);
         for unit in &units {
-            let side = &mut race[usize::from(unit.owner != outlook.me)];
+            let side = &mut race[usize::from(unit.owner != assessment.me)];
             let turns = way(unit.kind).turns(unit.hex);
             if unit.kind.can_capture() {
                 side.capturer = side.capturer.min(turns);
@@ -163,5 +166,5 @@ fn races(game: &Game, outlook: &Outlook) -> Vec<[Race; 2]> {
         }
         race
     };
-    (0..outlook.sites.len()).map(race).collect()
+    (0..assessment.sites.len()).map(race).collect()
 }

@@ -1,20 +1,20 @@
 //! The state of the war at the start of a turn: what things are worth, and who goes for what.
 
-mod briefing;
 mod crowding;
 mod errands;
 mod front;
+mod summary;
 
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-pub(crate) use briefing::{Briefing, WAR, active};
 pub(crate) use crowding::domain;
 pub(crate) use errands::Errand;
+pub(crate) use summary::{SUMMARY, Summary, active};
 use tempi_rules::{Game, Hex, Seat, Terrain, Unit, UnitKind};
 
-use crate::network::Trial;
-use crate::sense::{Atlas, KINDS, Metric, Row, Worth, stride};
+use crate::network::Exploration;
+use crate::sense::{KINDS, Metric, TurnDistances, TurnField, Worth, stride};
 use crate::weights::Weights;
 
 /// A building, as a prize.
@@ -33,10 +33,10 @@ pub(crate) struct Site {
 
 /// One player's view of the board, which holds for a turn.
 #[derive(Clone)]
-pub(crate) struct Outlook {
+pub(crate) struct Assessment {
     pub me: Seat,
     pub weights: Arc<Weights>,
-    pub atlas: Arc<Atlas>,
+    pub distances: Arc<TurnDistances>,
     /// In the order of the board's buildings.
     pub sites: Vec<Site>,
     pub errands: Vec<Errand>,
@@ -51,10 +51,10 @@ pub(crate) struct Outlook {
     /// By domain, how many of our units are hemmed in by their own army.
     pub hemmed_in: [f32; 4],
     /// For the networks, if the weights have any.
-    pub briefing: Option<Arc<Briefing>>,
+    pub summary: Option<Arc<Summary>>,
     /// Where each kind is headed; see `front.rs`.
-    fronts: [OnceCell<Row>; KINDS],
-    airfields: OnceCell<Row>,
+    fronts: [OnceCell<TurnField>; KINDS],
+    airfields: OnceCell<TurnField>,
 }
 
 /// How much of its force a unit brings to bear on a place that is so many turns away.
@@ -63,11 +63,15 @@ pub(crate) fn nearness(turns: f32) -> f32 {
     1.0 / (1.0 + 0.3 * turns * turns)
 }
 
-impl Outlook {
-    /// The trial, in a turn of practice.
+impl Assessment {
+    /// What varies and notes the choices, in a turn of practice.
     #[inline]
-    pub fn practice(&self) -> Option<&Trial> {
-        self.briefing.as_ref()?.trial.as_deref().filter(|trial| trial.is_practice())
+    pub fn practice(&self) -> Option<&Exploration> {
+        self.summary
+            .as_ref()?
+            .exploration
+            .as_deref()
+            .filter(|exploration| exploration.is_practice())
     }
 
     /// The state of the board, with no errands given out yet.
@@ -75,7 +79,7 @@ impl Outlook {
         game: &Game,
         weights: Arc<Weights>,
         metric: Metric,
-        trial: Option<Arc<Trial>>,
+        exploration: Option<Arc<Exploration>>,
     ) -> Self {
         let me = game.current();
         let pay = (game.side(me).per_base.0 as f32).max(50.0);
@@ -87,9 +91,9 @@ impl Outlook {
         let lead =
             strength[me.index()] / rivals.map(|seat| strength[seat.index()]).fold(1.0, f32::max);
         let lateness = (game.round() as f32 / 50.0).min(2.0);
-        let mut outlook = Self {
+        let mut assessment = Self {
             me,
-            atlas: Atlas::of(game.map(), metric),
+            distances: TurnDistances::of(game.map(), metric),
             sites: Vec::new(),
             errands: Vec::new(),
             lead,
@@ -98,16 +102,17 @@ impl Outlook {
             pay,
             budget: game.credits(me).0 as f32 / game.buildings_of(me).count().max(1) as f32,
             hemmed_in: crowding::hemmed_in(game),
-            briefing: None,
+            summary: None,
             fronts: Default::default(),
             airfields: OnceCell::new(),
             weights,
         };
-        outlook.survey(game);
-        if let Some(networks) = outlook.weights.networks.clone() {
-            outlook.briefing = Some(Arc::new(Briefing::new(game, &outlook, networks, trial)));
+        assessment.survey(game);
+        if let Some(networks) = assessment.weights.networks.clone() {
+            assessment.summary =
+                Some(Arc::new(Summary::new(game, &assessment, networks, exploration)));
         }
-        outlook
+        assessment
     }
 
     /// The same, but with the ways to the enemy to be drawn again from where it now stands.
@@ -178,7 +183,7 @@ impl Outlook {
                 force[usize::from(owner != self.me)] += self.pay;
             }
             for &(unit, worth) in &fighters {
-                let turns = self.atlas.rough_march(unit.kind, index).turns(unit.hex);
+                let turns = self.distances.rough_march(unit.kind, index).turns(unit.hex);
                 force[usize::from(unit.owner != self.me)] += worth * nearness(turns);
             }
             let taking =
