@@ -12,6 +12,7 @@ mod hosting;
 #[cfg(unix)]
 mod programs;
 mod questions;
+mod train_tempi1;
 
 use assert_cmd::cargo::cargo_bin_cmd;
 use serde_json::Value;

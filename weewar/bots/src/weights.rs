@@ -1,9 +1,7 @@
 //! A weights file.
 
-use std::fmt;
-
 /// The numbers that shape the search bot's play. The default is the set that ships.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Weights(pub(crate) tempi_baselines::Weights);
 
 /// Why a weights file cannot be read.
@@ -27,11 +25,5 @@ impl Weights {
     /// The contents of a weights file.
     pub fn to_toml(&self) -> String {
         self.0.to_toml()
-    }
-}
-
-impl fmt::Debug for Weights {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
     }
 }
