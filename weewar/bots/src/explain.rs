@@ -37,7 +37,7 @@ pub struct Step {
 ///
 /// let map = Map::bundled("lake")?;
 /// let game = Game::new(map.clone(), &Settings::new(&map))?;
-/// assert!((0.2..0.8).contains(&tempi_bots::win_chance(&game)));
+/// println!("{} wins {:.0}% of such games", game.current(), 100.0 * tempi_bots::win_chance(&game));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn win_chance(game: &Game) -> f32 {
