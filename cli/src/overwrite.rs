@@ -35,7 +35,8 @@ pub fn check(arguments: &ArgMatches) -> Result<(), WrongCall> {
     });
     let is_read = |id: &&str| !OUTPUTS.contains(id) && !SAME_KIND.contains(&(command, id));
     let ids = arguments.ids().map(clap::Id::as_str).filter(is_read);
-    let inputs: Vec<PathBuf> = ids.flat_map(paths).cloned().chain(bots).collect();
+    let inputs: Vec<PathBuf> =
+        ids.flat_map(paths).cloned().chain(bots).chain(usual_databases()).collect();
     for option in OUTPUTS {
         // A device, such as a terminal, can be both read and written.
         for output in paths(option).filter(|output| output.is_file()) {
@@ -48,6 +49,19 @@ pub fn check(arguments: &ArgMatches) -> Result<(), WrongCall> {
         }
     }
     check(arguments)
+}
+
+/// The databases that commands use when no `--data` is given.
+#[cfg(feature = "online")]
+fn usual_databases() -> impl Iterator<Item = PathBuf> {
+    use tempi_server::Data;
+    let folders = [std::env::var_os("TEMPI_DATA").map(PathBuf::from), Data::default_folder().ok()];
+    folders.into_iter().flatten().map(|folder| Data::database_file(&folder))
+}
+
+#[cfg(not(feature = "online"))]
+fn usual_databases() -> impl Iterator<Item = PathBuf> {
+    std::iter::empty()
 }
 
 fn is_read_from(file: &Path, input: &Path) -> bool {

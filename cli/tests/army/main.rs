@@ -8,8 +8,10 @@ use std::time::Duration;
 
 use serde_json::Value;
 use tempi_rules::Map;
+use tempi_server::State;
 
 use rig::Rig;
+use rig::proxy::Proxy;
 use rig::soak::Soak;
 
 fn text(output: &Output) -> String {
@@ -89,6 +91,72 @@ fn init_writes_a_config_that_plays_once_it_is_filled_in() {
 }
 
 #[test]
+fn a_ladder_fills_from_a_config_alone_through_a_faulty_proxy_and_restarts() {
+    let rig = Rig::new(2);
+    let (_server, address) = rig.serve();
+    let proxy = Proxy::start(address, Duration::from_millis(300));
+    let [(_, first), (_, second)] = &rig.accounts[..] else { unreachable!() };
+    let config = format!(
+        "server = 'http://{}/ladder'\ntimeout_seconds = 0.2\n\
+         [[account]]\nname = 'AI_0'\ntoken = '{first}'\nbot = 'scripted'\nmaps = ['Lake', 'pass']\n\
+         opponents = ['ai_1', 'house:random']\nkeep_games = 3\nrounds = 2\n\
+         [[account]]\nname = 'ai_1'\ntoken = '{second}'\nbot = 'scripted'",
+        proxy.address
+    );
+    std::fs::write(rig.folder.path().join("army.toml"), config).unwrap();
+    for wanted in [1, 2, 4, 7] {
+        let mut runner = rig.run("run");
+        loop {
+            let games = rig.data.games().unwrap();
+            assert!(games.iter().filter(|game| game.state != State::Finished).count() <= 3);
+            if games.len() >= wanted {
+                break;
+            }
+            assert!(runner.0.try_wait().unwrap().is_none(), "{}", rig.log());
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+    assert!(rig.data.account("ai_0").unwrap().unwrap().rated.draws > 0);
+}
+
+#[test]
+fn a_newcomer_is_told_how_to_get_a_game_and_where_it_is() {
+    let rig = Rig::new(1);
+    let tempi = |words: &str| text(&rig.tempi(words).output().unwrap());
+    let new_game = "game new --map lake --players house:random,open:";
+    assert!(tempi(new_game).contains("Once `tempi weewar serve` runs"));
+    let (_server, address) = rig.serve();
+    let page = format!("http://{address}/game/2");
+    assert!(tempi(new_game).contains(&page));
+
+    let run = format!(
+        "run --server {page} --account ai_0:{} --bot random --until-idle",
+        rig.accounts[0].1
+    );
+    let said = tempi(&run);
+    assert!(
+        said.contains(&format!("http://{address}/new")) && said.contains("--opponents"),
+        "{said}"
+    );
+    let said = tempi(&format!("{run} --opponents ai_0,scripted"));
+    assert!(said.contains("error: ") && said.contains("write house:scripted"), "{said}");
+}
+
+#[test]
+fn no_command_writes_over_the_usual_database() {
+    let rig = duel(1);
+    let mut save = rig.tempi("game save 1 data/tempi.sqlite");
+    assert!(text(&save.output().unwrap()).contains("would be lost"));
+    if cfg!(target_os = "linux") {
+        let home = rig.folder.path();
+        tempi_server::Data::open(&home.join("tempi")).unwrap();
+        let mut save = rig.tempi("maps show lake --svg tempi/tempi.sqlite");
+        let output = save.env_remove("TEMPI_DATA").env("XDG_DATA_HOME", home).output().unwrap();
+        assert!(text(&output).contains("would be lost"));
+    }
+}
+
+#[test]
 fn a_wrong_call_exits_with_2_and_quotes_no_token() {
     let rig = Rig::new(0);
     for words in [
@@ -99,6 +167,8 @@ fn a_wrong_call_exits_with_2_and_quotes_no_token() {
         "run --account a:SECRET --config army.toml",
         "run --account a:SECRET --rate 0",
         "run --bot scripted",
+        "run --opponents b",
+        "run --account a:SECRET --opponents A",
     ] {
         let output = rig.tempi(words).output().unwrap();
         assert_eq!(output.status.code(), Some(2), "{words}");

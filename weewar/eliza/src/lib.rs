@@ -47,7 +47,7 @@ pub mod wire;
 
 #[cfg(feature = "client")]
 pub use {
-    army::{Account, AccountStatus, Army, GameStatus, Running, Status, Until},
+    army::{Account, AccountStatus, Army, GameStatus, Matchmaking, Running, Status, Until},
     client::{Client, ClientError, Login, Server},
     config::ConfigError,
     error::SettingError,

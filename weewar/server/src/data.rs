@@ -36,6 +36,16 @@ impl Data {
         Folder::new(folder).database().exists()
     }
 
+    /// The database of a folder, whether or not it is there.
+    pub fn database_file(folder: &Path) -> PathBuf {
+        Folder::new(folder).database()
+    }
+
+    /// Where a browser finds the server that runs on a folder, if one does.
+    pub fn server_url(folder: &Path) -> Option<String> {
+        Folder::new(folder).server_url()
+    }
+
     /// Opens a folder, and makes it if need be. One written by an older Tempi is brought up to date.
     ///
     /// On a disk that is full or read-only it can be read and backed up, and changes are refused.

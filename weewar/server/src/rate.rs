@@ -5,11 +5,22 @@ use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
+use axum::http::{HeaderName, header};
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota};
 use tokio::time::error::Elapsed;
 
 const USES_BETWEEN_SWEEPS: u32 = 5000;
+
+/// A wait in whole seconds, rounded up.
+pub(crate) fn seconds(wait: Duration) -> u64 {
+    wait.as_secs() + u64::from(wait.subsec_nanos() > 0)
+}
+
+/// The header that goes with every status 429.
+pub(crate) fn retry_after(wait: Duration) -> [(HeaderName, String); 1] {
+    [(header::RETRY_AFTER, seconds(wait).to_string())]
+}
 
 /// A limit for each key. Keys that have been idle are forgotten.
 pub(crate) struct Limit<K: Hash + Eq + Clone> {

@@ -7,7 +7,7 @@ use clap::Subcommand;
 use serde_json::json;
 use tempi_bots::BotSpec;
 use tempi_rules::UnitKind;
-use tempi_server::{Data, Error, Listing, NewGame, Place, Player, State};
+use tempi_server::{Data, Error, Listing, NewGame, Options, Place, Player, State};
 
 use super::{Folder, house_bot};
 use crate::output::{self, Output};
@@ -161,8 +161,12 @@ impl New {
             }
             _ => error.into(),
         })?;
-        out.result(&json!({ "id": id, "map": map }), || {
-            format!("Created game {id}. Its page is /game/{id}.")
+        let served = Data::server_url(&self.folder.path()?);
+        let usual = format!("http://{}", Options::DEFAULT_ADDRESS);
+        let url = format!("{}/game/{id}", served.as_ref().unwrap_or(&usual));
+        out.result(&json!({ "id": id, "map": map, "url": url }), || match served {
+            Some(_) => format!("Created game {id}. Its page is {url}"),
+            None => format!("Created game {id}. Once `tempi weewar serve` runs on this data folder, its page is {url}"),
         })
     }
 }

@@ -11,12 +11,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use tempi_bots::BotSpec;
-use tempi_eliza::{Account, Army, Login, Running, Server, Status, Until};
+use tempi_eliza::{Account, Army, Login, Matchmaking, Running, Server, Status, Until};
 
 use crate::output::{Output, WrongCall};
-use view::Live;
+use view::LiveTable;
 
 const USUAL_CONFIG: &str = "army.toml";
+const CERTIFICATE_BYTES: usize = 4_000_000;
 const REDRAW: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(50);
 
@@ -28,15 +29,16 @@ const TICK: Duration = Duration::from_millis(50);
 #[command(after_help = "Examples:
   tempi weewar run --init
   tempi weewar run --config army.toml
-  tempi weewar run --server http://127.0.0.1:8151 --account ai_one:TOKEN --bot turtle --until-idle")]
+  tempi weewar run --server http://127.0.0.1:8151 --account ai_one:TOKEN --bot turtle --until-idle
+  tempi weewar run --account ai_one:TOKEN --opponents house:scripted,house:tempi --keep-games 4")]
 pub struct Args {
     /// Write a commented config to fill in, and stop
-    #[arg(long, conflicts_with_all = ["until_idle", "until_finished", "rate"])]
+    #[arg(long, conflicts_with_all = ["until_idle", "until_finished", "rate", "opponents", "certificate"])]
     init: bool,
     /// The army's config [default: army.toml]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// The server of the accounts given with --account [default: http://127.0.0.1:8151]
+    /// The server of the accounts given with --account, or any of its pages [default: http://127.0.0.1:8151]
     #[arg(long, value_name = "URL")]
     server: Option<String>,
     /// An account that accepts every invitation, in place of a config; may be repeated. Without
@@ -44,9 +46,21 @@ pub struct Args {
     #[arg(long, value_name = "NAME:TOKEN", num_args = 1..)]
     account: Vec<String>,
     /// The bot of the accounts given with --account: a name or a personality file, with an optional
-    /// level [default: tempi]
+    /// level, or cmd:COMMAND for a program [default: tempi]
     #[arg(long, value_name = "BOT")]
     bot: Option<String>,
+    /// Have each account given with --account create rated games against these: accounts, or
+    /// house:BOT for a bot that the server plays
+    #[arg(long, value_name = "NAME,…", value_delimiter = ',')]
+    opponents: Vec<String>,
+    /// How many such games each account keeps going [default: 1]
+    #[arg(long, value_name = "N", requires = "opponents", value_parser = clap::value_parser!(u16).range(..=Matchmaking::MAX_GAMES as i64))]
+    keep_games: Option<u16>,
+    /// For an https server with a self-signed or home-made certificate: its PEM file, or its authority's
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
+    #[command(flatten)]
+    programs: super::programs::Options,
     /// Stop when no turn or invitation is waiting
     #[arg(long)]
     until_idle: bool,
@@ -72,7 +86,7 @@ impl Args {
             return self.write_config(out);
         }
         let army = self.army()?;
-        let live = Live::begin(self.verbose, !out.json);
+        let live = LiveTable::begin(self.verbose, !out.json);
         let stop = stop_flag()?;
         let running = army.start()?;
         watch(&running, &live, &stop);
@@ -92,6 +106,11 @@ impl Args {
             let server = army.server().clone().with_rate(rate).map_err(wrong("--rate"))?;
             army = army.with_server(server);
         }
+        if let Some(file) = &self.certificate {
+            let pem = super::load::read(file, CERTIFICATE_BYTES).map_err(anyhow::Error::from);
+            let server = pem.and_then(|pem| Ok(army.server().clone().with_certificates(&pem)?));
+            army = army.with_server(server.with_context(|| file.display().to_string())?);
+        }
         if let Some(threads) = self.threads {
             army = army.with_threads(threads);
         }
@@ -106,27 +125,50 @@ impl Args {
     }
 
     fn configured(&self) -> Result<Army> {
-        if self.server.is_some() || self.bot.is_some() {
-            bail!(WrongCall("--server and --bot go with --account; a config has its own".into()));
+        if self.server.is_some() || self.bot.is_some() || !self.opponents.is_empty() {
+            bail!(WrongCall(
+                "--server, --bot and --opponents go with --account; a config has its own".into()
+            ));
         }
         if self.config.is_none() && !self.config_path().exists() {
             bail!(
                 "there is no {USUAL_CONFIG} here; `tempi weewar run --init` writes one to fill in"
             );
         }
-        Ok(Army::from_config(self.config_path())?)
+        Ok(Army::from_config_with(self.config_path(), &self.programs.open()?)?)
     }
 
     fn listed(&self) -> Result<Army> {
         if self.config.is_some() {
             bail!(WrongCall("give --config or --account, not both".into()));
         }
-        let (mut army, bot) = (Army::new(self.server()?), self.bot()?);
-        for login in self.logins()? {
-            army =
-                army.with_account(Account::new(login, bot.clone())).map_err(wrong("--account"))?;
+        let (mut army, bot) =
+            (Army::new(self.server()?), self.bot()?.with_program_options(&self.programs.open()?));
+        let logins = self.logins()?;
+        let games = self.matchmaking(&logins)?;
+        for login in logins {
+            let mut account = Account::new(login, bot.clone());
+            if let Some(games) = &games {
+                account = account.with_matchmaking(games.clone());
+            }
+            army = army.with_account(account).map_err(wrong("--account"))?;
         }
         Ok(army)
+    }
+
+    fn matchmaking(&self, logins: &[Login]) -> Result<Option<Matchmaking>, WrongCall> {
+        if self.opponents.is_empty() {
+            return Ok(None);
+        }
+        let mut games =
+            Matchmaking::against(self.opponents.iter().filter(|it| !it.trim().is_empty()));
+        games.games = self.keep_games.map_or(games.games, usize::from);
+        let is_other =
+            |name: &String| logins.iter().any(|it| it.name().to_lowercase() != name.to_lowercase());
+        if !games.opponents.iter().any(is_other) {
+            return Err(wrong("--opponents")("name an opponent other than the account itself"));
+        }
+        Ok(Some(games))
     }
 
     fn server(&self) -> Result<Server, WrongCall> {
@@ -192,7 +234,7 @@ fn stop_flag() -> Result<Arc<AtomicBool>> {
 }
 
 /// Shows the army until it ends.
-fn watch(running: &Running, live: &Live, stop: &AtomicBool) {
+fn watch(running: &Running, live: &LiveTable, stop: &AtomicBool) {
     let (mut stopping, mut next_draw) = (false, Instant::now());
     while !running.wait_for(TICK) {
         if !stopping && stop.load(Ordering::Relaxed) {

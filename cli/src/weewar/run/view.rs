@@ -18,9 +18,9 @@ const SUMMARY_GAMES: usize = 20;
 
 /// The live table. Off a terminal only the log is written.
 #[derive(Clone)]
-pub struct Live(ProgressBar);
+pub struct LiveTable(ProgressBar);
 
-impl Live {
+impl LiveTable {
     pub fn begin(verbose: bool, with_table: bool) -> Self {
         let style = ProgressStyle::with_template("{msg}").expect("the template is well formed");
         let bar = if with_table { ProgressBar::no_length() } else { ProgressBar::hidden() };
@@ -48,7 +48,7 @@ impl Live {
     }
 }
 
-impl Write for Live {
+impl Write for LiveTable {
     /// A log that nobody reads any more is no reason to stop playing.
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
         let _ = self.0.suspend(|| io::stderr().write_all(line));

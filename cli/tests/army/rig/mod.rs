@@ -1,6 +1,6 @@
 //! A real server and a real runner as processes, for the tests and the benchmark.
 
-mod proxy;
+pub mod proxy;
 pub mod soak;
 
 use std::fmt::Write;

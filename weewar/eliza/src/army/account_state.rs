@@ -4,53 +4,14 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use tracing::{info, warn};
+use tracing::info;
 
 use super::context::Session;
+use super::failures::Failures;
 use super::poll::FailingGames;
 use super::turn::GameCache;
 use super::{AccountStatus, GameStatus};
-use crate::ClientError;
-use crate::client::backoff;
 use crate::wire::{Listing, Verdict};
-
-/// So many bad answers in a row are no accident, as a single cut reply may be.
-const BROKEN: u32 = 3;
-
-/// A run of failures at one task.
-pub(super) struct Failures {
-    pub error: ClientError,
-    pub since: Instant,
-    pub retry: Instant,
-    failures: u32,
-    /// Those of the failures that were bad answers, rather than none.
-    pub faults: u32,
-}
-
-impl Failures {
-    /// Adds a failure to a run, or begins one. Gives the time for the next try.
-    pub fn note(run: &mut Option<Self>, error: ClientError, task: std::fmt::Arguments) -> Instant {
-        let now = Instant::now();
-        let old = run.take();
-        let (since, failures, faults) =
-            old.as_ref().map_or((now, 0, 0), |it| (it.since, it.failures, it.faults));
-        let faults = faults + u32::from(error.is_fault());
-        let newly_locked_out = error.is_lockout() && old.is_none_or(|old| old.error != error);
-        if newly_locked_out || (error.is_fault() && faults == BROKEN) {
-            warn!("{task}: {error}");
-        }
-        // A wrong token is tried again, since the account may yet be made, but at the slowest pace.
-        let failures = if error.is_lockout() { u32::MAX } else { failures.saturating_add(1) };
-        let retry = now + backoff(failures);
-        *run = Some(Self { error, since, retry, failures, faults });
-        retry
-    }
-
-    /// Whether it has gone on for too long to keep an army from ending.
-    pub fn is_hopeless(&self, patience: Duration) -> bool {
-        self.error.is_lockout() || self.since.elapsed() >= patience
-    }
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum TurnState {
@@ -72,15 +33,20 @@ pub(super) struct GameEntry {
 
 pub(super) struct AccountState {
     pub entries: BTreeMap<u32, GameEntry>,
-    /// The games whose turn waits for a free hand, longest wait first.
+    /// The games whose turn waits for a free thread, longest wait first.
     pub queue: VecDeque<u32>,
     pub polling: bool,
+    /// When the latest poll began.
+    pub polled_at: Instant,
     pub next_poll: Instant,
     /// The wait between polls: short after the account has acted, then doubling.
     pub poll_gap: Duration,
     /// The army's count of changes when the last good poll began.
     pub seen_changes: Option<u64>,
     pub failures: Option<Failures>,
+    pub creation_failures: Option<Failures>,
+    /// Why the server would not create a game.
+    pub creation_refusal: Option<String>,
     wins: u32,
     losses: u32,
     draws: u32,
@@ -92,10 +58,13 @@ impl AccountState {
             entries: BTreeMap::new(),
             queue: VecDeque::new(),
             polling: false,
+            polled_at: Instant::now(),
             next_poll: Instant::now(),
             poll_gap,
             seen_changes: None,
             failures: None,
+            creation_failures: None,
+            creation_refusal: None,
             wins: 0,
             losses: 0,
             draws: 0,
@@ -109,6 +78,11 @@ impl AccountState {
         }
     }
 
+    /// Whether the server has turned it away from the start.
+    pub fn is_locked_out(&self) -> bool {
+        self.seen_changes.is_none() && self.failures.as_ref().is_some_and(Failures::is_locked_out)
+    }
+
     pub fn failing(&self, now: Instant) -> FailingGames {
         let such = |test: &dyn Fn(&Failures) -> bool| {
             let entries =
@@ -117,12 +91,13 @@ impl AccountState {
         };
         FailingGames {
             backing_off: such(&|it| it.retry > now),
-            broken: such(&|it| it.faults >= BROKEN),
+            broken: such(&|it| it.is_broken()),
+            no_new_game: self.creation_failures.as_ref().is_some_and(|it| it.retry > now),
         }
     }
 
-    /// Takes in a list of games that is sorted by id.
-    pub fn update(&mut self, games: Vec<Listing>, session: &Session) {
+    /// Takes in a list of games that is sorted by id. Gives the caches of those that are over.
+    pub fn update(&mut self, games: Vec<Listing>, session: &Session) -> Vec<(u32, Box<GameCache>)> {
         let first = self.seen_changes.is_none();
         let live =
             |id| games.binary_search_by_key(&id, |it| it.id).is_ok_and(|at| games[at].is_live());
@@ -130,6 +105,8 @@ impl AccountState {
             session.store.keep_only(live);
         }
         self.queue.retain(|&id| live(id));
+        let over = self.entries.iter_mut().filter(|(id, _)| !live(**id));
+        let over = over.filter_map(|(&id, entry)| Some((id, entry.cache.take()?))).collect();
         let mut old = std::mem::take(&mut self.entries);
         for listing in games {
             let known = old.remove(&listing.id);
@@ -151,6 +128,7 @@ impl AccountState {
         // A turn in hand must not be begun twice, even if its game drops out of one list.
         let in_hand = |entry: &GameEntry| matches!(entry.turn, TurnState::Playing { .. });
         self.entries.extend(old.into_iter().filter(|(_, entry)| in_hand(entry)));
+        over
     }
 
     fn count(&mut self, verdict: Verdict) {
@@ -202,13 +180,18 @@ impl AccountState {
         AccountStatus {
             name: session.client.name().to_owned(),
             bot: session.account.bot_name.clone(),
-            problem: problem(&self.failures),
+            problem: problem(&self.failures)
+                .or_else(|| {
+                    Some(format!("cannot create a game: {}", problem(&self.creation_failures)?))
+                })
+                .or_else(|| self.creation_refusal.clone()),
             wins: self.wins,
             losses: self.losses,
             draws: self.draws,
             turns: session.counts.turns.load(Relaxed),
             refused_orders: session.counts.refused.load(Relaxed),
             lost_replies: session.counts.lost.load(Relaxed),
+            bot_failures: session.counts.bot_failures.load(Relaxed),
             games: self.entries.values().map(game).collect(),
         }
     }

@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Weak};
+use std::time::Duration;
 
 use tempi_rules::Map;
 use tracing::{debug, info, warn};
 
-use super::Account;
+use super::matchmaking::Matchmaker;
 use super::store::Store;
+use super::{Account, Until};
 use crate::{Client, ClientError};
 
 /// So many replies lost in a row are an outage, and worth a line in the log.
@@ -19,6 +21,7 @@ pub(super) struct Session {
     pub client: Client,
     pub store: Store,
     pub counts: Counts,
+    pub matchmaker: Option<Mutex<Matchmaker>>,
 }
 
 #[derive(Default)]
@@ -26,6 +29,7 @@ pub(super) struct Counts {
     pub turns: AtomicU32,
     pub refused: AtomicU32,
     pub lost: AtomicU32,
+    pub bot_failures: AtomicU32,
 }
 
 pub(super) struct Context {
@@ -34,6 +38,8 @@ pub(super) struct Context {
     pub names: HashMap<String, usize>,
     /// Bots think here and nowhere else, which bounds the cores in use however many turns are open.
     pub bot_pool: rayon::ThreadPool,
+    pub until: Until,
+    pub patience: Duration,
     pub stopping: AtomicBool,
     pub warned_of_disk: AtomicBool,
     /// Replies lost since the last that came.
@@ -44,7 +50,7 @@ pub(super) struct Context {
 
 impl Context {
     pub fn account_named(&self, name: &str) -> Option<usize> {
-        self.names.get(&name.to_ascii_lowercase()).copied()
+        self.names.get(&name.to_lowercase()).copied()
     }
 
     /// Makes a request, and keeps count of how it went.

@@ -3,7 +3,12 @@
 mod account;
 mod account_state;
 mod context;
+mod deadline;
+mod failures;
+mod matchmaking;
 mod memory;
+mod order;
+mod player;
 mod poll;
 mod refused;
 mod running;
@@ -21,11 +26,13 @@ use std::{fs, io};
 use tracing::{info, warn};
 
 pub use account::Account;
+pub use matchmaking::Matchmaking;
 pub use running::Running;
 pub use status::{AccountStatus, GameStatus, Status};
 
 use crate::{Client, Server, SettingError};
 use context::{Context, Session};
+use matchmaking::Matchmaker;
 use schedule::{Policy, Schedule};
 use store::Store;
 
@@ -83,7 +90,7 @@ impl Army {
         let (name, count) = (account.login.name(), self.accounts.len());
         if count == Self::MAX_ACCOUNTS {
             return Err(SettingError::new(format!("an army has at most {count} accounts")));
-        } else if self.names.insert(name.to_ascii_lowercase(), count).is_some() {
+        } else if self.names.insert(name.to_lowercase(), count).is_some() {
             return Err(SettingError::new(format!("the account {name} is given twice")));
         }
         self.accounts.push(account);
@@ -126,7 +133,8 @@ impl Army {
     }
 
     /// Under [`Until::Idle`] or [`Until::Finished`], stops waiting for an account or a game that has
-    /// failed for this long. The default is a minute.
+    /// failed for this long. In any case, gives up an order over which the server has failed for
+    /// half as long. The default is a minute.
     #[must_use]
     pub fn with_patience(mut self, patience: Duration) -> Self {
         self.patience = patience;
@@ -182,11 +190,16 @@ impl Army {
             client: Client::new(server.clone(), account.login.clone()),
             store: Store::new(&folder, server.address(), account.login.name()),
             counts: Default::default(),
+            matchmaker: account.matchmaking.clone().map(|settings| {
+                Matchmaker::new(account.login.name(), settings, account.maps.clone()).into()
+            }),
             account,
         };
         let context = Context {
             sessions: accounts.into_iter().map(session).collect(),
             names,
+            until,
+            patience,
             bot_pool: thinkers.map_err(io::Error::other)?,
             stopping: false.into(),
             warned_of_disk: false.into(),

@@ -17,6 +17,7 @@ use crate::ClientError;
 const UNPOISONED: &str = "nothing panics under this lock";
 /// Patience runs out with no job to announce it, so the schedule is looked at this often anyway.
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
+const STOPPING_THREADS: usize = 64;
 
 /// An army at work. It goes on when this is dropped; clones control the same army.
 #[derive(Clone)]
@@ -46,6 +47,7 @@ impl Running {
             shared.hand_out_jobs();
             // A poll that is still under way must not take on a game.
             shared.context.stopping.store(true, Relaxed);
+            shared.stop_bots();
             *shared.over.lock().expect(UNPOISONED) = true;
             shared.army_ended.notify_all();
         })?;
@@ -117,6 +119,17 @@ impl Shared {
         }
     }
 
+    /// No program that plays may outlive the army. Each may take a moment to exit.
+    fn stop_bots(&self) {
+        let mut caches = self.schedule().take_caches();
+        let each = caches.len().div_ceil(STOPPING_THREADS).max(1);
+        thread::scope(|scope| {
+            for some in caches.chunks_mut(each) {
+                scope.spawn(|| some.iter_mut().for_each(|cache| cache.player.stop()));
+            }
+        });
+    }
+
     fn work(&self, job: Job) {
         let context = &self.context;
         match job {
@@ -124,15 +137,22 @@ impl Shared {
                 let poll = guarded(|| poll(context, &context.sessions[account], &failing));
                 self.schedule().polled(context, account, changes, poll);
             }
-            Job::Turn { account, game, mut cache, last_chance } => {
+            Job::Turn { account, game, mut cache } => {
+                let session = &context.sessions[account];
+                let outcome =
+                    guarded(|| Turn { context, session, id: game, cache: &mut cache }.play());
+                self.schedule().played(context, (account, game), cache, outcome);
+            }
+            Job::Finish { account, game, mut cache } => {
                 let turn = Turn {
                     context,
                     session: &context.sessions[account],
                     id: game,
                     cache: &mut cache,
                 };
-                let outcome = guarded(|| turn.play(last_chance));
-                self.schedule().played(context, (account, game), cache, outcome);
+                let _ = catch_unwind(AssertUnwindSafe(|| turn.finish()));
+                cache.player.stop();
+                self.schedule().turns -= 1;
             }
         }
         self.job_ended.notify_one();

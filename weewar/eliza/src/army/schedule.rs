@@ -3,11 +3,15 @@
 //! Accounts with a turn to play take one each in rotation, so an account with a hundred games
 //! delays another by one turn, not a hundred.
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
+use tracing::info;
+
 use super::Until;
-use super::account_state::{AccountState, Failures, TurnState};
-use super::context::Context;
+use super::account_state::{AccountState, TurnState};
+use super::context::{Context, Session};
+use super::failures::Failures;
 use super::poll::{FailingGames, Poll};
 use super::turn::{GameCache, Outcome};
 use crate::ClientError;
@@ -15,8 +19,6 @@ use crate::ClientError;
 const POLLS_AT_ONCE: usize = 8;
 /// The first wait for an opponent, who may be a bot that answers at once.
 const EAGER_GAP: Duration = Duration::from_millis(100);
-/// Bad answers in a row, over about five seconds, after which a turn is passed.
-const FAULTS_TO_PASS: u32 = 7;
 /// A server that has never answered is more likely a wrong address than an outage.
 const PATIENCE_AT_START: Duration = Duration::from_secs(15);
 
@@ -29,8 +31,22 @@ pub(super) struct Policy {
 }
 
 pub(super) enum Job {
-    Poll { account: usize, changes: u64, failing: FailingGames },
-    Turn { account: usize, game: u32, cache: Box<GameCache>, last_chance: bool },
+    Poll {
+        account: usize,
+        changes: u64,
+        failing: FailingGames,
+    },
+    Turn {
+        account: usize,
+        game: u32,
+        cache: Box<GameCache>,
+    },
+    /// Tells a bot that its game is over, and stops it.
+    Finish {
+        account: usize,
+        game: u32,
+        cache: Box<GameCache>,
+    },
 }
 
 pub(super) struct Schedule {
@@ -38,7 +54,10 @@ pub(super) struct Schedule {
     pub stopped: bool,
     policy: Policy,
     polls: usize,
+    /// The jobs under way that have a bot.
     pub turns: usize,
+    /// Games that are over, and whose bots have yet to be told.
+    finished: VecDeque<(usize, u32, Box<GameCache>)>,
     /// The account that is first in line for a turn.
     rotation: usize,
     /// Counts what the army has done that could give one of its accounts something to do.
@@ -55,6 +74,7 @@ impl Schedule {
             policy,
             polls: 0,
             turns: 0,
+            finished: VecDeque::new(),
             rotation: 0,
             changes: 0,
             reached_server: false,
@@ -69,6 +89,12 @@ impl Schedule {
         if self.turns >= self.policy.turns_at_once {
             return None;
         }
+        while let Some((account, game, cache)) = self.finished.pop_front() {
+            if cache.player.is_started() {
+                self.turns += 1;
+                return Some(Job::Finish { account, game, cache });
+            }
+        }
         let mut accounts = (self.rotation..self.accounts.len()).chain(0..self.rotation);
         let (account, game) =
             accounts.find_map(|at| Some((at, self.accounts[at].queue.pop_front()?)))?;
@@ -76,13 +102,7 @@ impl Schedule {
         self.turns += 1;
         let entry = self.accounts[account].entries.get_mut(&game).expect("queued games are listed");
         entry.turn = TurnState::Playing { again: false };
-        let last_chance = entry.failures.as_ref().is_some_and(|it| it.faults >= FAULTS_TO_PASS);
-        Some(Job::Turn {
-            account,
-            game,
-            cache: entry.cache.take().unwrap_or_default(),
-            last_chance,
-        })
+        Some(Job::Turn { account, game, cache: entry.cache.take().unwrap_or_default() })
     }
 
     fn first_to_poll(&self) -> Option<(Instant, usize)> {
@@ -101,10 +121,17 @@ impl Schedule {
         let (_, account) = self.first_to_poll().filter(|&(due, _)| due <= now)?;
         self.polls += 1;
         let state = &mut self.accounts[account];
-        state.polling = true;
+        (state.polling, state.polled_at) = (true, now);
         state.next_poll = now + state.poll_gap;
         state.poll_gap = (state.poll_gap * 2).min(self.policy.poll_gap);
         Some(Job::Poll { account, changes: self.changes, failing: state.failing(now) })
+    }
+
+    /// Has an account look at its list after this long, and then often for a while.
+    fn wake(&mut self, account: usize, after: Duration) {
+        let state = &mut self.accounts[account];
+        state.poll_gap = EAGER_GAP.min(self.policy.poll_gap);
+        state.poll_by(Instant::now() + after.min(state.poll_gap));
     }
 
     pub fn polled(
@@ -118,7 +145,7 @@ impl Schedule {
         let (state, name) = (&mut self.accounts[account], session.client.name());
         self.polls -= 1;
         state.polling = false;
-        let Poll { games, answers } = match poll {
+        let Poll { games, answers, creation, refusal, mut concerned } = match poll {
             Ok(poll) => poll,
             Err(error) => {
                 state.next_poll =
@@ -127,7 +154,9 @@ impl Schedule {
             }
         };
         self.reached_server = true;
-        state.update(games, session);
+        let first = state.seen_changes.is_none();
+        let over = state.update(games, session);
+        self.finished.extend(over.into_iter().map(|(game, cache)| (account, game, cache)));
         (state.failures, state.seen_changes) = (None, Some(changes));
         for (id, answer) in answers {
             let entry = state.entries.get_mut(&id).expect("answered games are listed");
@@ -135,7 +164,7 @@ impl Schedule {
                 Ok(()) => {
                     entry.failures = None;
                     self.changes += 1;
-                    (state.next_poll, state.poll_gap) = (now, EAGER_GAP.min(self.policy.poll_gap));
+                    concerned.push(account);
                 }
                 Err(error) => {
                     // It may have been carried out all the same.
@@ -144,7 +173,62 @@ impl Schedule {
                 }
             }
         }
+        state.creation_refusal = refusal;
+        match creation {
+            Some(Ok(())) => {
+                state.creation_failures = None;
+                self.changes += 1;
+                concerned.push(account);
+            }
+            Some(Err(error)) => {
+                self.changes += u64::from(state.creation_failures.is_none());
+                Failures::note(
+                    &mut state.creation_failures,
+                    error,
+                    format_args!("{name}, new game"),
+                );
+            }
+            // A game that was in doubt is in the list, or no longer needed.
+            None => {
+                self.changes += u64::from(
+                    state.creation_failures.take_if(|it| it.retry <= state.polled_at).is_some(),
+                )
+            }
+        }
+        if let Some(retry) = state.creation_failures.as_ref().map(|it| it.retry) {
+            state.poll_by(retry);
+        }
         state.queue_turns(now);
+        concerned.into_iter().for_each(|other| self.wake(other, Duration::ZERO));
+        if first {
+            self.advise_if_idle(context);
+        }
+    }
+
+    /// Says how to get a game, once every account has turned out to have none.
+    fn advise_if_idle(&self, context: &Context) {
+        let has_none = |(state, session): (&AccountState, &Session)| {
+            let listed = state.entries.values().any(|entry| entry.listing.is_live());
+            state.seen_changes.is_some() && !listed && session.matchmaker.is_none()
+        };
+        if self.accounts.iter().zip(&context.sessions).all(has_none) {
+            let client = &context.sessions[0].client;
+            let (name, server) = (client.name(), client.server().address());
+            info!(
+                "there are no games to play. To get one, do one of these:\n  \
+                 - invite {name} at {server}/new\n  \
+                 - let it create its own: put opponents = [\"house:scripted\"] under its [[account]], \
+                 or with --account add --opponents house:scripted\n  \
+                 - on the server's computer: tempi weewar game new --map lake --players \"{name},house:scripted\""
+            );
+        }
+    }
+
+    /// Gives up the caches of all games, so that their bots can be stopped.
+    pub fn take_caches(&mut self) -> Vec<GameCache> {
+        let entries = self.accounts.iter_mut().flat_map(|state| state.entries.values_mut());
+        let finished = self.finished.drain(..).map(|(_, _, cache)| cache);
+        entries.filter_map(|entry| entry.cache.take()).chain(finished).map(|it| *it).collect()
     }
 
     pub fn played(
@@ -160,6 +244,7 @@ impl Schedule {
         else {
             // The game ended under the turn.
             self.changes += 1;
+            self.finished.push_back((account, game, cache));
             return;
         };
         let again = entry.turn == TurnState::Playing { again: true };
@@ -172,9 +257,11 @@ impl Schedule {
                 self.changes += 1;
                 let own = next.and_then(|name| context.account_named(&name));
                 if !own.is_some_and(|own| self.accounts[own].queue_turn(game)) {
-                    let state = &mut self.accounts[account];
-                    state.poll_gap = EAGER_GAP.min(self.policy.poll_gap);
-                    state.poll_by(Instant::now() + state.poll_gap);
+                    // Whoever plays next may be a quick bot, and any of ours may come after it.
+                    let plays = |&at: &usize| self.accounts[at].entries.contains_key(&game);
+                    let players: Vec<_> =
+                        (0..self.accounts.len()).filter(plays).chain(own).collect();
+                    players.into_iter().for_each(|player| self.wake(player, EAGER_GAP));
                 }
             }
             Err(error) => {
@@ -194,27 +281,28 @@ impl Schedule {
     /// Whether the army should end. If only a fresh look at some accounts is missing, asks for it.
     pub fn is_over(&mut self, now: Instant) -> bool {
         let Policy { until, patience, .. } = self.policy;
-        let locked_out =
-            |state: &AccountState| state.failures.as_ref().is_some_and(|it| it.error.is_lockout());
-        if !self.reached_server && self.accounts.iter().all(locked_out) {
+        if self.accounts.iter().all(AccountState::is_locked_out) {
             return true;
         }
-        if until == Until::Stopped || self.turns > 0 {
+        if until == Until::Stopped || self.turns > 0 || !self.finished.is_empty() {
             return false;
         }
         let patience = if self.reached_server { patience } else { patience.min(PATIENCE_AT_START) };
         let hopeless =
             |failures: &Option<Failures>| failures.as_ref().map(|it| it.is_hopeless(patience));
         let has_work = |state: &AccountState| {
-            state.entries.values().any(|entry| match hopeless(&entry.failures) {
-                Some(hopeless) => !hopeless,
-                None => {
-                    let joined = entry.listing.is_live() && !entry.listing.invited;
-                    entry.turn == TurnState::Queued || (until == Until::Finished && joined)
-                }
-            })
+            hopeless(&state.creation_failures) == Some(false)
+                || state.entries.values().any(|entry| match hopeless(&entry.failures) {
+                    Some(hopeless) => !hopeless,
+                    None => {
+                        let joined = entry.listing.is_live() && !entry.listing.invited;
+                        entry.turn == TurnState::Queued || (until == Until::Finished && joined)
+                    }
+                })
         };
-        let counted = |state: &AccountState| hopeless(&state.failures) != Some(true);
+        let counted = |state: &AccountState| {
+            !state.is_locked_out() && hopeless(&state.failures) != Some(true)
+        };
         if self.accounts.iter().any(|state| counted(state) && has_work(state)) {
             return false;
         }

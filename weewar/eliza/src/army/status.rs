@@ -24,7 +24,7 @@ pub struct AccountStatus {
     pub name: String,
     /// The name of its bot.
     pub bot: String,
-    /// Why its games could not be listed at the last try.
+    /// Why its games could not be listed, or one could not be created, at the last try.
     pub problem: Option<String>,
     /// Games won.
     pub wins: u32,
@@ -38,6 +38,8 @@ pub struct AccountStatus {
     pub refused_orders: u32,
     /// Requests to which no whole reply came.
     pub lost_replies: u32,
+    /// How often its bot crashed, ran out of time or broke the rules.
+    pub bot_failures: u32,
     /// Its games and invitations, oldest first.
     pub games: Vec<GameStatus>,
 }

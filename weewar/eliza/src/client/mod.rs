@@ -1,7 +1,9 @@
 //! Requests to a server, one at a time and never repeated.
 
+mod address;
 mod pacer;
 mod server;
+mod tls;
 
 use std::fmt::Display;
 
@@ -14,7 +16,7 @@ pub(crate) use pacer::backoff;
 pub use server::Server;
 
 use crate::SettingError;
-use crate::wire::{Command, GameState, Listing, Reply, Request};
+use crate::wire::{Clock, Command, GameState, Listing, NewGame, Reply, Request};
 
 /// An account's name and API token. The token does not show in `Debug`.
 #[derive(Clone, Debug)]
@@ -85,7 +87,8 @@ pub enum ClientError {
     /// No whole reply came. A command may or may not have been carried out.
     #[error("no reply from the server: {0}")]
     Lost(String),
-    /// The server asked for a pause. Later requests to it wait until that is over.
+    /// The server asked for a pause. Later requests to it wait until that is over. If a proxy
+    /// asked, a command may have been carried out all the same.
     #[error("the server asks for fewer requests")]
     Throttled,
     /// The name or token is wrong.
@@ -103,7 +106,12 @@ pub enum ClientError {
 }
 
 fn hint(status: u16) -> &'static str {
-    if (300..400).contains(&status) { ", a redirect; use the address that it leads to" } else { "" }
+    match status {
+        300..400 => ", a redirect; use the address that it leads to",
+        403 => ", forbidden; it or a proxy before it turns this account or this computer away",
+        404 => ", not found; check the server's address",
+        _ => "",
+    }
 }
 
 impl ClientError {
@@ -116,7 +124,7 @@ impl ClientError {
         matches!(self, Self::Refused(_) | Self::Status(_) | Self::Unreadable(_))
     }
 
-    /// Whether only a person can put it right.
+    /// Whether, if it goes on, only a person can put it right.
     pub(crate) fn is_lockout(&self) -> bool {
         matches!(self, Self::Unauthorized | Self::Untrusted(_))
     }
@@ -170,8 +178,30 @@ impl Client {
 
     /// Sends a command. A refusal comes back as [`ClientError::Refused`], never as a reply.
     pub fn send(&self, game: u32, command: Command) -> Result<Reply, ClientError> {
-        let request = Request::new(game, command).to_string();
-        let reply = self.server.call("eliza", self.login.header(), Some(request))?;
+        self.post("eliza", Request::new(game, command).to_string())
+    }
+
+    /// Creates a game, and gives its id. Only Tempi's server can do this.
+    ///
+    /// Give the game a [key](NewGame::key) if you may have to send it again.
+    pub fn new_game(&self, game: &NewGame) -> Result<u32, ClientError> {
+        match self.post(server::NEW_GAME_ROUTE, game.to_string())? {
+            Reply::Created { game } => Ok(game),
+            _ => Err(ClientError::unreadable("it names no game")),
+        }
+    }
+
+    /// A game's turn clock, from the route that is meant for onlookers.
+    pub(crate) fn clock(&self, game: u32) -> Result<Clock, ClientError> {
+        Clock::parse(&self.get(&format!("game/{game}"))?).map_err(ClientError::unreadable)
+    }
+
+    pub(crate) fn server(&self) -> &Server {
+        &self.server
+    }
+
+    fn post(&self, route: &str, body: String) -> Result<Reply, ClientError> {
+        let reply = self.server.call(route, self.login.header(), Some(body))?;
         match Reply::parse(&reply).map_err(ClientError::unreadable)? {
             Reply::Error(text) => Err(ClientError::Refused(text)),
             reply => Ok(reply),

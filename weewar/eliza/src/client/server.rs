@@ -1,18 +1,24 @@
 //! One server: its address, the connections to it and their pace.
 
-use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use ureq::Agent;
-use ureq::http::{HeaderValue, Response, Uri, header};
-use ureq::tls::{PemItem, RootCerts, TlsConfig};
+use ureq::http::{HeaderValue, Response, header};
+use ureq::tls::{RootCerts, TlsConfig};
+use ureq::unversioned::resolver::DefaultResolver;
+use ureq::unversioned::transport::{ConnectProxyConnector, Connector, TcpConnector};
 
 use super::ClientError;
+use super::address::Address;
 use super::pacer::Pacer;
+use super::tls::{self, TlsConnector};
 use crate::SettingError;
+use crate::wire::to_utf8;
 
 const MAX_REPLY_BYTES: u64 = tempi_rules::Map::MAX_BYTES as u64;
+/// Its limit is on new games alone, so no other request need wait for it.
+pub(super) const NEW_GAME_ROUTE: &str = "games";
 const BUFFER_BYTES: usize = 32 * 1024;
 const IDLE_CONNECTIONS: usize = 64;
 
@@ -22,7 +28,8 @@ pub struct Server {
     address: String,
     local: bool,
     timeout: Duration,
-    roots: RootCerts,
+    /// None where the system's certificates are trusted.
+    tls: Option<TlsConnector>,
     agent: Agent,
     pacer: Arc<Pacer>,
 }
@@ -31,7 +38,7 @@ impl Server {
     /// Where `tempi weewar serve` listens unless told otherwise.
     pub const DEFAULT_ADDRESS: &str = "http://127.0.0.1:8151";
 
-    /// The server at an address such as `https://example.org`, with or without `/api1`.
+    /// The server at an address such as `https://example.org`, or that of any of its pages.
     ///
     /// Requests are kept to 1,000 a second for a server on this machine and 20 for any other.
     /// Nothing is sent yet.
@@ -39,30 +46,10 @@ impl Server {
     /// # Errors
     /// If the text is no such address. The error does not quote it, as it may hold a token.
     pub fn new(address: &str) -> Result<Self, SettingError> {
-        let wrong = || SettingError::new(format!("write the address as {}", Self::DEFAULT_ADDRESS));
-        let (scheme, rest) = address.trim().split_once("://").unwrap_or(("", address.trim()));
-        let uri: Uri = format!("http://{rest}").parse().map_err(|_| wrong())?;
-        let authority = uri.authority().ok_or_else(wrong)?;
-        if authority.as_str().contains('@') || uri.query().is_some() {
-            return Err(SettingError::new("the address takes no name, token or ? part"));
-        }
-        let host = authority.host();
-        if host.is_empty() || (authority.as_str() != host && authority.port().is_none()) {
-            return Err(wrong());
-        }
-        let ip = host.trim_matches(['[', ']']).parse::<IpAddr>();
-        let local = host.eq_ignore_ascii_case("localhost") || ip.is_ok_and(|ip| ip.is_loopback());
-        let scheme = match scheme.to_ascii_lowercase().as_str() {
-            "https" => "https",
-            "http" => "http",
-            "" if local => "http",
-            _ => return Err(SettingError::new("begin the address with https:// or http://")),
-        };
-        let path = uri.path().trim_end_matches('/').trim_end_matches("/api1");
-        let address = format!("{scheme}://{}{path}", authority.as_str().to_ascii_lowercase());
-        let (timeout, roots) = (Duration::from_secs(10), RootCerts::PlatformVerifier);
+        let Address { base: address, local } = Address::parse(address)?;
+        let timeout = Duration::from_secs(10);
         let pacer = Arc::new(Pacer::new(Duration::from_millis(if local { 1 } else { 50 })));
-        Ok(Self { agent: agent(local, timeout, &roots), address, local, timeout, roots, pacer })
+        Ok(Self { agent: agent(local, timeout, None), address, local, timeout, tls: None, pacer })
     }
 
     /// Keeps to this many requests a second, over all accounts.
@@ -81,25 +68,18 @@ impl Server {
     #[must_use]
     pub fn with_timeout(mut self, timeout: Duration) -> Self {
         self.timeout = timeout.min(Duration::from_secs(3600));
-        self.agent = agent(self.local, self.timeout, &self.roots);
+        self.agent = agent(self.local, self.timeout, self.tls.clone());
         self
     }
 
-    /// Trusts the certificates of a PEM file in place of the system's.
+    /// Trusts the certificates of a PEM file in place of the system's: the server's own, or that of
+    /// the authority which signed it.
     ///
     /// # Errors
     /// If it holds none.
     pub fn with_certificates(mut self, pem: &[u8]) -> Result<Self, SettingError> {
-        let certificate = |item| match item {
-            Ok(PemItem::Certificate(certificate)) => Some(certificate),
-            _ => None,
-        };
-        let certificates: Vec<_> = ureq::tls::parse_pem(pem).filter_map(certificate).collect();
-        if certificates.is_empty() {
-            return Err(SettingError::new("the file holds no certificate in PEM form"));
-        }
-        self.roots = RootCerts::new_with_certs(&certificates);
-        self.agent = agent(self.local, self.timeout, &self.roots);
+        self.tls = Some(TlsConnector::new(pem)?);
+        self.agent = agent(self.local, self.timeout, self.tls.clone());
         Ok(self)
     }
 
@@ -136,7 +116,7 @@ impl Server {
         }
         .map_err(transport)?;
         let (status, retry_after) = (reply.status().as_u16(), retry_after(&reply));
-        if status == 429 || (status == 503 && retry_after.is_some()) {
+        if (status == 429 && route != NEW_GAME_ROUTE) || (status == 503 && retry_after.is_some()) {
             let pause = self.pacer.pause(retry_after);
             tracing::debug!("the server asks for a pause of {:.1} s", pause.as_secs_f64());
         } else {
@@ -144,23 +124,25 @@ impl Server {
         }
         let body = reply.body_mut().with_config().limit(MAX_REPLY_BYTES).read_to_vec();
         match status {
-            200..=299 => body.map_err(transport),
+            200..=299 => {
+                let body = body.map_err(transport)?;
+                let text =
+                    to_utf8(&body, reply.body().charset()).map_err(ClientError::unreadable)?;
+                Ok(text.into_owned().into_bytes())
+            }
             429 => Err(ClientError::Throttled),
-            401 | 403 => Err(ClientError::Unauthorized),
-            408 | 502..=504 => Err(ClientError::Lost(format!("HTTP status {status}"))),
+            401 => Err(ClientError::Unauthorized),
+            408 | 502..=504 | 520..=524 => Err(ClientError::Lost(format!("HTTP status {status}"))),
             _ => Err(ClientError::Status(status)),
         }
     }
 }
 
-fn agent(local: bool, timeout: Duration, roots: &RootCerts) -> Agent {
-    // It lacks post-quantum keys, but runs on every CPU and compiles in a few seconds.
-    #[allow(deprecated)]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(provider);
-    Agent::config_builder()
+fn agent(local: bool, timeout: Duration, own_tls: Option<TlsConnector>) -> Agent {
+    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(tls::provider());
+    let config = Agent::config_builder()
         .user_agent(concat!("tempi/", env!("CARGO_PKG_VERSION")))
-        .tls_config(tls.root_certs(roots.clone()).build())
+        .tls_config(tls.root_certs(RootCerts::PlatformVerifier).build())
         .proxy(if local { None } else { ureq::Proxy::try_from_env() })
         // A redirect would repeat an order, or lose its body.
         .max_redirects(0)
@@ -174,8 +156,10 @@ fn agent(local: bool, timeout: Duration, roots: &RootCerts) -> Agent {
         .output_buffer_size(BUFFER_BYTES)
         .max_idle_connections(IDLE_CONNECTIONS)
         .max_idle_connections_per_host(IDLE_CONNECTIONS)
-        .build()
-        .new_agent()
+        .build();
+    let Some(own_tls) = own_tls else { return config.new_agent() };
+    let plain = ().chain(ConnectProxyConnector::default()).chain(TcpConnector::default());
+    Agent::with_parts(config, plain.chain(own_tls), DefaultResolver::default())
 }
 
 fn retry_after<B>(reply: &Response<B>) -> Option<Duration> {
@@ -191,9 +175,16 @@ fn transport(error: ureq::Error) -> ClientError {
         _ => None,
     };
     match (tls, &error) {
-        (Some(tls @ rustls::Error::InvalidCertificate(_)), _) => {
-            ClientError::Untrusted(tls.to_string())
+        (Some(rustls::Error::InvalidCertificate(cause)), _) => {
+            ClientError::Untrusted(tls::explain(cause))
         }
+        // The system has no certificates at all, as in a bare container.
+        (Some(rustls::Error::General(cause)), _) if cause.contains("certificates") => {
+            ClientError::Untrusted(tls::explain(&rustls::CertificateError::UnknownIssuer))
+        }
+        (Some(rustls::Error::InvalidMessage(_)), _) => ClientError::Lost(
+            "it does not speak HTTPS; does its address begin with http://?".into(),
+        ),
         (_, ureq::Error::BodyExceedsLimit(limit)) => {
             ClientError::Unreadable(format!("it is over {limit} bytes"))
         }

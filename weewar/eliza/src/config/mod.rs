@@ -2,20 +2,23 @@
 //!
 //! A mistake is reported by its line, and the line is never quoted: it may hold a token.
 
+mod account;
 #[cfg(feature = "unstable")]
 mod template;
+mod value;
 
 use std::fmt::{self, Display};
-use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::Deserialize;
-use tempi_bots::BotSpec;
+use tempi_bots::ProgramOptions;
 use tempi_files::text::{NotText, decode, line_at};
-use toml::{Spanned, Value};
+use toml::Spanned;
 
-use crate::{Account, Army, Login, Server};
+use crate::{Army, Server};
+use account::Entry;
+use value::{Mistake, Setting, at, number, string, whole};
 
 const VERSION: u32 = 1;
 const MAX_BYTES: usize = 4_000_000;
@@ -39,9 +42,6 @@ impl Display for ConfigError {
     }
 }
 
-/// Values are taken as they come and checked by hand, since serde's own errors would quote them.
-type Setting = Option<Spanned<Value>>;
-
 #[derive(Deserialize)]
 struct Versioned {
     version: Setting,
@@ -63,25 +63,6 @@ struct Config {
     account: Vec<Spanned<Entry>>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Entry {
-    name: Setting,
-    token: Setting,
-    token_env: Setting,
-    bot: Setting,
-    accept_from: Setting,
-    maps: Setting,
-    max_games: Setting,
-}
-
-/// What is wrong, and at which bytes of the text.
-struct Mistake(Option<Range<usize>>, String);
-
-fn at<T>(place: &Spanned<T>, problem: impl Display) -> Mistake {
-    Mistake(Some(place.span()), problem.to_string())
-}
-
 impl Army {
     /// Reads a config. Paths in it start from its own folder.
     ///
@@ -97,18 +78,26 @@ impl Army {
     /// # Errors
     /// The first mistake, with its line.
     pub fn from_config(path: &Path) -> Result<Self, ConfigError> {
+        Self::from_config_with(path, &ProgramOptions::default())
+    }
+
+    /// The same, with options for the bots that are outside programs. The config's own go first.
+    ///
+    /// # Errors
+    /// The first mistake, with its line.
+    pub fn from_config_with(path: &Path, programs: &ProgramOptions) -> Result<Self, ConfigError> {
         let error = |line, problem| ConfigError { path: path.to_owned(), line, problem };
         let bytes =
             tempi_files::read(path, MAX_BYTES).map_err(|cause| error(None, cause.to_string()))?;
         let text =
             decode(&bytes).map_err(|cause| error(Some(cause.line), NotText::PROBLEM.into()))?;
-        parse(&text, path.parent().unwrap_or(path)).map_err(|Mistake(span, problem)| {
+        parse(&text, path.parent().unwrap_or(path), programs).map_err(|Mistake(span, problem)| {
             error(span.map(|span| line_at(text.as_bytes(), span.start)), problem)
         })
     }
 }
 
-fn parse(text: &str, folder: &Path) -> Result<Army, Mistake> {
+fn parse(text: &str, folder: &Path, programs: &ProgramOptions) -> Result<Army, Mistake> {
     // First, since a newer file may have settings that would otherwise be called mistakes.
     let Versioned { version } = toml::from_str(text).map_err(|error| syntax(&error, text))?;
     if let Some(version) = &version
@@ -138,7 +127,9 @@ fn parse(text: &str, folder: &Path) -> Result<Army, Mistake> {
     for entry in &config.account {
         let name =
             entry.get_ref().name.as_ref().ok_or_else(|| at(entry, "this account has no `name`"))?;
-        army = army.with_account(account(entry, name, folder)?).map_err(|error| at(name, error))?;
+        army = army
+            .with_account(account::read(entry, name, folder, programs)?)
+            .map_err(|error| at(name, error))?;
     }
     Ok(army)
 }
@@ -167,46 +158,6 @@ fn server(config: &Config, folder: &Path) -> Result<Server, Mistake> {
     Ok(server)
 }
 
-fn account(
-    entry: &Spanned<Entry>,
-    name: &Spanned<Value>,
-    folder: &Path,
-) -> Result<Account, Mistake> {
-    let Entry { token, token_env, bot, accept_from, maps, max_games, .. } = entry.get_ref();
-    let name = Login::check_name(string(name, "name")?).map_err(|error| at(name, error))?;
-    let (place, token) = match (token, token_env) {
-        (Some(token), None) => (token, string(token, "token")?.to_owned()),
-        (None, Some(variable)) => {
-            let unset = |_| at(variable, "the environment variable named here is not set");
-            (variable, std::env::var(string(variable, "token_env")?).map_err(unset)?)
-        }
-        (Some(_), Some(second)) => return Err(at(second, "give `token` or `token_env`, not both")),
-        (None, None) => return Err(at(entry, "this account has no `token` or `token_env`")),
-    };
-    let login = Login::new(name, &token).map_err(|error| at(place, error))?;
-    let bot = match bot {
-        Some(bot) => {
-            BotSpec::load_in(folder, string(bot, "bot")?).map_err(|error| at(bot, error))?
-        }
-        None => BotSpec::default(),
-    };
-    let mut account = Account::new(login, bot);
-    if let Some(players) = accept_from {
-        let wrong = || at(players, r#"write `accept_from` as a list of names: ["ann", "bob"]"#);
-        let name =
-            |item: &Value| Some(item.as_str().filter(|name| !name.contains(','))?.to_owned());
-        account = account.with_accept_from(list(players, name).ok_or_else(wrong)?);
-    }
-    if let Some(maps) = maps {
-        let wrong = || at(maps, "write `maps` as a list of the maps' numbers: [2, 8]");
-        account = account.with_maps(list(maps, as_whole).ok_or_else(wrong)?);
-    }
-    if let Some(games) = max_games {
-        account = account.with_max_games(whole(games, "max_games", 0..=1_000_000)? as usize);
-    }
-    Ok(account)
-}
-
 /// TOML's own error, reworded where it would puzzle a person or quote what they typed.
 fn syntax(error: &toml::de::Error, text: &str) -> Mistake {
     let message = error.message();
@@ -223,6 +174,9 @@ fn syntax(error: &toml::de::Error, text: &str) -> Mistake {
             "above the first [[account]]"
         };
         format!("unknown setting; those {place} are `{known}")
+    } else if message.starts_with("invalid type") && line.contains("personality") {
+        "write a personality as `personality = { aggression = 8 }`; a file or a name goes in `bot`"
+            .to_owned()
     } else if message.starts_with("invalid type") || message.starts_with("invalid length") {
         "begin each account with a line that says [[account]]".to_owned()
     } else if line.contains(['“', '”', '‘', '’', '„']) {
@@ -237,38 +191,4 @@ fn syntax(error: &toml::de::Error, text: &str) -> Mistake {
         message.to_owned()
     };
     Mistake(error.span(), problem)
-}
-
-fn string<'a>(setting: &'a Spanned<Value>, key: &str) -> Result<&'a str, Mistake> {
-    let text = setting.get_ref().as_str().map(str::trim);
-    text.ok_or_else(|| at(setting, format!("write `{key}` as text in quotes")))
-}
-
-/// A number may be in quotes, as people who have just typed several texts will write it.
-fn as_number(value: &Value) -> Option<f64> {
-    let whole = || value.as_integer().map(|whole| whole as f64);
-    value.as_float().or_else(whole).or_else(|| value.as_str()?.trim().parse().ok())
-}
-
-fn as_whole(value: &Value) -> Option<u32> {
-    as_number(value).and_then(tempi_files::whole::from_float)?.try_into().ok()
-}
-
-fn number(setting: &Spanned<Value>, key: &str, range: RangeInclusive<f64>) -> Result<f64, Mistake> {
-    let wrong =
-        || at(setting, format!("`{key}` is a number from {} to {}", range.start(), range.end()));
-    as_number(setting.get_ref()).filter(|number| range.contains(number)).ok_or_else(wrong)
-}
-
-fn whole(setting: &Spanned<Value>, key: &str, range: RangeInclusive<u32>) -> Result<u32, Mistake> {
-    let wrong = || {
-        at(setting, format!("`{key}` is a whole number from {} to {}", range.start(), range.end()))
-    };
-    as_whole(setting.get_ref()).filter(|number| range.contains(number)).ok_or_else(wrong)
-}
-
-/// The items of a list. One item may stand without its brackets.
-fn list<T>(setting: &Spanned<Value>, item: impl Fn(&Value) -> Option<T>) -> Option<Vec<T>> {
-    let value = setting.get_ref();
-    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(item).collect()
 }

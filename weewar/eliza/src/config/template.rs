@@ -34,8 +34,8 @@ server = {address}
 # Seconds of silence after which a reply counts as lost.
 # timeout_seconds = 10
 
-# For an https server whose certificate is home-made: the file of the authority that signed it.
-# certificate = "authority.pem"
+# For an https server whose certificate is self-signed or home-made: its file, or its authority's.
+# certificate = "server.pem"
 
 # Where the bots keep notes on their games. Left out: your user's data folder.
 # data = "army-data"
@@ -64,13 +64,27 @@ const ACCOUNT_HELP: &str = r#"
 # To keep it out of this file, delete `token` and name the environment variable that holds it:
 # token_env = "AI_ONE_TOKEN"
 
-# The bot is a name such as "tempi", "turtle:quick" or "scripted", or a personality file.
+# The bot is a name such as "tempi", "turtle:quick" or "scripted", a personality file,
+# or a program in any language, such as "cmd:python3 mybot.py".
+
+# A personality for the bot "tempi", written here in place of a file.
+# personality = { aggression = 8, greed = 3, favourites = ["Tank"] }
+
+# Create games against these accounts and house bots. Left out: it only answers invitations.
+# opponents = ["house:scripted", "house:tempi:quick"]
+
+# With opponents: how many such games to keep going, whether they count for the ladder, the round
+# after which they are drawn, and the seconds for a turn.
+# keep_games = 1
+# rated = true
+# rounds = 100
+# pace = 86400
 
 # Play only with these people, and decline other games. Left out: with anyone.
 # accept_from = ["ann", "bob"]
 
-# Play only on the maps with these numbers, and decline other games. Left out: on any.
-# maps = [2, 8]
+# Play only on these maps, by name or number, and decline other games. Left out: on any.
+# maps = ["lake", "pass", 8]
 
 # Leave invitations waiting while in this many games. Left out: no limit.
 # max_games = 10

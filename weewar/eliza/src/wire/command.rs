@@ -67,6 +67,30 @@ pub enum Deed {
     Capture,
     /// Never with a move: [`Request::parse`] refuses that.
     Repair,
+    /// Both in one order, as two old clients send them: the attack if it is legal, or else the capture.
+    AttackOrCapture(Coord),
+    /// The same the other way round.
+    CaptureOrAttack(Coord),
+}
+
+impl Deed {
+    /// One deed for an order that holds this and then `next`, if they can stand together.
+    fn then(self, next: Self) -> Option<Self> {
+        match (self, next) {
+            (Self::Attack(target), Self::Capture) => Some(Self::AttackOrCapture(target)),
+            (Self::Capture, Self::Attack(target)) => Some(Self::CaptureOrAttack(target)),
+            _ => None,
+        }
+    }
+
+    /// The plain deed to try first, and the one to try if that is refused.
+    pub fn choices(self) -> (Self, Option<Self>) {
+        match self {
+            Self::AttackOrCapture(target) => (Self::Attack(target), Some(Self::Capture)),
+            Self::CaptureOrAttack(target) => (Self::Capture, Some(Self::Attack(target))),
+            plain => (plain, None),
+        }
+    }
 }
 
 impl Request {
@@ -123,18 +147,21 @@ impl Command {
 
     fn read_unit(element: &Element) -> Result<Self, WireError> {
         let from = element.coord()?;
-        let (mut to, mut deed) = (None, None);
+        let (mut to, mut deed) = (None, None::<Deed>);
+        let too_much = || WireError::new("A unit makes one move, then one attack or capture.");
         for child in &element.children {
-            let second = match child.name.as_str() {
-                "move" => to.replace(child.coord()?).is_some(),
-                "attack" => deed.replace(Deed::Attack(child.coord()?)).is_some(),
-                "capture" => deed.replace(Deed::Capture).is_some(),
-                "repair" => deed.replace(Deed::Repair).is_some(),
+            let next = match child.name.as_str() {
+                "move" if to.is_some() => return Err(too_much()),
+                "move" => {
+                    to = Some(child.coord()?);
+                    continue;
+                }
+                "attack" => Deed::Attack(child.coord()?),
+                "capture" => Deed::Capture,
+                "repair" => Deed::Repair,
                 other => return Err(WireError::new(format!("Unknown order <{other}>."))),
             };
-            if second {
-                return Err(WireError::new("A unit makes one move, then one attack or capture."));
-            }
+            deed = Some(deed.map_or(Some(next), |first| first.then(next)).ok_or_else(too_much)?);
         }
         let to = to.unwrap_or(from);
         if deed == Some(Deed::Repair) && to != from {
@@ -143,15 +170,19 @@ impl Command {
         Ok(Self::Unit { from, to, deed })
     }
 
-    /// The action of the rules that this asks for. A unit that only stands still has none.
+    /// The action of the rules that this asks for first. A unit that only stands still has none.
     pub fn action(&self) -> Option<Action<Coord>> {
         match *self {
             Self::FinishTurn => Some(Action::EndTurn),
             Self::Build { at, unit } => Some(Action::Build { at, unit }),
             Self::Unit { from, to, deed } => match deed {
                 None => (from != to).then_some(Action::Move { from, to }),
-                Some(Deed::Attack(target)) => Some(Action::Attack { from, to, target }),
-                Some(Deed::Capture) => Some(Action::Capture { from, to }),
+                Some(Deed::Attack(target) | Deed::AttackOrCapture(target)) => {
+                    Some(Action::Attack { from, to, target })
+                }
+                Some(Deed::Capture | Deed::CaptureOrAttack(_)) => {
+                    Some(Action::Capture { from, to })
+                }
                 Some(Deed::Repair) => Some(Action::Repair { at: from }),
             },
             _ => None,
@@ -209,6 +240,8 @@ impl fmt::Display for Command {
                     Some(Deed::Attack(target)) => write!(f, "<attack {}/>", xy(target))?,
                     Some(Deed::Capture) => f.write_str("<capture/>")?,
                     Some(Deed::Repair) => f.write_str("<repair/>")?,
+                    Some(Deed::AttackOrCapture(at)) => write!(f, "<attack {}/><capture/>", xy(at))?,
+                    Some(Deed::CaptureOrAttack(at)) => write!(f, "<capture/><attack {}/>", xy(at))?,
                     None => {}
                 }
                 f.write_str("</unit>")

@@ -21,6 +21,11 @@ pub enum Reply {
     },
     /// The hexes that a unit could move to, or attack.
     Options(Vec<Coord>),
+    /// A [`NewGame`](super::NewGame) has been created, now or by an earlier request with its key.
+    Created {
+        /// Its id.
+        game: u32,
+    },
     /// The command was refused, with one of the [`errors`](super::errors) or another sentence.
     Error(String),
 }
@@ -73,6 +78,9 @@ impl Reply {
             return Ok(Self::Options(options));
         }
         let root = root.named("ok")?;
+        if let Some(game) = root.all("game").next() {
+            return Ok(Self::Created { game: game.required("id")? });
+        }
         let attack = root.all("attack").next().map(AttackReport::read).transpose()?;
         let finished = root.all("finished").next().is_some();
         Ok(if attack.is_some() || finished { Self::Acted { attack, finished } } else { Self::Ok })
@@ -99,6 +107,7 @@ impl fmt::Display for Reply {
                 hexes.iter().try_for_each(|&at| write!(f, "<coordinate {}/>", xy(at)))?;
                 f.write_str("</ok>")
             }
+            Self::Created { game } => write!(f, r#"<ok><game id="{game}"/></ok>"#),
             Self::Error(text) => write!(f, "<error>{}</error>", escape(text)),
         }
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::time::Duration;
 
 use tempi_rules::{
     Coord, Credits, Departure, Ending, Game, HeldBuilding, Map, Position, Seat, Settings,
@@ -33,6 +34,29 @@ pub struct GameState {
     pub disabled: BTreeSet<UnitKind>,
     /// The seats, in order of play.
     pub factions: Vec<Faction>,
+    pub(crate) clock: Clock,
+}
+
+/// The turn clock, as both `game` and `gamestate` show it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Clock {
+    /// The time for a turn, if there is a limit.
+    pub pace: Option<Duration>,
+    /// How long this turn has lasted. Servers before 2011 do not say.
+    pub used: Option<Duration>,
+}
+
+impl Clock {
+    #[cfg(feature = "client")]
+    pub fn parse(body: &[u8]) -> Result<Self, WireError> {
+        Ok(Self::read(&Element::parse(body)?.named("game")?))
+    }
+
+    fn read(game: &Element) -> Self {
+        let seconds =
+            |name| game.required::<u32>(name).ok().map(|it| Duration::from_secs(it.into()));
+        Self { pace: seconds("pace").filter(|pace| !pace.is_zero()), used: seconds("sinceSeconds") }
+    }
 }
 
 /// One seat of a [`GameState`].
@@ -93,6 +117,7 @@ impl GameState {
             credits_per_base: game.optional("creditsPerBase")?.map(Credits),
             disabled,
             factions: factions.map(Faction::read).collect::<Result<_, _>>()?,
+            clock: Clock::read(&game),
         })
     }
 
@@ -193,6 +218,6 @@ impl Faction {
 
     /// Whether this is an account's seat. Letter case does not matter.
     pub fn is_played_by(&self, account: &str) -> bool {
-        self.player.as_ref().is_some_and(|player| player.eq_ignore_ascii_case(account))
+        self.player.as_ref().is_some_and(|player| player.to_lowercase() == account.to_lowercase())
     }
 }

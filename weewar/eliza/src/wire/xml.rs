@@ -1,8 +1,10 @@
 //! A message as a tree of elements, with limits, and errors that say what is missing where.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::str::FromStr;
 
+use encoding_rs::Encoding;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 use tempi_rules::Coord;
@@ -38,8 +40,8 @@ pub(crate) struct Element {
 impl Element {
     /// The root of a document. Entities other than XML's own five are refused, never expanded.
     pub fn parse(bytes: &[u8]) -> Result<Self, WireError> {
-        let text = str::from_utf8(bytes).map_err(|_| WireError::malformed("not UTF-8"))?;
-        let mut reader = Reader::from_str(text);
+        let text = to_utf8(bytes, None)?;
+        let mut reader = Reader::from_str(&text);
         reader.config_mut().expand_empty_elements = true;
         let (mut open, mut parents, mut count) = (Self::default(), Vec::new(), 0);
         loop {
@@ -106,6 +108,12 @@ impl Element {
         self.children.iter().filter(move |child| child.name == name)
     }
 
+    /// The names of its attributes and children.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        let attributes = self.attributes.iter().map(|(key, _)| key.as_str());
+        attributes.chain(self.children.iter().map(|child| child.name.as_str()))
+    }
+
     /// An attribute, or else the text of a child: the protocol moved `id` from one to the other.
     /// A blank value counts as none.
     pub fn get(&self, name: &str) -> Option<&str> {
@@ -132,6 +140,34 @@ impl Element {
     pub fn coord(&self) -> Result<Coord, WireError> {
         Ok(Coord::new(self.required("x")?, self.required("y")?))
     }
+}
+
+/// The text of a message. One that is not UTF-8 is read as its byte-order mark, its declaration or
+/// else the `charset` of its HTTP header says.
+///
+/// What is valid UTF-8 is taken as that whatever it declares, since servers mislabel it and text in
+/// another encoding is hardly ever valid by chance. So the result can be read again as it is.
+pub(crate) fn to_utf8<'a>(
+    bytes: &'a [u8],
+    charset: Option<&str>,
+) -> Result<Cow<'a, str>, WireError> {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return Ok(text.into());
+    }
+    let declaration = bytes.utf8_chunks().next().and_then(|start| {
+        let Ok(Event::Decl(declaration)) = Reader::from_str(start.valid()).read_event() else {
+            return None;
+        };
+        Encoding::for_label(declaration.encoding()?.ok()?.as_bytes())
+    });
+    let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
+    let labelled = charset.and_then(|label| Encoding::for_label(label.as_bytes()));
+    let decode = |encoding: &'static Encoding| match encoding.decode(bytes) {
+        (text, _, false) => Some(text),
+        (_, _, true) => None,
+    };
+    let text = [marked, declaration, labelled].into_iter().flatten().find_map(decode);
+    text.ok_or_else(|| WireError::malformed("not UTF-8, nor in an encoding that it declares"))
 }
 
 /// The other side's text, made safe for a log or a terminal: short, with no control characters.

@@ -72,7 +72,7 @@ fn a_bad_command_is_named() {
         ("<build x='1' type='Tank'/>", "<build> has no y"),
         ("<build x='1' y='99999' type='Tank'/>", "Bad y"),
         ("<build x='1' y='1' type='Dragon'/>", "Heavy Trooper"),
-        ("<unit x='2' y='2'><attack x='3' y='2'/><capture/></unit>", "one attack or capture"),
+        ("<unit x='2' y='2'><attack x='3' y='2'/><repair/></unit>", "one attack or capture"),
         ("<unit x='2' y='2'><move x='3' y='2'/><repair/></unit>", "move and repair"),
         (&nested(MAX_DEPTH - 1), "nest"),
         (&" ".repeat(Request::MAX_BYTES), "at most"),

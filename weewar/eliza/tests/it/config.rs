@@ -2,7 +2,7 @@ use std::path::Path;
 
 use tempi_eliza::{Army, ConfigError, Login, Server, Until};
 
-use crate::mock::{Match, Mock, TOKEN, finish, game};
+use crate::mock::{Match, Mock, TOKEN, account, eager, finish, game};
 
 fn read(text: impl AsRef<[u8]>) -> Result<Army, ConfigError> {
     let file = tempfile::NamedTempFile::new().unwrap();
@@ -35,13 +35,33 @@ fn the_template_opens_with_any_of_its_settings_in_use() {
 
     let logins = [Login::new("a\"b\\", TOKEN).unwrap(), Login::new("b", TOKEN).unwrap()];
     let text = Army::config_template(&server, "scripted", &logins);
+    let text = text.replace("# opponents =", "opponents =").replace(r#""scripted""#, r#""tempi""#);
     let needs_nothing = |line: &&str| !line.contains("certificate") && !line.contains("token_env");
     let settings = text.lines().filter(|line| line.starts_with("# ") && line.contains(" = "));
     let settings: Vec<_> = settings.filter(needs_nothing).collect();
-    assert_eq!(settings.len(), 8);
+    assert_eq!(settings.len(), 13);
     for line in settings {
         read(text.replace(line, &line[2..])).unwrap();
     }
+}
+
+#[test]
+fn a_personality_inside_the_config_plays_as_its_file_does() {
+    let keys = "Aggression = 10\nfavourites = ['raider']\ndislikes = ['Trooper']";
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, keys).unwrap();
+    let play = |bot: String| {
+        let mock = Mock::new([Match::new(game("lake", 4), &["a", "b"])]);
+        let army = read(format!("[[account]]\nname = 'a'\ntoken = '{TOKEN}'\n{bot}")).unwrap();
+        let army = army.with_account(account("b", eager)).unwrap().with_server(mock.server());
+        finish(army.with_data(mock.data.path()).until(Until::Idle));
+        mock.world().games[0].played.clone()
+    };
+    let from_file = play(format!("bot = '{}:quick'", file.path().display()));
+    assert_eq!(play(format!("bot = 'tempi:quick'\n[account.personality]\n{keys}")), from_file);
+    let one_line = keys.replace('\n', ", ");
+    assert_eq!(play(format!("personality = {{ level = 'quick', {one_line} }}")), from_file);
+    assert_ne!(play("bot = 'tempi:quick'".into()), from_file);
 }
 
 #[test]
@@ -89,7 +109,22 @@ fn a_mistake_names_its_line_and_never_the_token() {
         ("ACCOUNT token = 'TOKEN'\ntoken_env = 'X'", 4, "not both"),
         ("ACCOUNT token = 'TOKEN'\nname = 'b'", 4, "its own [[account]]"),
         ("ACCOUNT token = 'TOKEN'\nbot = 'tempo'", 4, "scripted"),
-        ("ACCOUNT token = 'TOKEN'\nmaps = ['lake']", 4, "numbers"),
+        ("ACCOUNT token = 'TOKEN'\nmaps = [-1]", 4, "names or numbers"),
+        ("ACCOUNT token = 'TOKEN'\nmaps = 'lake, pass'", 4, "names or numbers"),
+        ("ACCOUNT token = 'TOKEN'\nkeep_games = 2", 4, "needs `opponents`"),
+        ("ACCOUNT token = 'TOKEN'\nopponents = ['A']", 4, "other than"),
+        ("ACCOUNT token = 'TOKEN'\nopponents = 'b'\nmaps = []", 5, "needs a map"),
+        ("ACCOUNT token = 'TOKEN'\nopponents = 'b'\nrated = 'yes'", 5, "true or false"),
+        ("ACCOUNT token = 'TOKEN'\nbot = 'cmd:./no-such-program'", 4, "no-such-program"),
+        ("ACCOUNT token = 'TOKEN'\nbot_timeout_seconds = 5", 4, "only for a program"),
+        ("ACCOUNT token = 'TOKEN'\npersonality = 'turtle'", 4, "goes in `bot`"),
+        ("ACCOUNT token = 'TOKEN'\nbot = 'scripted'\npersonality = {}", 4, "leave out `bot`"),
+        (
+            "ACCOUNT token = 'TOKEN'\n[account.personality]\ngreed = 1\naggression = 11",
+            6,
+            "0 to 10",
+        ),
+        ("ACCOUNT token = 'TOKEN'\n[account.personality]\nTOKEN = 1", 5, "go above"),
         ("ACCOUNT token = 'TOKEN'\naccept_from = 'ann, bob'", 4, "list of names"),
         ("ACCOUNT token = 'TOKEN'\nmax_games = 1.5", 4, "whole number"),
         ("ACCOUNT token = 'TOKEN'\n[[account]]\nname = 'A'\ntoken = 'TOKEN'", 5, "twice"),

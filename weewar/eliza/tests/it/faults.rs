@@ -6,7 +6,7 @@ use tempi_eliza::wire::{Command, errors};
 use tempi_eliza::{Account, Login, Until};
 use tempi_rules::{Action, Seat, UnitKind};
 
-use crate::mock::{Fate, Match, Mock, account, both, duel, eager, finish, game};
+use crate::mock::{Fate, Match, Mock, account, both, duel, eager, finish, game, until};
 
 #[test]
 fn a_wrong_token_stops_no_other_account() {
@@ -61,25 +61,39 @@ fn an_order_that_always_breaks_the_server_is_given_up() {
         Some(action) if action == first => Fate::Answered("500 Oops", String::new()),
         _ => Fate::Served,
     });
-    mock.run([account("a", eager)]);
+    finish(mock.army([account("a", eager)]).with_patience(Duration::from_secs(10)));
     let played = mock.world().games[0].played.clone();
     assert!(matches!(played[..], [_, .., Action::EndTurn]), "{played:?}");
 }
 
 #[test]
-fn a_game_that_cannot_be_read_is_passed_and_the_others_go_on() {
-    let broken = || Match::new(game("lake", 9), &["a", "stranger"]);
-    let mock = Mock::new([broken(), broken(), broken(), duel(2)]);
-    let off_map = broken().game_state(2, "a").replacen("<unit x='", "<unit x='99", 1);
+fn a_game_that_cannot_be_read_is_passed_only_when_its_time_is_nearly_up() {
+    let broken = |clock| {
+        let mut broken = Match::new(game("lake", 9), &["a", "stranger"]);
+        broken.clock = clock;
+        broken
+    };
+    let (late, early) = (Some((86_400, 86_000)), Some((86_400, 80_000)));
+    let mock = Mock::new(
+        [late, late, late, early, None, Some((0, 99))].map(broken).into_iter().chain([duel(2)]),
+    );
+    let off_map = broken(late).game_state(2, "a").replacen("<unit x='", "<unit x='99", 1);
     mock.spoil(move |heard| match heard.route.as_str() {
-        "gamestate/0" => Fate::Answered("500 Oops", String::new()),
+        "gamestate/0" | "gamestate/3" | "gamestate/4" | "gamestate/5" => {
+            Fate::Answered("500 Oops", String::new())
+        }
         "map/1" => Fate::Answered("200 OK", "<html>".into()),
         "gamestate/2" => Fate::Answered("200 OK", off_map.clone()),
         _ => Fate::Served,
     });
-    mock.run(both());
-    assert_eq!(mock.states()[3], "finished");
-    assert!(mock.world().games[..3].iter().all(|it| it.played == [Action::EndTurn]));
+    let running = mock.army(both()).until(Until::Stopped).start().unwrap();
+    let asked = |route: &str| mock.world().heard.iter().filter(|(_, it)| it.route == route).count();
+    // A second look at a clock shows that the first did not lead to a pass.
+    until(|| ["game/3", "game/4", "game/5"].iter().all(|route| asked(route) >= 2));
+    until(|| mock.world().games[..3].iter().all(|it| it.played == [Action::EndTurn]));
+    assert_eq!(mock.states()[6], "finished");
+    assert!(mock.world().games[3..6].iter().all(|it| it.played.is_empty()));
+    running.stop();
 }
 
 #[test]
@@ -134,4 +148,21 @@ fn an_outage_is_waited_out_with_growing_gaps() {
     assert_eq!(world.games[0].game.current(), Seat::Red);
     // A busy machine can only lengthen it.
     assert!(world.heard[5].0 - world.heard[4].0 >= Duration::from_millis(400));
+}
+
+#[test]
+fn being_turned_away_for_a_moment_ends_nothing() {
+    let clean = Mock::new([duel(2)]);
+    clean.run(both());
+    for (status, times) in [("403 Forbidden", 5), ("401 Unauthorized", 2)] {
+        let (mock, mut count) = (Mock::new([duel(2)]), 0);
+        // At the start, and again in the middle of a turn.
+        mock.spoil(move |_| {
+            count += 1;
+            let turned_away = count <= times || (15..20).contains(&count);
+            if turned_away { Fate::Answered(status, String::new()) } else { Fate::Served }
+        });
+        assert!(mock.run(both()).accounts.iter().all(|account| account.problem.is_none()));
+        assert_eq!(mock.world().games[0].played, clean.world().games[0].played);
+    }
 }

@@ -31,6 +31,23 @@ fn other_maps_are_declined_and_games_over_the_limit_wait() {
 }
 
 #[test]
+fn maps_may_be_named_by_id_title_or_bundled_name_in_any_case() {
+    let mock =
+        Mock::new(["lake", "pass", "isles", "oasis"].map(|map| invitation(map, &["eve", "a"])));
+    mock.run([account("a", eager).with_named_maps(["0", "PASS", " coral isles "])]);
+    assert_eq!(mock.states(), ["running", "running", "running", "finished"]);
+}
+
+#[test]
+fn a_name_is_the_same_in_any_letter_case_and_alphabet() {
+    let mock = Mock::new([Match::new(game("lake", 1), &["é", "ZOË"]).inviting("é")]);
+    mock.run([account("é", eager).with_accept_from(["zoë"])]);
+    assert_eq!(mock.states(), ["running"]);
+    let state = mock.world().games[0].game_state(0, "é");
+    assert!(tempi_eliza::wire::GameState::parse(state.as_bytes()).unwrap().is_turn_of("Zoë"));
+}
+
+#[test]
 fn accounts_with_room_for_one_game_play_theirs_in_order_though_answers_are_lost() {
     let mock = Mock::new([(); 3].map(|()| duel(1).inviting("a").inviting("b")));
     let mut count = 0;

@@ -2,6 +2,7 @@
 
 use std::sync::mpsc;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
@@ -13,7 +14,7 @@ use tempi_rules::{
 use crate::mock::{Fate, Match, Mock, account, eager, finish, most_eager};
 
 /// Three armies within reach of each other, with aircraft, Battleships and Bases to take.
-fn melee(rounds: u32) -> Game {
+pub fn melee(rounds: u32) -> Game {
     use UnitKind::*;
     let mut tiles = Vec::new();
     for (x, y) in (0..9).flat_map(|x| (0..7).map(move |y| (x, y))) {
@@ -108,7 +109,8 @@ fn the_hidden_state_survives_a_restart_after_every_order() {
             None => Fate::Served,
         });
         let name = ["a", "b", "c"][mock.world().games[0].game.current().index()];
-        let status = finish(mock.army([witness(&mock, name, &views)]));
+        let status =
+            finish(mock.army([witness(&mock, name, &views)]).with_patience(Duration::ZERO));
         assert_eq!((death.try_recv(), status.accounts[0].refused_orders), (Ok(()), 0));
         if mock.states() == ["finished"] {
             break;
@@ -116,24 +118,6 @@ fn the_hidden_state_survives_a_restart_after_every_order() {
     }
     assert_eq!(mock.states(), ["finished"]);
     assert_all_true(&views);
-}
-
-#[test]
-fn an_attack_that_leaves_no_trace_is_not_repeated_when_its_reply_is_lost() {
-    let start = melee(1);
-    let mut position = start.position();
-    position.units.iter_mut().for_each(|unit| unit.quantity = 1);
-    let weak = Game::at(start.map().clone(), &Settings::new(start.map()), &position).unwrap();
-    let (from, target) = (Coord::new(2, 1), Coord::new(3, 1));
-    let order = Action::Attack { from, to: from, target };
-    let attack = order.hexes(weak.board()).unwrap();
-    let mock = Mock::new([Match::new(weak, &["a", "b", "c"])]);
-    mock.spoil(|heard| if heard.command().is_some() { Fate::Unanswered } else { Fate::Served });
-    mock.run([account("a", move |game| game.check(attack).map_or(Action::EndTurn, |_| attack))]);
-    let world = mock.world();
-    assert_eq!(world.games[0].game.units().len(), position.units.len());
-    let sent: Vec<_> = world.heard.iter().filter_map(|(_, it)| it.command()?.action()).collect();
-    assert_eq!(sent, [order, Action::EndTurn]);
 }
 
 /// The folder of account `a`, in which game 0 is in the middle of blue's first turn.

@@ -94,3 +94,21 @@ fn idle_does_not_wait_for_an_opponent_and_finished_does() {
     }
     assert_eq!((mock.states(), running.status().accounts[0].draws), (vec!["finished"], 1));
 }
+
+#[test]
+fn no_account_waits_for_its_poll_when_another_of_the_army_knows_better() {
+    // `a` answers the invitation last, `b` moves first, and a stranger plays between the two.
+    let game = Match::new(game("triad", 3), &["b", "stranger", "a"]).inviting("a");
+    let (mock, mut listed) = (Mock::new([game]), false);
+    mock.spoil(move |heard| {
+        listed |= heard.account == "b";
+        if listed { Fate::Served } else { Fate::Unheard }
+    });
+    let army = mock.army([account("a", eager), account("b", eager)]).until(Until::Stopped);
+    let running = army.with_poll_gap(Duration::from_secs(86_400)).start().unwrap();
+    crate::mock::until(|| {
+        mock.world().games[0].obey("stranger", &Request::new(0, Command::FinishTurn));
+        running.status().accounts.iter().all(|account| account.draws == 1)
+    });
+    running.stop();
+}

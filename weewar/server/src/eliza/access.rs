@@ -43,9 +43,10 @@ impl Access {
     }
 
     async fn slow_down(&self, key: RateKey) -> Result<(), Failure> {
-        self.requests.wait(&key, LONGEST_WAIT).await.map_err(|_| {
-            Failure(StatusCode::TOO_MANY_REQUESTS, "Too many requests at once.".into())
-        })
+        self.requests
+            .wait(&key, LONGEST_WAIT)
+            .await
+            .map_err(|_| Failure::wait("Too many requests at once.", Duration::from_secs(10)))
     }
 }
 
@@ -57,9 +58,8 @@ impl<S: Sync> FromRequestParts<S> for Caller {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Failure> {
-        let refusal = || {
-            Failure(StatusCode::UNAUTHORIZED, "Log in with your account's name and token.".into())
-        };
+        let refusal =
+            || Failure::new(StatusCode::UNAUTHORIZED, "Log in with your account's name and token.");
         parts.extensions.remove().ok_or_else(refusal)
     }
 }
@@ -76,10 +76,13 @@ pub(super) async fn admit(
     let body = timeout(BODY_TIME, to_bytes(body, most))
         .await
         .map_err(|_| {
-            Failure(StatusCode::REQUEST_TIMEOUT, "The request did not arrive in time.".into())
+            Failure::new(StatusCode::REQUEST_TIMEOUT, "The request did not arrive in time.")
         })?
         .map_err(|_| {
-            Failure(StatusCode::PAYLOAD_TOO_LARGE, format!("A request is at most {most} bytes."))
+            Failure::new(
+                StatusCode::PAYLOAD_TOO_LARGE,
+                format!("A request is at most {most} bytes."),
+            )
         })?;
 
     let account = match credentials(&parts.headers) {

@@ -9,7 +9,21 @@ use crate::model::{AccountId, Match, Order, hex};
 
 /// A refusal is a reply like any other. Only a fault of the server is an error.
 pub(super) async fn carry_out(host: &Host, by: AccountId, request: Request) -> Result<Reply> {
-    match attempt(host, by, &request).await {
+    let outcome = if let Command::Unit { from, to, deed: Some(deed) } = request.command
+        && let (first, Some(second)) = deed.choices()
+    {
+        let only = |deed| Request::new(request.game, Command::Unit { from, to, deed: Some(deed) });
+        // A refused order changes nothing, not even the move.
+        match attempt(host, by, &only(first)).await {
+            Err(refused) if !refused.is_fault() => attempt(host, by, &only(second))
+                .await
+                .map_err(|error| if error.is_fault() { error } else { refused }),
+            outcome => outcome,
+        }
+    } else {
+        attempt(host, by, &request).await
+    };
+    match outcome {
         Err(error) if !error.is_fault() => Ok(Reply::Error(refusal(&request.command, &error))),
         reply => reply,
     }

@@ -2,11 +2,13 @@
 
 mod access;
 mod commands;
+mod new_game;
 mod replies;
 mod specifications;
 mod xml;
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use axum::body::Bytes;
 use axum::extract::{Path, Query, State};
@@ -20,6 +22,7 @@ use crate::error::{Error, sentence};
 use crate::host::Host;
 use crate::http::Peer;
 use crate::model::{DAY, MapOrder, MapQuery, now};
+use crate::rate;
 use access::{Access, Caller};
 use xml::Xml;
 
@@ -38,6 +41,7 @@ pub(crate) fn router(host: Host) -> Router {
         .route("/api1/game/{id}", on(read, game))
         .route("/api1/gamestate/{id}", on(read, game_state))
         .route("/api1/gameState.jsp", on(read, game_state_of_2008))
+        .route("/api1/games", post(new_game::create))
         .route("/api1/games/open", on(read, open_games))
         .route("/api1/map/{id}", on(read, map))
         .route("/api1/maplayout/{id}", on(read, map))
@@ -52,29 +56,40 @@ pub(crate) fn router(host: Host) -> Router {
 }
 
 /// A reply other than 200.
-struct Failure(StatusCode, String);
+struct Failure {
+    status: StatusCode,
+    text: String,
+    retry_after: Option<Duration>,
+}
+
+impl Failure {
+    fn new(status: StatusCode, text: impl Into<String>) -> Self {
+        Self { status, text: text.into(), retry_after: None }
+    }
+
+    /// A limit has been passed, and allows more after this long.
+    fn wait(text: &str, wait: Duration) -> Self {
+        Self { retry_after: Some(wait), ..Self::new(StatusCode::TOO_MANY_REQUESTS, text) }
+    }
+}
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
-            Error::NotFound("game") => Self(StatusCode::NOT_FOUND, errors::GAME_NOT_FOUND.into()),
-            Error::NotFound(_) => Self(StatusCode::NOT_FOUND, sentence(&error)),
-            _ => Self(StatusCode::INTERNAL_SERVER_ERROR, sentence(&error)),
+            Error::NotFound("game") => Self::new(StatusCode::NOT_FOUND, errors::GAME_NOT_FOUND),
+            Error::NotFound(_) => Self::new(StatusCode::NOT_FOUND, sentence(&error)),
+            _ => Self::new(StatusCode::INTERNAL_SERVER_ERROR, sentence(&error)),
         }
     }
 }
 
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
-        let Self(status, text) = self;
-        let advice = match status {
-            StatusCode::UNAUTHORIZED => {
-                Some([(header::WWW_AUTHENTICATE, r#"Basic realm="Weewar""#)])
-            }
-            StatusCode::TOO_MANY_REQUESTS => Some([(header::RETRY_AFTER, "10")]),
-            _ => None,
-        };
-        (status, advice, Xml::of(&Reply::Error(text))).into_response()
+        let Self { status, text, retry_after } = self;
+        let challenge = (status == StatusCode::UNAUTHORIZED)
+            .then_some([(header::WWW_AUTHENTICATE, r#"Basic realm="Weewar""#)]);
+        (status, challenge, retry_after.map(rate::retry_after), Xml::of(&Reply::Error(text)))
+            .into_response()
     }
 }
 

@@ -9,7 +9,7 @@ use tokio::sync::watch;
 use super::Host;
 use crate::error::Result;
 use crate::model::{AccountId, ChatLine, DAY, GameId, Listing, Match, NewGame, Order, State, now};
-use crate::store::{accounts, chat, games, history};
+use crate::store::{accounts, chat, games, history, request_keys};
 
 const MAX_OPEN_GAMES: u32 = 500;
 
@@ -27,6 +27,29 @@ impl Host {
             .await?;
         self.wake_house(&*self.game(id).await?);
         Ok(id)
+    }
+
+    /// Creates a game, unless this account has done so with the same key. Gives the game either way.
+    pub async fn new_game_once(
+        &self,
+        wanted: NewGame,
+        by: AccountId,
+        key: String,
+    ) -> Result<GameId> {
+        let create = move |batch: &mut super::Batch| {
+            if let Some(id) = request_keys::game(batch.db, by, &key)? {
+                return Ok(id);
+            }
+            let id = games::create(batch.db, &wanted, batch.now)?.listing.id;
+            request_keys::add(batch.db, by, &key, id).map(|()| id)
+        };
+        let id = self.write(create).await?;
+        self.wake_house(&*self.game(id).await?);
+        Ok(id)
+    }
+
+    pub async fn game_with_key(&self, by: AccountId, key: String) -> Result<Option<GameId>> {
+        self.read(move |db| request_keys::game(db, by, &key)).await
     }
 
     /// The game now and after each change, once that is on disk.

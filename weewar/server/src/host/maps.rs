@@ -25,6 +25,10 @@ impl Host {
         self.read(move |db| maps::summary(db, id)).await
     }
 
+    pub async fn map_named(&self, name: String) -> Result<MapId> {
+        self.read(move |db| maps::named(db, &name)).await
+    }
+
     pub async fn search_maps(&self, query: MapQuery) -> Result<MapPage> {
         self.read(move |db| maps::search(db, &query)).await
     }

@@ -23,6 +23,7 @@ mod ticker;
 mod writer;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use rusqlite::Connection;
 use tokio::sync::{Semaphore, watch};
@@ -33,6 +34,8 @@ pub(crate) use storage::Storage;
 
 use crate::blocking::{self, Boxed, boxed, unboxed};
 use crate::error::{Error, Result};
+use crate::model::AccountId;
+use crate::rate::Limit;
 use crate::{Options, model};
 use batch::Batch;
 use cache::GameCache;
@@ -54,6 +57,7 @@ struct Inner {
     writer: Writer,
     cache: Arc<GameCache>,
     house: House,
+    creations: Arc<Limit<AccountId>>,
     readers: Arc<Readers>,
     reading: Arc<Semaphore>,
     hashers: Arc<Semaphore>,
@@ -78,6 +82,7 @@ impl Host {
             cache,
             house: House::new(options.thinkers),
             options,
+            creations: Arc::new(Limit::new(100, Duration::from_secs(6))),
             reading: Arc::new(Semaphore::new(READERS)),
             hashers: Arc::new(Semaphore::new(PASSWORD_HASHES)),
             stopping: watch::Sender::new(false),
@@ -86,6 +91,11 @@ impl Host {
 
     pub fn options(&self) -> &Options {
         &self.0.options
+    }
+
+    /// The limit on one person's new games, maps and bot accounts, on the site and over ELIZA together.
+    pub fn creations(&self) -> &Arc<Limit<AccountId>> {
+        &self.0.creations
     }
 
     /// Begins the shutdown.

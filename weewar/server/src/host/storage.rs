@@ -46,6 +46,7 @@ pub(crate) struct Storage {
     folder: Folder,
     only_server: Lock,
     address: SocketAddr,
+    public_url: Option<String>,
     opened: Instant,
 }
 
@@ -57,13 +58,14 @@ impl Storage {
         let (database, readers) = (Database::open(&folder, OpenedBy::Server)?, Readers::default());
         readers.replace(|| database.readers(READERS))?;
         let (readers, address) = (readers.into(), options.listen);
-        Ok(Self { database, readers, folder, only_server, address, opened: Instant::now() })
+        let (public_url, opened) = (options.public_url.clone(), Instant::now());
+        Ok(Self { database, readers, folder, only_server, address, public_url, opened })
     }
 
     /// Tells other commands where the server listens.
     pub fn announce(&mut self, address: SocketAddr) {
         self.address = address;
-        self.folder.announce(address);
+        self.folder.announce(address, self.public_url.as_deref());
     }
 
     /// If the database could only be read, opens it for writing once the disk allows that.
@@ -85,7 +87,7 @@ impl Storage {
             self.database.reopen()?;
             self.database.readers(READERS)
         })?;
-        self.folder.announce(self.address);
+        self.folder.announce(self.address, self.public_url.as_deref());
         Ok(())
     }
 }

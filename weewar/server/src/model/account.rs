@@ -54,6 +54,13 @@ pub struct Account {
     pub suspended: bool,
 }
 
+impl Account {
+    /// The account whose limits it shares: its owner's, or else its own.
+    pub(crate) fn person(&self) -> u32 {
+        self.owner.unwrap_or(self.id)
+    }
+}
+
 /// How some games came out for one account.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]

@@ -56,6 +56,9 @@ pub struct NewGame {
     pub disabled: BTreeSet<UnitKind>,
     /// Whether it changes ratings.
     pub rated: bool,
+    /// The account that asks for it, if that is one of the creator's bots. Then it is the bot that
+    /// needs no invitation, and the creator does.
+    pub(crate) sender: Option<u32>,
 }
 
 impl NewGame {
@@ -70,6 +73,7 @@ impl NewGame {
             round_limit: None,
             disabled: BTreeSet::new(),
             rated: false,
+            sender: None,
         }
     }
 
@@ -105,9 +109,9 @@ impl NewGame {
         let place = |(&seat, player): (_, Option<Occupant>)| Place {
             seat,
             open: player.is_none(),
-            accepted: player
-                .as_ref()
-                .is_some_and(|it| it.kind == Kind::House || Some(it.id) == self.creator),
+            accepted: player.as_ref().is_some_and(|it| {
+                it.kind == Kind::House || Some(it.id) == self.sender.or(self.creator)
+            }),
             player,
             removed: false,
             result: None,

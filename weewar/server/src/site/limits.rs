@@ -2,6 +2,7 @@
 
 use std::hash::Hash;
 use std::net::IpAddr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::http::StatusCode;
@@ -9,29 +10,32 @@ use axum::http::StatusCode;
 use super::problem::{Problem, Reply};
 use crate::http::subscriber;
 use crate::model::{AccountId, nickname_key};
-use crate::rate::Limit;
+use crate::rate::{self, Limit};
 
 const MINUTE: Duration = Duration::from_secs(60);
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 fn refuse_past<K: Hash + Eq + Clone>(limit: &Limit<K>, key: &K) -> Reply<()> {
     limit.check(key).map_err(|wait| {
-        too_many(&format!("too many tries; wait {} s and try again", wait.as_secs() + 1))
+        too_many(&format!("too many tries; wait {} s and try again", rate::seconds(wait)), wait)
     })
 }
 
 async fn slow_past<K: Hash + Eq + Clone>(limit: &Limit<K>, key: &K) -> Reply<()> {
-    limit.wait(key, LONGEST_WAIT).await.map_err(|_| too_many("too many requests at once"))
+    limit
+        .wait(key, LONGEST_WAIT)
+        .await
+        .map_err(|_| too_many("too many requests at once", LONGEST_WAIT))
 }
 
-fn too_many(message: &str) -> Problem {
-    Problem::new(StatusCode::TOO_MANY_REQUESTS, message)
+fn too_many(message: &str, wait: Duration) -> Problem {
+    Problem { retry_after: Some(wait), ..Problem::new(StatusCode::TOO_MANY_REQUESTS, message) }
 }
 
 pub(super) struct Limits {
     requests: Limit<IpAddr>,
     hints: Limit<AccountId>,
-    creations: Limit<AccountId>,
+    creations: Arc<Limit<AccountId>>,
     sign_ups: Limit<IpAddr>,
     guesses_from: Limit<IpAddr>,
     guesses_from_at: Limit<(IpAddr, String)>,
@@ -39,21 +43,19 @@ pub(super) struct Limits {
     guesses_at: Limit<String>,
 }
 
-impl Default for Limits {
-    fn default() -> Self {
+impl Limits {
+    pub fn new(creations: Arc<Limit<AccountId>>) -> Self {
         Self {
             requests: Limit::new(500, Duration::from_millis(5)),
             hints: Limit::new(30, Duration::from_millis(250)),
-            creations: Limit::new(100, MINUTE / 10),
+            creations,
             sign_ups: Limit::new(30, MINUTE),
             guesses_from: Limit::new(60, MINUTE / 6),
             guesses_from_at: Limit::new(10, MINUTE),
             guesses_at: Limit::new(50, MINUTE / 4),
         }
     }
-}
 
-impl Limits {
     pub async fn request(&self, from: IpAddr) -> Reply<()> {
         slow_past(&self.requests, &subscriber(from)).await
     }

@@ -57,8 +57,8 @@ impl Deref for Site {
 
 pub(crate) fn router(host: Host) -> Router {
     let site = Site {
+        limits: Arc::new(limits::Limits::new(host.creations().clone())),
         host,
-        limits: Arc::default(),
         recent: Arc::default(),
         finished: Arc::default(),
         forms: Arc::default(),

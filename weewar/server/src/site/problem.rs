@@ -1,9 +1,11 @@
 //! Requests that fail, and how a browser is told.
 
-use axum::Json;
+use std::time::Duration;
+
 use axum::body::to_bytes;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use maud::html;
 use serde_json::json;
 use tempi_rules::Refusal;
@@ -11,6 +13,7 @@ use tempi_rules::Refusal;
 use super::guard::Visitor;
 use super::layout;
 use crate::error::{Denial, Error, sentence};
+use crate::rate;
 
 pub(super) type Reply<T = Response> = Result<T, Problem>;
 
@@ -19,15 +22,22 @@ pub(super) type Reply<T = Response> = Result<T, Problem>;
 pub(super) struct Problem {
     pub status: StatusCode,
     pub message: String,
+    /// When to try again, if it is past a limit.
+    pub retry_after: Option<Duration>,
 }
 
 impl Problem {
     pub fn new(status: StatusCode, message: &str) -> Self {
-        Self { status, message: sentence(message) }
+        Self { status, message: sentence(message), retry_after: None }
     }
 
     pub fn invalid(message: &str) -> Self {
         Self::new(StatusCode::UNPROCESSABLE_ENTITY, message)
+    }
+
+    /// Answers with its status and headers, and any body.
+    pub fn respond(&self, body: impl IntoResponse) -> Response {
+        (self.status, self.retry_after.map(rate::retry_after), body).into_response()
     }
 
     /// The problem that a reply stands for, unless it is a success or already a page.
@@ -38,7 +48,10 @@ impl Problem {
         if status.as_u16() < 400 || is_page {
             return Ok(reply);
         }
-        // A problem's own reply is plain text, as are those of axum's extractors.
+        if let Some(problem) = reply.extensions().get::<Self>() {
+            return Err(problem.clone());
+        }
+        // The replies of axum's extractors are plain text.
         let text = to_bytes(reply.into_body(), 4096).await.unwrap_or_default();
         let text = std::str::from_utf8(&text).ok().filter(|text| !text.is_empty());
         Err(Self::new(status, text.or(status.canonical_reason()).unwrap_or_default()))
@@ -55,17 +68,17 @@ impl Problem {
                 a.button href="/" { "Back to the games" }
             }
         };
-        (self.status, layout::page(visitor, title, body)).into_response()
+        self.respond(layout::page(visitor, title, body))
     }
 
     pub fn json(self) -> Response {
-        (self.status, Json(json!({ "error": self.message }))).into_response()
+        self.respond(Json(json!({ "error": self.message })))
     }
 }
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
-        (self.status, self.message).into_response()
+        self.respond((Extension(self.clone()), self.message.clone()))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fs::{self, DirBuilder, File, TryLockError};
 use std::io::{self, Write};
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
@@ -84,18 +84,37 @@ impl Folder {
         self.0.join("server.address")
     }
 
-    /// Tells other commands where this folder's server listens.
-    pub fn announce(&self, address: SocketAddr) {
+    /// Tells other commands where this folder's server listens, and at which URL a proxy offers it.
+    pub fn announce(&self, address: SocketAddr, public_url: Option<&str>) {
         // On a full disk games can still be read, so this is no reason not to serve.
-        let _ = tempi_files::write(&self.address_file(), address.to_string());
+        let text = public_url.map_or(address.to_string(), |url| format!("{address}\n{url}"));
+        let _ = tempi_files::write(&self.address_file(), text);
+    }
+
+    fn announced(&self) -> Option<(SocketAddr, Option<String>)> {
+        let text = fs::read_to_string(self.address_file()).ok()?;
+        let mut lines = text.lines();
+        Some((lines.next()?.parse().ok()?, lines.next().map(str::to_owned)))
+    }
+
+    /// Where a browser finds the server that runs on this folder, if one does.
+    pub fn server_url(&self) -> Option<String> {
+        let (mut address, public_url) = self.announced()?;
+        if address.ip().is_unspecified() {
+            address.set_ip(if address.is_ipv4() {
+                Ipv4Addr::LOCALHOST.into()
+            } else {
+                Ipv6Addr::LOCALHOST.into()
+            });
+        }
+        self.has_server().ok()?.then(|| public_url.unwrap_or_else(|| format!("http://{address}")))
     }
 
     /// Makes the caller this folder's one server. If another has not said where it listens, the
     /// error names `usual`.
     pub fn lock_for_server(&self, usual: SocketAddr) -> Result<Lock> {
-        self.try_lock("server.lock")?.ok_or_else(|| {
-            let announced = fs::read_to_string(self.address_file()).unwrap_or_default();
-            Error::AlreadyServed { address: announced.parse().unwrap_or(usual) }
+        self.try_lock("server.lock")?.ok_or_else(|| Error::AlreadyServed {
+            address: self.announced().map_or(usual, |(address, _)| address),
         })
     }
 

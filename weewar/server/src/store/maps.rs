@@ -273,6 +273,30 @@ pub(crate) fn summary(db: &Connection, id: MapId) -> Result<MapSummary> {
     one(db, &sql, [id], decode_summary)?.ok_or(Error::NotFound("map"))
 }
 
+/// The map that a text names: by its id, as a bundled map, or by a title that no other map has.
+pub(crate) fn named(db: &Connection, name: &str) -> Result<MapId> {
+    let missing = || {
+        let bundled = Map::bundled_names().collect::<Vec<_>>().join(", ");
+        Error::Invalid(format!(
+            "there is no map \"{name:.100}\"; give a map's id or title, or one of {bundled}"
+        ))
+    };
+    if let Ok(id) = name.parse::<MapId>() {
+        return one(db, "SELECT id FROM map_files WHERE id = ?", [id], first)?.ok_or_else(missing);
+    } else if let Ok(map) = Map::bundled(name) {
+        return twin(db, &EncodedMap::new(&map))?.ok_or_else(missing);
+    }
+    let sql = "SELECT id FROM maps WHERE playable AND NOT withdrawn AND instr(search, ?) = 1 ORDER BY bundled DESC, id LIMIT 5";
+    let found: Vec<MapId> = all(db, sql, [format!("{}\n", name.to_lowercase())], first)?;
+    match found[..] {
+        [] => Err(missing()),
+        [id] => Ok(id),
+        _ => Err(Error::Invalid(format!(
+            "several maps are called {name:?}; give an id, such as one of {found:?}"
+        ))),
+    }
+}
+
 /// Reads every summary, which for the whole public archive takes about 10 ms.
 pub(crate) fn search(db: &Connection, query: &MapQuery) -> Result<MapPage> {
     let text = query.text.to_lowercase();

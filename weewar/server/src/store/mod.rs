@@ -10,6 +10,7 @@ pub(crate) mod games;
 pub(crate) mod history;
 pub(crate) mod maps;
 pub(crate) mod moderation;
+pub(crate) mod request_keys;
 mod schema;
 pub(crate) mod secrets;
 

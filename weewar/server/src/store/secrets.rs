@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::{accounts, first, moderation, one, run};
 use crate::error::{Error, Result};
-use crate::model::{Account, AccountId, DAY, Millis, check_name, check_password, now};
+use crate::model::{Account, AccountId, DAY, Millis, check_name, check_password, name_key, now};
 
 /// The length of the original site's tokens, which is 148 bits.
 const SECRET_LENGTH: usize = 25;
@@ -35,8 +35,10 @@ pub(crate) fn renew_token(db: &Connection, account: AccountId) -> Result<String>
 
 /// The name must match in letter case too: a bot finds itself in a game by the name it logs in with.
 pub(crate) fn token_holder(db: &Connection, name: &str, token: &str) -> Result<Option<Account>> {
-    let is_named =
-        |it: &Account| it.name == name || check_name(name).is_ok_and(|name| name == it.name);
+    let is_named = |it: &Account| {
+        let is_same = |name: &str| name_key(name) == name_key(&it.name);
+        is_same(name) || check_name(name).is_ok_and(|name| is_same(&name))
+    };
     Ok(accounts::select(db, "token = ? AND NOT suspended", [digest(token)])?.pop().filter(is_named))
 }
 

@@ -227,3 +227,35 @@ fn of_commands_that_race_for_a_unit_or_credits_one_wins() {
         assert_eq!(hosted.data.replay(id).unwrap().events().len(), 2);
     }
 }
+
+#[test]
+fn of_an_attack_and_a_capture_in_one_order_the_first_that_is_legal_is_carried_out() {
+    let hosted = Hosted::new();
+    // A red Trooper comes to (4,2), beside the Base at (3,2).
+    let with_enemy_near = || {
+        let id = hosted.duel();
+        for walk in ["x='5' y='3'><move x='5' y='2'/>", "x='5' y='2'><move x='4' y='2'/>"] {
+            hosted.client("blue").send(id, "<finishTurn/>");
+            assert_eq!(hosted.client("red").send(id, &format!("<unit {walk}</unit>")), FINISHED);
+            hosted.client("red").send(id, "<finishTurn/>");
+        }
+        id
+    };
+    let (attack, miss, capture) = ("<attack x='4' y='2'/>", "<attack x='7' y='7'/>", "<capture/>");
+    for (x, y, deeds, fights, captures) in [
+        (3, 2, [attack, capture], true, false),
+        (3, 2, [capture, attack], false, true),
+        (3, 2, [miss, capture], false, true),
+        (3, 1, [capture, attack], true, false),
+        (3, 1, [miss, capture], false, false),
+    ] {
+        let id = with_enemy_near();
+        let order = format!("<unit x='2' y='2'><move x='{x}' y='{y}'/>{}</unit>", deeds.concat());
+        let reply = hosted.client("blue").send(id, &order);
+        let state = hosted.client("blue").request("GET", &format!("/api1/gamestate/{id}"), "").body;
+        let moved = !state.contains(r#"<unit x="2" y="2""#);
+        let outcome = (reply.contains("damageInflicted"), state.contains("capturing"), moved);
+        assert_eq!(outcome, (fights, captures, fights || captures), "{order}: {reply}");
+        assert_eq!(reply.starts_with("<ok>"), moved);
+    }
+}

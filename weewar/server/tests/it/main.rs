@@ -9,6 +9,7 @@ mod games;
 mod harness;
 mod historic;
 mod mischief;
+mod new_games;
 mod routes;
 mod site;
 mod storage;

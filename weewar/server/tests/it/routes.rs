@@ -14,13 +14,9 @@ fn only_the_right_name_and_token_log_in() {
     let (id, token) = (hosted.duel(), hosted.tokens["blue"].clone());
     let renewed = hosted.data.renew_token("red").unwrap().1;
     assert!(renewed.len() == 25 && renewed.chars().all(|c| c.is_ascii_alphanumeric()));
-    let wrong = [
-        None,
-        Some(("blue", "")),
-        Some(("red", &*token)),
-        Some(("BLUE", &token)),
-        Some(("red", &hosted.tokens["red"])),
-    ];
+    let wrong =
+        [None, Some(("blue", "")), Some(("red", &*token)), Some(("red", &hosted.tokens["red"]))];
+    hosted.connect(Some(("BLUE", &token))).read("headquarters");
     for login in wrong {
         let mut client = hosted.connect(login);
         for route in ["eliza", "headquarters", "gamestate/1", "gameState.jsp?game=1"] {

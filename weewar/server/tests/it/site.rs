@@ -95,6 +95,10 @@ fn guessing_is_stopped_without_locking_the_player_out() {
     let refused =
         (0..30).position(|_| guesser.form("/login", "name=ann&password=wrong").status == 429);
     assert!(refused.is_some_and(|tries| tries >= 10), "{refused:?}");
+    let refusal = guesser.form("/login", "name=ann&password=wrong");
+    let wait = header(&refusal, "retry-after").unwrap();
+    assert!((1..=60).contains(&wait.parse().unwrap()));
+    assert!(refusal.body.contains(&format!("wait {wait} s")), "{refusal:?}");
     let mut ann = Visitor::new(&hosted).with("X-Forwarded-For", "192.0.2.2");
     assert_eq!(ann.form("/login", "name=ann&password=password").status, 303);
 }

@@ -3,7 +3,7 @@
 use std::io::{BufRead, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use tempi_eliza::wire::{Command, Request};
+use tempi_eliza::wire::{Command, NewGame, Request};
 
 /// A request as the mock heard it.
 #[derive(Clone, Debug)]
@@ -13,6 +13,7 @@ pub struct Heard {
     /// The path after `/api1/`.
     pub route: String,
     pub request: Option<Request>,
+    pub new_game: Option<NewGame>,
 }
 
 impl Heard {
@@ -26,7 +27,8 @@ impl Heard {
         let mut body = vec![0; header("content-length: ").map_or(0, |it| it.parse().unwrap())];
         stream.read_exact(&mut body).ok()?;
         let request = (route == "eliza").then(|| Request::parse(&body).unwrap());
-        Some(Self { account: account.into(), token: token.into(), route, request })
+        let new_game = (route == "games").then(|| NewGame::parse(&body).unwrap());
+        Some(Self { account: account.into(), token: token.into(), route, request, new_game })
     }
 
     pub fn command(&self) -> Option<&Command> {
@@ -35,8 +37,8 @@ impl Heard {
 }
 
 /// `status` may be followed by header lines. Only the first `sent` bytes of the body are written.
-pub fn write(stream: &mut impl Write, status: &str, body: &str, sent: usize) {
+pub fn write(stream: &mut impl Write, status: &str, body: &[u8], sent: usize) {
     let head = format!("HTTP/1.1 {status}\r\ncontent-length: {}\r\n\r\n", body.len());
-    let _ = stream.write_all(&[head.as_bytes(), &body.as_bytes()[..sent]].concat());
+    let _ = stream.write_all(&[head.as_bytes(), &body[..sent]].concat());
     let _ = stream.flush();
 }

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 use tempi_bots::Bot;
-use tempi_eliza::wire::Reply;
+use tempi_eliza::wire::{NewGame, Reply};
 use tempi_eliza::{Account, Army, Login, Server, Status, Until};
 use tempi_rules::{Action, Game, Map, Settings};
 
@@ -31,6 +31,10 @@ pub enum Fate {
     Cut,
     /// Nothing is done, and the reply has this status and body.
     Answered(&'static str, String),
+    /// It is carried out, but the reply has this status and no body.
+    Replaced(&'static str),
+    /// It is carried out, and the reply is in ISO-8859-1, with this status and this before its body.
+    Latin1(&'static str, &'static str),
 }
 
 impl Fate {
@@ -129,6 +133,13 @@ fn serve(world: &Mutex<World>, stream: impl Read + Write) {
             _ => ("200 OK", world.answer(&heard)),
         };
         drop(world);
+        let (status, body): (_, Vec<u8>) = match fate {
+            Fate::Replaced(status) => (status, Vec::new()),
+            Fate::Latin1(status, start) => {
+                (status, start.chars().chain(body.chars()).map(|c| c.try_into().unwrap()).collect())
+            }
+            _ => (status, body.into()),
+        };
         match fate {
             Fate::Unanswered => return,
             Fate::Cut => return http::write(stream.get_mut(), status, &body, body.len() / 2),
@@ -138,12 +149,30 @@ fn serve(world: &Mutex<World>, stream: impl Read + Write) {
 }
 
 impl World {
-    fn answer(&mut self, Heard { account, route, request, .. }: &Heard) -> String {
+    /// Every player but the sender is invited.
+    fn create(&mut self, sender: &str, wanted: &NewGame) -> Reply {
+        let key = Some((sender.to_owned(), wanted.key.clone().unwrap()));
+        if wanted.players.contains(&"nobody".into()) {
+            return Reply::error("There is no such account.");
+        } else if self.games.iter().all(|game| game.key != key) {
+            let players: Vec<_> = wanted.players.iter().map(String::as_str).collect();
+            let mut made = Match::new(game(&wanted.map, wanted.round_limit.unwrap()), &players);
+            made.invited = wanted.players.iter().filter(|&it| it != sender).cloned().collect();
+            (made.name, made.key) = (wanted.name.clone().unwrap(), key.clone());
+            self.games.push(made);
+        }
+        Reply::Created { game: self.games.iter().position(|it| it.key == key).unwrap() as u32 }
+    }
+
+    fn answer(&mut self, Heard { account, route, request, new_game, .. }: &Heard) -> String {
         if let Some(request) = request {
             return self.games[request.game as usize].obey(account, request).to_string();
         }
+        if let Some(wanted) = new_game {
+            return self.create(account, wanted).to_string();
+        }
         match route.split_once('/').map(|(route, id)| (route, id.parse::<usize>().unwrap())) {
-            Some(("gamestate", id)) => self.games[id].game_state(id, account),
+            Some(("gamestate" | "game", id)) => self.games[id].game_state(id, account),
             Some(("map", id)) => self.games[id].game.map().to_json(),
             _ => {
                 assert_eq!(route, "headquarters");
@@ -203,6 +232,16 @@ pub fn most_eager(actions: impl Iterator<Item = Action>) -> Action {
         _ => 2,
     };
     actions.min_by_key(|action| (rank(action), *action)).unwrap_or(Action::EndTurn)
+}
+
+/// Waits for something to come about. The limit only turns a hang into a failure.
+#[track_caller]
+pub fn until(mut it_holds: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !it_holds() {
+        assert!(began.elapsed() < Duration::from_secs(120), "it never came");
+        thread::sleep(Duration::from_millis(5));
+    }
 }
 
 pub fn both() -> [Account; 2] {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use tempi_eliza::wire::{AttackReport, Command, Reply, Request, errors};
-use tempi_rules::{Action, Coord, Game, Seat, SeededDice, Stage};
+use tempi_rules::{Action, Battle, Coord, Game, Seat, SeededDice, Stage};
 
 pub struct Match {
     pub game: Game,
@@ -11,6 +11,15 @@ pub struct Match {
     pub invited: BTreeSet<String>,
     pub declined: bool,
     pub played: Vec<Action<Coord>>,
+    pub name: String,
+    /// The account that created it, and the key of its request.
+    pub key: Option<(String, String)>,
+    /// The pace, and the seconds that the turn has lasted.
+    pub clock: Option<(u32, u32)>,
+    /// Whether it is in no account's list.
+    pub removed: bool,
+    /// Whether every battle harms nobody.
+    pub harmless: bool,
     dice: SeededDice,
 }
 
@@ -18,7 +27,19 @@ impl Match {
     pub fn new(game: Game, players: &[&str]) -> Self {
         let players = players.iter().map(|&name| name.to_owned()).collect();
         let (invited, dice) = (BTreeSet::new(), SeededDice::new(1));
-        Self { game, players, invited, declined: false, played: Vec::new(), dice }
+        Self {
+            game,
+            players,
+            invited,
+            declined: false,
+            played: Vec::new(),
+            name: "Café".into(),
+            key: None,
+            clock: None,
+            removed: false,
+            harmless: false,
+            dice,
+        }
     }
 
     pub fn inviting(mut self, name: &str) -> Self {
@@ -48,7 +69,9 @@ impl Match {
 
     /// A map's id is that of its game.
     pub fn listing(&self, id: usize, account: &str) -> Option<String> {
-        let seat = Seat::ALL[self.players.iter().position(|name| name == account)?];
+        let seat = Seat::ALL
+            [self.players.iter().position(|name| name == account).filter(|_| !self.removed)?];
+        let name = &self.name;
         let invited = self.state() == "lobby" && self.invited.contains(account);
         let flag =
             if invited || self.is_turn_of(account) { " inNeedOfAttention='true'" } else { "" };
@@ -56,7 +79,7 @@ impl Match {
             self.result(seat).map(|it| format!("<result>{it}</result>")).unwrap_or_default();
         let (state, join) = (self.state(), if invited { "/join" } else { "" });
         Some(format!(
-            "<game{flag}><id>{id}</id><state>{state}</state>{result}<map>{id}</map>\
+            "<game{flag}><id>{id}</id><name>{name}</name><state>{state}</state>{result}<map>{id}</map>\
              <link>http://joiners.test/game/{id}{join}</link></game>"
         ))
     }
@@ -64,6 +87,11 @@ impl Match {
     pub fn game_state(&self, id: usize, account: &str) -> String {
         let (position, state) = (self.game.position(), self.state());
         let mut xml = format!("<game><id>{id}</id><round>{}</round>", position.round);
+        xml.extend(
+            self.clock.map(|(pace, used)| {
+                format!("<pace>{pace}</pace><sinceSeconds>{used}</sinceSeconds>")
+            }),
+        );
         xml += &format!("<state>{state}</state><map>{id}</map><factions>");
         for (seat, name) in Seat::ALL.into_iter().zip(&self.players) {
             xml += &format!("<faction playerName='{name}' current='{}'", seat == position.current);
@@ -102,7 +130,13 @@ impl Match {
 
     fn play(&mut self, order: Action<Coord>) -> Reply {
         let action = order.hexes(self.game.board()).unwrap();
-        let battle = match self.game.play(action, &mut self.dice) {
+        let played = if self.harmless {
+            let battle = self.game.check(action).map(|fight| fight.map(|_| Battle::default()));
+            battle.inspect(|_| self.game.play_unchecked(action, Battle::default()))
+        } else {
+            self.game.play(action, &mut self.dice)
+        };
+        let battle = match played {
             Ok(battle) => battle,
             Err(refusal) => return Reply::error(errors::text(refusal)),
         };

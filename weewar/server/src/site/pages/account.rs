@@ -118,7 +118,9 @@ fn runner_config(server: &str, name: &str, token: &str) -> String {
     // A JSON string is a TOML string too.
     let [server, name, token] = [server, name, token].map(serde_json::Value::from);
     format!(
-        "version = 1\nserver = {server}\n\n[[account]]\nname = {name}\ntoken = {token}\nbot = \"tempi\"\n"
+        "version = 1\nserver = {server}\n\n[[account]]\nname = {name}\ntoken = {token}\nbot = \"tempi\"\n\n\
+         # To have it start games of its own, take away the # below.\n\
+         # opponents = [\"house:scripted\", \"house:tempi\"]\n"
     )
 }
 
@@ -176,8 +178,11 @@ async fn show(site: &Site, visitor: &Visitor, me: &Account, result: Reply<Markup
             @if visitor.session.is_some() { (delete_form()) }
         }
     };
-    let status = result.err().map(|problem| problem.status).unwrap_or_default();
-    Ok((status, layout::page(visitor, "Account", content)).into_response())
+    let page = layout::page(visitor, "Account", content);
+    Ok(match result {
+        Ok(_) => page.into_response(),
+        Err(problem) => problem.respond(page),
+    })
 }
 
 fn password_form(me: &Account) -> Markup {

@@ -86,9 +86,7 @@ async fn enter(
             let key = site.open_session(account.id).await?;
             Ok((visitor.set_cookie(Some(&key)), Redirect::to(given.next())).into_response())
         }
-        Err(problem) => {
-            Ok((problem.status, form(purpose, visitor, given, Some(&problem))).into_response())
-        }
+        Err(problem) => Ok(problem.respond(form(purpose, visitor, given, Some(&problem)))),
     }
 }
 

@@ -163,9 +163,7 @@ pub async fn make(
     };
     Ok(match made.await {
         Ok(id) => Redirect::to(&format!("/game/{id}")).into_response(),
-        Err(problem) => {
-            (problem.status, form(&site, &visitor, &fields, Some(&problem)).await?).into_response()
-        }
+        Err(problem) => problem.respond(form(&site, &visitor, &fields, Some(&problem)).await?),
     })
 }
 
