@@ -4,6 +4,8 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
+use tempi_bots::BotSpec;
+
 /// How a server is to run.
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -16,6 +18,8 @@ pub struct Options {
     pub(crate) public_url: Option<String>,
     pub(crate) rate: NonZeroU32,
     pub(crate) thinkers: NonZeroUsize,
+    /// The host's own house bots, each with its name.
+    pub(crate) house: Vec<(String, BotSpec)>,
 }
 
 impl Options {
@@ -36,6 +40,7 @@ impl Options {
             public_url: None,
             rate: Self::DEFAULT_RATE,
             thinkers: NonZeroUsize::new(spare_cores).unwrap_or(NonZeroUsize::MIN),
+            house: Vec::new(),
         }
     }
 
@@ -75,5 +80,14 @@ impl Options {
     #[must_use]
     pub fn thinkers(self, thinkers: NonZeroUsize) -> Self {
         Self { thinkers, ..self }
+    }
+
+    /// Offers another house bot, such as an outside program, for as long as this server runs.
+    ///
+    /// Only the name is stored, and only the name can be asked for over the network.
+    #[must_use]
+    pub fn house(mut self, name: impl Into<String>, bot: BotSpec) -> Self {
+        self.house.push((name.into(), bot));
+        self
     }
 }

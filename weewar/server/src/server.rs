@@ -10,7 +10,7 @@ use tokio::runtime::Runtime;
 use tokio::task::JoinHandle;
 
 use crate::error::{Error, Result};
-use crate::host::{Host, Storage};
+use crate::host::{self, Host, Storage};
 use crate::{Options, http, signals};
 
 /// A server that runs on threads of its own. Dropping it stops it.
@@ -25,10 +25,12 @@ impl Server {
     /// On a disk that is full or read-only it serves what it has, and takes changes once it can.
     ///
     /// # Errors
-    /// If the database is damaged or has a server already, or the address is not free.
+    /// If the database is damaged or has a server already, the address is not free, or a house bot
+    /// cannot have its name.
     pub fn start(mut options: Options) -> Result<Self> {
         options.public_url = options.public_url.as_deref().map(origin).transpose()?;
         options.local_play &= options.listen.ip().is_loopback() && options.public_url.is_none();
+        host::check_house_names(&mut options.house)?;
         let runtime = Runtime::new().map_err(Error::internal)?;
         #[cfg(unix)]
         {
@@ -46,6 +48,7 @@ impl Server {
         storage.announce(options.listen);
 
         let host = Host::new(storage, options);
+        runtime.block_on(host.add_house_accounts());
         runtime.spawn(host.clone().keep_time());
         let serving = runtime.spawn(http::serve(listener, host.clone()));
         Ok(Self { host, running: Some((runtime, serving)) })

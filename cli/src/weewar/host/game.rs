@@ -136,7 +136,8 @@ impl Command {
 
 impl New {
     fn run(self, out: &Output) -> Result<()> {
-        let players = self.players.iter().map(|name| player(name)).collect::<Result<_>>()?;
+        let players =
+            self.players.iter().map(|name| player(name, &self.folder)).collect::<Result<_>>()?;
         let data = self.folder.open()?;
         let id = self.map.to_str().filter(|_| !self.map.is_file()).and_then(|id| id.parse().ok());
         for name in self.players.iter().filter(|name| name.parse::<BotSpec>().is_ok()) {
@@ -184,9 +185,9 @@ fn chat(data: &Data, id: u32, remove: &[u32], out: &Output) -> Result<()> {
 }
 
 /// No account has a colon in its name.
-fn player(text: &str) -> Result<Player> {
+fn player(text: &str, folder: &Folder) -> Result<Player> {
     Ok(match text.trim().split_once(':') {
-        Some((word, bot)) if word.eq_ignore_ascii_case("house") => house_bot(bot)?,
+        Some((word, bot)) if word.eq_ignore_ascii_case("house") => house_bot(bot, folder)?,
         Some((word, "")) if word.eq_ignore_ascii_case("open") => Player::Open,
         _ => Player::Account(text.trim().into()),
     })

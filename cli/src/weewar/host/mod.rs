@@ -3,7 +3,7 @@
 mod account;
 mod game;
 pub mod import;
-mod serve;
+pub mod serve;
 
 use std::path::{Path, PathBuf};
 
@@ -14,7 +14,7 @@ use tempi_bots::{BotSpec, Personality};
 use tempi_server::{Contents, Data, Error, Player};
 
 use super::load;
-use crate::output::Output;
+use crate::output::{Output, WrongCall};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -76,9 +76,23 @@ impl Folder {
 }
 
 /// `BOT`, for the server to play.
-pub fn house_bot(text: &str) -> Result<Player> {
-    let spec = load::bot(text)?;
+pub fn house_bot(text: &str, folder: &Folder) -> Result<Player> {
+    let has_account = || folder.open_existing().ok()?.account(&format!("{text} (house)")).ok()?;
+    let spec = match load::bot(text) {
+        // It is one that `serve --house` has named.
+        Err(_) if !text.contains(':') && has_account().is_some() => {
+            return Ok(Player::House(text.into()));
+        }
+        spec => spec?,
+    };
     let name = spec.to_string();
+    if spec.is_program() {
+        let advice = format!(
+            "a server runs only the programs that it is started with: give `serve` the option \
+             --house \"NAME={name}\", and write house:NAME here"
+        );
+        return Err(WrongCall(advice).into());
+    }
     let Some(level) = spec.level().filter(|_| name.parse::<BotSpec>().is_err()) else {
         return Ok(Player::House(name));
     };

@@ -11,13 +11,15 @@ use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+use super::super::{load, programs};
 use super::Folder;
-use crate::output::Output;
+use crate::output::{Output, WrongCall};
 
 /// Host games for bots and browsers
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  tempi weewar serve\n  \
-                        tempi weewar serve --public-url https://weewar.example.org --closed")]
+                        tempi weewar serve --public-url https://weewar.example.org --closed\n  \
+                        tempi weewar serve --house 'mine=cmd:python3 bot.py'")]
 pub struct Args {
     /// Where to listen, as HOST:PORT or a port alone; port 0 takes any that is free
     #[arg(long, value_name = "ADDRESS", default_value_t = Options::DEFAULT_ADDRESS, value_parser = address)]
@@ -39,6 +41,11 @@ pub struct Args {
     /// What to log on standard error: off, error, warn, info, or debug for every request
     #[arg(long, value_name = "LEVEL", default_value = "info")]
     log: LevelFilter,
+    /// Offer another house bot under a name, such as mine=cmd:./bot; may be repeated
+    #[arg(long, value_name = "NAME=BOT")]
+    house: Vec<String>,
+    #[command(flatten)]
+    programs: programs::Options,
 }
 
 fn address(text: &str) -> Result<SocketAddr, &'static str> {
@@ -51,17 +58,21 @@ fn address(text: &str) -> Result<SocketAddr, &'static str> {
         .ok_or("write it as HOST:PORT, such as 127.0.0.1:8151")
 }
 
+/// Writes the server's log to standard error.
+pub fn start_log(level: LevelFilter) {
+    let lines = tracing_subscriber::fmt::layer()
+        .with_writer(std::io::stderr)
+        .with_ansi(std::io::stderr().is_terminal())
+        .with_target(false)
+        // A log that cannot be written, as on a full disk, must not stop the games.
+        .log_internal_errors(false);
+    let ours = Targets::new().with_target("tempi", level);
+    tracing_subscriber::registry().with(lines).with(ours).init();
+}
+
 impl Args {
     pub fn run(self, out: &Output) -> Result<()> {
-        let lines = tracing_subscriber::fmt::layer()
-            .with_writer(std::io::stderr)
-            .with_ansi(std::io::stderr().is_terminal())
-            .with_target(false)
-            // A log that cannot be written, as on a full disk, must not stop the games.
-            .log_internal_errors(false);
-        let ours = Targets::new().with_target("tempi", self.log);
-        tracing_subscriber::registry().with(lines).with(ours).init();
-
+        start_log(self.log);
         let folder = self.folder.path()?;
         let mut options = Options::new(&folder)
             .listen(self.listen)
@@ -73,6 +84,14 @@ impl Args {
         }
         if let Some(threads) = NonZeroUsize::new(rayon::current_num_threads()) {
             options = options.thinkers(threads);
+        }
+        let programs = self.programs.open()?;
+        for offer in &self.house {
+            let (name, bot) =
+                offer.split_once('=').filter(|it| !it.0.contains(':')).ok_or_else(|| {
+                    WrongCall(format!("--house: give the bot a name, as in \"mine={offer}\""))
+                })?;
+            options = options.house(name, load::bot(bot)?.with_program_options(&programs));
         }
         let server = Server::start(options).map_err(|error| match error {
             Error::Listen { .. } => anyhow!("{error}; name another address with --listen"),

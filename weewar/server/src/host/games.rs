@@ -22,6 +22,7 @@ pub(crate) struct Outcome {
 
 impl Host {
     pub async fn new_game(&self, wanted: NewGame) -> Result<GameId> {
+        self.check_house_bots(&wanted.players)?;
         let id = self
             .write(move |batch| Ok(games::create(batch.db, &wanted, batch.now)?.listing.id))
             .await?;

@@ -13,6 +13,7 @@ mod cache;
 mod clock;
 mod games;
 mod house;
+mod house_programs;
 mod maps;
 mod moderation;
 mod storage;
@@ -30,6 +31,7 @@ use tokio::sync::{Semaphore, watch};
 
 pub(crate) use accounts::SEEN_STEP;
 pub(crate) use games::Outcome;
+pub(crate) use house::check_house_names;
 pub(crate) use storage::Storage;
 
 use crate::blocking::{self, Boxed, boxed, unboxed};

@@ -21,7 +21,10 @@ impl Host {
             tokio::select! {
                 // Faults are logged where they arise, and the next tick tries again.
                 _ = ticks.tick() => drop(self.tick().await),
-                _ = sweeps.tick() => self.0.cache.sweep(),
+                _ = sweeps.tick() => {
+                    self.0.cache.sweep();
+                    self.0.house.programs.sweep();
+                }
                 () = self.stopping() => return,
             }
         }

@@ -20,7 +20,8 @@ pub(crate) const LOBBY_LIFE: Millis = 14 * DAY;
 pub enum Player {
     /// The account of this name is invited.
     Account(String),
-    /// The server plays this built-in bot, such as `tempi:quick`.
+    /// The server plays this built-in bot, such as `tempi:quick`, or one that
+    /// [`Options::house`](crate::Options::house) has named.
     House(String),
     /// The server plays a personality, and keeps a copy of its file. A later game that gives the
     /// same name and level with another file replaces that copy.

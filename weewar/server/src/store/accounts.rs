@@ -144,9 +144,9 @@ fn insert(
 pub(crate) fn house(db: &Connection, bot: &str) -> Result<Account> {
     let spec: BotSpec = match bot.parse() {
         Ok(spec) => spec,
-        // A personality that the host has given the server goes by its name from then on.
+        // A personality or program that the host has given the server goes by its name from then on.
         Err(unknown) => {
-            return select(db, "house_bot = ?", [bot])?
+            return select(db, "name_key = ?", [name_key(&house_name(bot.trim()))])?
                 .pop()
                 .ok_or_else(|| Error::invalid(unknown));
         }
@@ -158,7 +158,7 @@ pub(crate) fn house(db: &Connection, bot: &str) -> Result<Account> {
     house_account(db, &bot)
 }
 
-fn house_account(db: &Connection, bot: &str) -> Result<Account> {
+pub(crate) fn house_account(db: &Connection, bot: &str) -> Result<Account> {
     let name = house_name(bot);
     let found = select(db, "name_key = ?", [name_key(&name)])?.pop();
     found.map_or_else(|| insert(db, &name, Kind::House, None, Some(bot)), Ok)

@@ -201,7 +201,7 @@ async fn form(
                 (forms::once())
                 (error_message(problem))
                 input type="hidden" name="map" value=(id);
-                @for (index, &colour) in seats.iter().enumerate() { (seat(fields, index, colour)) }
+                @for (index, &colour) in seats.iter().enumerate() { (seat(site, fields, index, colour)) }
                 (about_bots())
                 div.row {
                     label { "Turn clock" (menu("pace", fields.get("pace"), [(String::new(), "None".into())].into_iter().chain(paces))) }
@@ -224,7 +224,7 @@ async fn form(
     Ok(layout::page(visitor, "New game", content))
 }
 
-fn seat(fields: &Fields, index: usize, colour: Seat) -> Markup {
+fn seat(site: &Site, fields: &Fields, index: usize, colour: Seat) -> Markup {
     let [who, level, name] = fields.seat(index);
     let people = [
         ("me", "Me"),
@@ -244,6 +244,9 @@ fn seat(fields: &Fields, index: usize, colour: Seat) -> Markup {
                     optgroup label="House bots" {
                         @for bot in BotSpec::catalogue() {
                             option.levelled[bot.has_levels] value=(bot.name) selected[bot.name == who] { "Bot: " (bot.name) }
+                        }
+                        @for (name, _) in &site.options().house {
+                            option value=(name) selected[name == who] { "Bot: " (name) }
                         }
                         // One of the host's own personalities, from an earlier game.
                         @if who.contains(':') { option value=(who) selected { "Bot: " (who) } }
