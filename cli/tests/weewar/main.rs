@@ -9,8 +9,12 @@ mod files;
 mod games;
 #[cfg(all(feature = "online", unix))]
 mod hosting;
+#[cfg(all(feature = "online", unix))]
+mod house_programs;
 #[cfg(unix)]
 mod programs;
+#[cfg(unix)]
+mod protocol;
 mod questions;
 mod train_tempi1;
 

@@ -1,9 +1,11 @@
 //! The order of strength, the personalities, and stored results.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use tempi_arena::{Report, Results, Shard, Tournament};
-use tempi_rules::{Map, UnitKind};
+use tempi_arena::{Entrant, Report, Results, Shard, Tournament};
+use tempi_bots::Bot;
+use tempi_rules::{Action, Fault, Forfeit, Game, Map, UnitKind};
 
 use crate::bot;
 
@@ -57,4 +59,34 @@ fn results_of_version_1_open() {
     let report = Results::read(&path).unwrap().report();
     assert_eq!((report.games, report.missing, report.pairings[0].tally.wins), (2, 0, 2));
     assert!(report.bots[0].style.built[&UnitKind::Trooper] > 0);
+}
+
+/// Fails at once, after it has set a flag if it has one.
+struct Failing(Option<&'static AtomicBool>);
+
+impl Bot for Failing {
+    fn act(&mut self, _: &Game) -> Action {
+        unreachable!("the arena calls try_act")
+    }
+
+    fn try_act(&mut self, _: &Game) -> Result<Action, Forfeit> {
+        self.0.inspect(|flag| flag.store(true, Ordering::Relaxed));
+        Err(Forfeit::new(Fault::Crash, "broken"))
+    }
+}
+
+#[test]
+fn each_copy_of_a_failing_bot_forfeits_unless_the_tournament_was_stopped() {
+    static STOP: AtomicBool = AtomicBool::new(false);
+    for (flag, games) in [(None, 3), (Some(&STOP), 0)] {
+        let bots = [bot("random").into(), Entrant::new("failing", move |_| Failing(flag))];
+        let mut tournament =
+            Tournament::new(bots, [("triad".into(), Map::bundled("triad").unwrap())]);
+        (tournament.players, tournament.games) = (3, 3);
+        let mut results = tournament.results().unwrap();
+        tournament.play_until(&mut results, Shard::default(), &STOP, |_, _| {}).unwrap();
+        let report = results.report();
+        assert_eq!((report.games, report.bots[0].tally.wins), (games, games));
+        assert_eq!((report.bots[0].forfeits, report.bots[1].forfeits), (0, 2 * games));
+    }
 }
