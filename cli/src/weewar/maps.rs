@@ -1,4 +1,4 @@
-//! `maps`: check, generate, list, show and import.
+//! `maps`: check, balance, generate, list, show and import.
 
 use std::path::PathBuf;
 
@@ -24,6 +24,7 @@ pub enum Command {
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
     },
+    Balance(super::balance::Args),
     /// Print a new fair map, in the JSON map format
     #[command(
         after_help = "Example:\n  tempi weewar maps generate --players 4 --theme sea --seed 7 > four.json"
@@ -69,6 +70,7 @@ impl Command {
     pub fn run(self, out: &Output) -> Result<()> {
         match self {
             Self::Check { paths } => check(&paths, out),
+            Self::Balance(args) => args.run(out),
             Self::Generate(Generate { players, seed, width, height, theme }) => {
                 let mut wish = Generator::new(players);
                 wish.width = width.or(height).unwrap_or(wish.width);

@@ -1,6 +1,7 @@
 //! `tempi weewar`.
 
 mod arena;
+mod balance;
 mod board;
 mod branch;
 mod experiment;

@@ -12,6 +12,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod balance;
 mod entrant;
 mod play;
 mod record;
@@ -21,6 +22,10 @@ mod stats;
 mod terms;
 mod tournament;
 
+pub use balance::{
+    Balance, BalanceOptions, BalanceTest, Builds, Fairness, Length, Phase, Sample, SeatShare,
+    TestGame,
+};
 pub use entrant::Entrant;
 pub use play::{Match, MatchError, play};
 pub use record::{Outcome, Style};

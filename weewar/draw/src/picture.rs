@@ -75,6 +75,22 @@ impl<'a> Picture<'a> {
         self.page(&[(caption, overlay)], "")
     }
 
+    /// The board, with a red disc on some hexes whose area shows a number.
+    pub fn heat(&self, caption: &str, values: &[(Hex, f64)]) -> String {
+        let most = values.iter().map(|&(_, value)| value).fold(f64::MIN_POSITIVE, f64::max);
+        let overlay = html! {
+            @for &hex in self.map.board().hexes().iter().filter(|&&hex| !self.map.board().terrain(hex).is_building()) {
+                polygon transform=(self.at(hex)) points=(HEXAGON) fill=(PAPER) opacity=".4" {}
+            }
+            @for &(hex, value) in values {
+                circle transform=(self.at(hex)) r=(format!("{:.1}", 17.0 * (value / most).sqrt())) fill="#d1202f" fill-opacity=".7" {
+                    title { (self.map.board().coord(hex)) ": " (format!("{value:.1}")) }
+                }
+            }
+        };
+        self.page(&[(caption, overlay)], "")
+    }
+
     /// The trails side by side, each turn's stop numbered.
     pub fn routes(
         &self,

@@ -1,5 +1,6 @@
 //! Whole games and tournaments.
 
+mod balance;
 mod baselines;
 mod fuzz;
 mod games;
