@@ -45,6 +45,8 @@ export class Board {
   onPoint = () => {};
   /** @type {(at: Coord | null, byKey?: boolean) => void} */
   onChoose = () => {};
+  /** Draws over the units. @type {(painter: Painter, view: import("./hex.js").Box) => void} */
+  overlay = () => {};
   /** @type {Set<Effect>} */
   #effects = new Set();
   #frame = 0;
@@ -72,6 +74,13 @@ export class Board {
       measure();
       this.redraw();
     }).observe(canvas);
+  }
+
+  /** Shows a map of another size. @param {Scene["tiles"]} tiles */
+  setTiles(tiles) {
+    this.ground = new Ground(tiles, this.painter.sprites);
+    this.camera.setBoard(this.ground.box);
+    this.pointAt(null);
   }
 
   /** @param {Point} screen */
@@ -205,6 +214,7 @@ export class Board {
     if (this.pointer) painter.outline(this.pointer, "#fff", 2);
     for (const at of marks.targets ?? []) painter.sights(at, same(at, marks.aim));
     for (const unit of units.values()) this.#drawUnit(unit, view);
+    this.overlay(painter, view);
     this.#drawEffects();
   }
 

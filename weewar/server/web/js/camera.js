@@ -26,6 +26,12 @@ export class Camera {
     this.#board = board;
   }
 
+  /** @param {Box} board */
+  setBoard(board) {
+    this.#board = board;
+    this.fit();
+  }
+
   get #fittingZoom() {
     const { left, top, right, bottom } = this.#board;
     return Math.min(this.width / (right - left), this.height / (bottom - top), CLOSEST_FIT);

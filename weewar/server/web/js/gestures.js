@@ -13,8 +13,8 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 /** @param {MouseEvent} event @returns {Point} */
 const pointOf = (event) => ({ x: event.offsetX, y: event.offsetY });
 
-/** @param {Board} board */
-export function listenToPointers(board) {
+/** @param {Board} board @param {() => boolean} dragMoves Whether a drag moves the camera now. */
+export function listenToPointers(board, dragMoves = () => true) {
   const { canvas, camera } = board;
   /** @type {Map<number, Point>} */
   const down = new Map();
@@ -28,7 +28,8 @@ export function listenToPointers(board) {
   });
   canvas.addEventListener("pointermove", (event) => {
     const [last, now] = [down.get(event.pointerId), pointOf(event)];
-    if (!last) return board.pointAt(board.hexUnder(now));
+    if (last && !dragMoves()) down.set(event.pointerId, now);
+    if (!last || !dragMoves()) return board.pointAt(board.hexUnder(now));
     if (!dragged && distance(last, now) < SLIP) return;
     dragged = true;
     const other = [...down.values()].find((point) => point !== last);

@@ -37,7 +37,7 @@ export function circle(pen, { x, y }, radius, share = 1) {
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {Point} point */
-function traceHex(pen, point, radius = RADIUS) {
+export function traceHex(pen, point, radius = RADIUS) {
   pen.moveTo(...corner(point, 0, radius));
   for (let side = 1; side < 6; side++) pen.lineTo(...corner(point, side, radius));
   pen.closePath();
