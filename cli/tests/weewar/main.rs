@@ -2,6 +2,7 @@
 #![cfg(feature = "weewar")]
 
 mod arena;
+mod balance;
 #[cfg(all(feature = "online", unix))]
 mod data_folder;
 mod experiments;

@@ -4,6 +4,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
+use tempi_arena::BalanceOptions;
 use tempi_bots::BotSpec;
 
 /// How a server is to run.
@@ -20,6 +21,8 @@ pub struct Options {
     pub(crate) thinkers: NonZeroUsize,
     /// The host's own house bots, each with its name.
     pub(crate) house: Vec<(String, BotSpec)>,
+    pub(crate) test_bot: String,
+    pub(crate) test_games: NonZeroU32,
 }
 
 impl Options {
@@ -41,7 +44,15 @@ impl Options {
             rate: Self::DEFAULT_RATE,
             thinkers: NonZeroUsize::new(spare_cores).unwrap_or(NonZeroUsize::MIN),
             house: Vec::new(),
+            test_bot: BalanceOptions::DEFAULT_BOT.into(),
+            test_games: NonZeroU32::new(BalanceOptions::DEFAULT_GAMES).expect("a test has games"),
         }
+    }
+
+    /// The built-in bot that tests maps for fairness, and the games on which a verdict rests.
+    #[must_use]
+    pub fn map_tests(self, bot: &BotSpec, games: NonZeroU32) -> Self {
+        Self { test_bot: bot.to_string(), test_games: games, ..self }
     }
 
     /// The address to listen on. Port 0 takes any that is free.

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::Subcommand;
 use serde_json::json;
 use tempi_bots::BotSpec;
-use tempi_rules::UnitKind;
+use tempi_rules::{Credits, UnitKind};
 use tempi_server::{Data, Error, Listing, NewGame, Options, Place, Player, State};
 
 use super::{Folder, house_bot};
@@ -90,6 +90,9 @@ pub struct New {
     /// Build only Troopers, Raiders, Tanks and Light Artillery
     #[arg(long)]
     basic: bool,
+    /// What each player starts with, in order of play [default: the map's]
+    #[arg(long, value_name = "N,N,…", value_delimiter = ',')]
+    credits: Option<Vec<u32>>,
     /// Let the result change ratings
     #[arg(long)]
     rated: bool,
@@ -151,6 +154,7 @@ impl New {
             None => data.add_map(&*load::map(&self.map)?)?,
         };
         let mut game = NewGame::new(map, players);
+        game.credits = self.credits.map(|amounts| amounts.into_iter().map(Credits).collect());
         game.disabled.extend(self.disable);
         game.disabled
             .extend(UnitKind::ALL.into_iter().filter(|kind| self.basic && !kind.is_basic()));

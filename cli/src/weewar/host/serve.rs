@@ -6,6 +6,7 @@ use std::num::{NonZeroU32, NonZeroUsize};
 
 use anyhow::{Result, anyhow};
 use serde_json::json;
+use tempi_arena::BalanceOptions;
 use tempi_server::{Error, Options, Server};
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
@@ -38,6 +39,12 @@ pub struct Args {
     /// Requests a second to which each bot account is slowed
     #[arg(long, value_name = "N", default_value_t = Options::DEFAULT_RATE)]
     rate: NonZeroU32,
+    /// The built-in bot that tests maps for fairness
+    #[arg(long, value_name = "BOT", default_value = BalanceOptions::DEFAULT_BOT)]
+    test_bot: tempi_bots::BotSpec,
+    /// The games on which the verdict on a map rests
+    #[arg(long, value_name = "N", default_value_t = NonZeroU32::new(BalanceOptions::DEFAULT_GAMES).unwrap())]
+    test_games: NonZeroU32,
     /// What to log on standard error: off, error, warn, info, or debug for every request
     #[arg(long, value_name = "LEVEL", default_value = "info")]
     log: LevelFilter,
@@ -78,6 +85,7 @@ impl Args {
             .listen(self.listen)
             .sign_up(!self.closed)
             .local_play(!self.require_login)
+            .map_tests(&self.test_bot, self.test_games)
             .rate(self.rate);
         if let Some(url) = &self.public_url {
             options = options.public_url(url);

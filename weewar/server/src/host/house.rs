@@ -20,7 +20,7 @@ use crate::store::accounts;
 const RESERVED: [&str; 4] = ["me", "invite", "open", "nobody"];
 
 pub(super) struct House {
-    pools: BotPools,
+    pub(super) pools: BotPools,
     /// The games in which a house bot is at work.
     busy: Mutex<HashSet<GameId>>,
     pub programs: WaitingPrograms,

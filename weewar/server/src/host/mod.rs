@@ -8,6 +8,7 @@
 //! ```
 
 mod accounts;
+mod balance;
 mod batch;
 mod cache;
 mod clock;
@@ -30,8 +31,10 @@ use rusqlite::Connection;
 use tokio::sync::{Semaphore, watch};
 
 pub(crate) use accounts::SEEN_STEP;
+pub(crate) use balance::TestState;
 pub(crate) use games::Outcome;
 pub(crate) use house::check_house_names;
+pub(crate) use maps::Origin;
 pub(crate) use storage::Storage;
 
 use crate::blocking::{self, Boxed, boxed, unboxed};
@@ -60,6 +63,7 @@ struct Inner {
     cache: Arc<GameCache>,
     house: House,
     creations: Arc<Limit<AccountId>>,
+    tests: balance::Tests,
     readers: Arc<Readers>,
     reading: Arc<Semaphore>,
     hashers: Arc<Semaphore>,
@@ -83,6 +87,7 @@ impl Host {
             writer: Writer::start(storage, cache.clone(), now),
             cache,
             house: House::new(options.thinkers),
+            tests: balance::Tests::default(),
             options,
             creations: Arc::new(Limit::new(100, Duration::from_secs(6))),
             reading: Arc::new(Semaphore::new(READERS)),

@@ -1,5 +1,8 @@
 //! Maps without their hexes, and questions about them.
 
+use tempi_arena::Fairness;
+use tempi_rules::Credits;
+
 use super::{AccountId, MapId};
 
 #[derive(Clone, Debug)]
@@ -28,6 +31,34 @@ pub(crate) struct MapSummary {
     /// Whether it has been taken out of the library. Games that use it go on.
     pub withdrawn: bool,
     pub replaced_by: Option<MapId>,
+    /// The map from the library of which this is an edited copy.
+    pub based_on: Option<MapId>,
+    /// Whether it was only played from the editor. It then counts as withdrawn.
+    pub draft: bool,
+    /// What a balance test found, if it has had one.
+    pub verdict: Option<Fairness>,
+    /// The starting credits that the test suggests, in order of play.
+    pub even_credits: Option<Vec<Credits>>,
+}
+
+impl MapSummary {
+    pub fn is_uploaded_by(&self, account: Option<AccountId>) -> bool {
+        self.uploader.as_ref().is_some_and(|(uploader, _)| Some(*uploader) == account)
+    }
+
+    /// Whether an account can make a new game on it.
+    pub fn is_open_to(&self, account: Option<AccountId>) -> bool {
+        !self.withdrawn || (self.draft && self.is_uploaded_by(account))
+    }
+}
+
+/// What the balance test of a map must have found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum VerdictFilter {
+    Is(Fairness),
+    /// Fair as it is, or with credits that were found for it.
+    FairOrEvened,
+    Untested,
 }
 
 /// A search among the playable maps.
@@ -46,6 +77,7 @@ pub(crate) struct MapQuery {
     pub bundled: bool,
     /// Only the maps that people have uploaded.
     pub uploaded: bool,
+    pub verdict: Option<VerdictFilter>,
     pub order: MapOrder,
     pub offset: u32,
     /// At most 100; 0 stands for 24.

@@ -3,6 +3,7 @@
 mod account;
 mod draft;
 mod draws;
+mod layout;
 mod listing;
 mod map_summary;
 mod name;
@@ -18,8 +19,9 @@ use tempi_rules::{Coord, Game, Hex, Refusal};
 pub use account::{Account, Kind, Results};
 pub(crate) use account::{Record, check_password};
 pub(crate) use draft::{Draft, DraftRequest, Dropped, Edit};
+pub(crate) use layout::Layout;
 pub use listing::{CallOff, Listing, Occupant, Place, State};
-pub(crate) use map_summary::{MapOrder, MapPage, MapQuery, MapSummary};
+pub(crate) use map_summary::{MapOrder, MapPage, MapQuery, MapSummary, VerdictFilter};
 pub(crate) use name::{check_name, house_bot_of, house_name, name_key, nickname_key};
 pub(crate) use new_game::LOBBY_LIFE;
 pub use new_game::{NewGame, Player};

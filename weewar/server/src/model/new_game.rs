@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use tempi_bots::Level;
-use tempi_rules::{Map, Settings, UnitKind};
+use tempi_rules::{Credits, Map, Settings, UnitKind};
 
 use super::{DAY, Kind, Listing, Match, Millis, Occupant, Place, SECOND, State, one_line};
 use crate::error::{Error, Result};
@@ -55,6 +55,8 @@ pub struct NewGame {
     pub round_limit: Option<u32>,
     /// Kinds that cannot be built.
     pub disabled: BTreeSet<UnitKind>,
+    /// What each player starts with, in order of play. By default it is what the map says.
+    pub credits: Option<Vec<Credits>>,
     /// Whether it changes ratings.
     pub rated: bool,
     /// The account that asks for it, if that is one of the creator's bots. Then it is the bot that
@@ -73,6 +75,7 @@ impl NewGame {
             pace: (DAY / SECOND) as u32,
             round_limit: None,
             disabled: BTreeSet::new(),
+            credits: None,
             rated: false,
             sender: None,
         }
@@ -88,6 +91,9 @@ impl NewGame {
         }
         settings.round_limit = self.round_limit;
         settings.disabled.clone_from(&self.disabled);
+        if let Some(credits) = &self.credits {
+            settings.set_credits(credits)?;
+        }
         Ok(settings)
     }
 

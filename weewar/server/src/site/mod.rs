@@ -7,6 +7,8 @@
 mod assets;
 mod attention;
 mod board;
+mod editor;
+mod fairness;
 mod finished;
 mod forms;
 mod guard;
@@ -89,6 +91,10 @@ pub(crate) fn router(host: Host) -> Router {
         .route("/map/{id}/replace", post(maps::replace).layer(map_file))
         .route("/map/{id}/delete", post(maps::delete))
         .route("/map/{id}/map.json", get(maps::file))
+        .route("/map/{id}/map.xml", get(maps::xml_file))
+        .route("/map/{id}/test", post(fairness::test_stored_map))
+        .route("/test/{layout}", get(fairness::status))
+        .route("/test/{layout}/cancel", post(fairness::cancel))
         .route("/map/{id}/thumbnail.svg", get(thumbnail::serve))
         .route("/ladder", get(ladder::page))
         .route("/user/{name}", get(ladder::user))
@@ -106,6 +112,7 @@ pub(crate) fn router(host: Host) -> Router {
         .layer(DefaultBodyLimit::max(FORM_BYTES))
         .layer(middleware::from_fn_with_state(site.clone(), forms::answer_once))
         .merge(board)
+        .merge(editor::routes())
         .fallback(async || problem::Problem::from(Error::NotFound("page")))
         .layer(middleware::from_fn_with_state(site.clone(), guard::guard))
         .route("/assets/{*path}", get(assets::serve))

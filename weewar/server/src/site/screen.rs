@@ -133,7 +133,7 @@ pub(super) fn canvas() -> Markup {
     }
 }
 
-fn symbol(id: &str, picture: &str, label: &str) -> Markup {
+pub(super) fn symbol(id: &str, picture: &str, label: &str) -> Markup {
     html! { button id=(id) type="button" aria-label=(label) title=(label) { (icon(picture)) } }
 }
 

@@ -19,7 +19,7 @@ pub(super) async fn serve(State(site): State<Site>, Path(id): Path<MapId>) -> Re
     Ok((headers, draw(&*site.map(id).await?)).into_response())
 }
 
-fn ground(terrain: Terrain) -> &'static str {
+pub(super) fn ground(terrain: Terrain) -> &'static str {
     match terrain {
         Terrain::Plains => "#a9d072",
         Terrain::Woods => "#3f8a4b",

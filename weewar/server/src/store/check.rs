@@ -5,8 +5,9 @@ use serde::Serialize;
 
 use super::database::{check_files, open_to_read, up_to_date};
 use super::folder::Folder;
-use super::{all, chat, count, damaged, first, history, maps};
+use super::{all, balance, chat, count, damaged, first, history, maps};
 use crate::error::{Error, Result};
+use crate::model::Layout;
 
 /// What a sound database holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -59,6 +60,10 @@ pub(super) fn everything(db: Connection) -> Result<Contents> {
         let (maps, games) = (ids("map_files")?, ids("games")?);
         for &id in &maps {
             maps::load(db, id).map_err(|_| damaged(format!("map {id} cannot be read")))?;
+        }
+        for layout in all(db, "SELECT layout FROM balance_tests", [], first)? {
+            balance::load(db, Layout(layout))
+                .map_err(|_| damaged("a balance test cannot be read"))?;
         }
         for &id in &games {
             history::load(db, id, |map| Ok(maps::load(db, map)?.into()))

@@ -3,7 +3,7 @@
 use rusqlite::{Connection, Params, Row, params};
 use tempi_rules::Settings;
 
-use super::{accounts, all, count, first, history, json, maps, one, parsed, run, seat};
+use super::{accounts, all, count, first, history, json, maps, nullable, one, parsed, run, seat};
 use crate::error::{Error, Result};
 use crate::model::{
     Account, AccountId, CallOff, DAY, Effects, GameId, Kind, LOBBY_LIFE, Listing, Match, Millis,
@@ -27,7 +27,7 @@ pub(crate) fn create(db: &Connection, wanted: &NewGame, now: Millis) -> Result<M
             "one person has at most {MAX_UNFINISHED} unfinished games"
         )));
     }
-    if maps::summary(db, wanted.map)?.withdrawn {
+    if !maps::summary(db, wanted.map)?.is_open_to(wanted.creator) {
         return Err(Error::Invalid(format!("map {} has been removed", wanted.map)));
     }
     let map = maps::load(db, wanted.map)?;
@@ -157,15 +157,6 @@ pub(crate) fn listing(db: &Connection, id: GameId) -> Result<Listing> {
                FROM seats LEFT JOIN accounts ON id = account WHERE game = ? ORDER BY seat";
     game.seats = all(db, sql, [id], decode_place)?;
     Ok(game)
-}
-
-/// A column that may be null.
-fn nullable<T>(
-    row: &Row,
-    column: usize,
-    decode: impl FnOnce() -> rusqlite::Result<T>,
-) -> rusqlite::Result<Option<T>> {
-    (row.get_ref(column)? != rusqlite::types::ValueRef::Null).then(decode).transpose()
 }
 
 fn decode_listing(row: &Row) -> rusqlite::Result<Listing> {

@@ -8,9 +8,11 @@ use rusqlite::{Connection, Row, params, params_from_iter};
 use sha2::{Digest, Sha256};
 use tempi_rules::{Class, Map, MapInfo, Terrain};
 
-use super::{all, count, first, one, run};
+use super::{all, count, first, nullable, one, parsed, run};
 use crate::error::{Error, Result};
-use crate::model::{AccountId, MapId, MapOrder, MapPage, MapQuery, MapSummary};
+use crate::model::{
+    AccountId, Layout, MapId, MapOrder, MapPage, MapQuery, MapSummary, VerdictFilter,
+};
 
 /// Ids below this are those of the public archive and the bundled maps.
 const FIRST_OWN_ID: MapId = 1_000_000;
@@ -25,6 +27,7 @@ const SUMMARY_COLUMNS: &str =
 pub(crate) struct EncodedMap {
     summary: MapSummary,
     digest: [u8; 32],
+    layout: Layout,
     file: Vec<u8>,
 }
 
@@ -58,8 +61,17 @@ impl EncodedMap {
             uploader: None,
             withdrawn: false,
             replaced_by: None,
+            based_on: None,
+            draft: false,
+            verdict: None,
+            even_credits: None,
         };
-        Self { summary, digest: Sha256::digest(&text).into(), file }
+        Self { summary, digest: Sha256::digest(&text).into(), layout: Layout::of(map), file }
+    }
+
+    pub fn based_on(mut self, original: Option<MapId>) -> Self {
+        self.summary.based_on = original;
+        self
     }
 }
 
@@ -117,6 +129,18 @@ pub(crate) fn upload(db: &Connection, map: &EncodedMap, by: AccountId) -> Result
     insert(db, next_id(db)?, map, Some(by))
 }
 
+/// Stores a draft for a game to be played on, outside the library.
+pub(crate) fn add_draft(db: &Connection, map: &EncodedMap, by: AccountId) -> Result<MapId> {
+    let same =
+        "SELECT id FROM map_files JOIN maps USING (id) WHERE digest = ? AND draft AND uploader = ?";
+    if let Some(id) = twin(db, map)?.or(one(db, same, (map.digest, by), first)?) {
+        return Ok(id);
+    }
+    let id = insert(db, next_id(db)?, map, Some(by))?;
+    run(db, "UPDATE maps SET draft = 1, withdrawn = 1 WHERE id = ?", [id])?;
+    Ok(id)
+}
+
 /// Puts a revision in the place of an upload. It gets an id of its own, since bots keep maps by id.
 pub(crate) fn replace(
     db: &Connection,
@@ -133,6 +157,8 @@ pub(crate) fn replace(
     withdraw(db, old)?;
     let id = upload(db, new, by)?;
     run(db, "UPDATE maps SET replaced_by = ?1 WHERE id = ?2 OR replaced_by = ?2", [id, old])?;
+    let inherit = "UPDATE maps SET based_on = (SELECT based_on FROM maps WHERE id = ?2) WHERE id = ?1 AND uploader = ?3";
+    run(db, inherit, [id, old, by])?;
     Ok(id)
 }
 
@@ -142,7 +168,7 @@ pub(crate) fn successor(db: &Connection, id: MapId) -> Result<Option<MapId>> {
 }
 
 pub(crate) fn check_uploader(db: &Connection, id: MapId, by: AccountId) -> Result<()> {
-    let own = summary(db, id)?.uploader.is_some_and(|(uploader, _)| uploader == by);
+    let own = summary(db, id)?.is_uploaded_by(Some(by));
     own.then_some(()).ok_or(Error::NotFound("map of yours"))
 }
 
@@ -218,12 +244,16 @@ fn insert(
         summary.bundled,
         summary.playable,
         search,
-        uploader
+        uploader,
+        summary.based_on,
+        map.layout.0
     ];
     let marks = vec!["?"; values.len()].join(", ");
     run(
         db,
-        &format!("INSERT INTO maps ({SUMMARY_COLUMNS}, search, uploader) VALUES ({marks})"),
+        &format!(
+            "INSERT INTO maps ({SUMMARY_COLUMNS}, search, uploader, based_on, layout) VALUES ({marks})"
+        ),
         values,
     )?;
     run(db, "INSERT INTO map_files VALUES (?, ?, ?)", (id, map.digest, &map.file))?;
@@ -262,13 +292,21 @@ fn decode_summary(row: &Row) -> rusqlite::Result<MapSummary> {
         uploader: row.get::<_, Option<_>>(16)?.zip(row.get(17)?),
         withdrawn: row.get(18)?,
         replaced_by: row.get(19)?,
+        based_on: row.get(20)?,
+        draft: row.get(21)?,
+        verdict: nullable(row, 22, || {
+            parsed(row, 22, |it| serde_json::from_value(it.into()).ok())
+        })?,
+        even_credits: nullable(row, 23, || parsed(row, 23, |it| serde_json::from_str(it).ok()))?,
     })
 }
 
 pub(crate) fn summary(db: &Connection, id: MapId) -> Result<MapSummary> {
     let sql = format!(
-        "SELECT {SUMMARY_COLUMNS}, uploader, (SELECT name FROM accounts WHERE id = uploader AND NOT deleted), withdrawn, replaced_by
-         FROM maps JOIN map_files USING (id) WHERE id = ?"
+        "SELECT {SUMMARY_COLUMNS}, uploader, (SELECT name FROM accounts WHERE id = uploader AND NOT deleted), withdrawn, replaced_by,
+                based_on, draft, verdict, credits
+         FROM maps JOIN map_files USING (id)
+         LEFT JOIN (SELECT layout, verdict, credits FROM balance_tests) USING (layout) WHERE id = ?"
     );
     one(db, &sql, [id], decode_summary)?.ok_or(Error::NotFound("map"))
 }
@@ -297,6 +335,17 @@ pub(crate) fn named(db: &Connection, name: &str) -> Result<MapId> {
     }
 }
 
+fn verdict_test(wanted: VerdictFilter) -> String {
+    let tested = "EXISTS (SELECT 1 FROM balance_tests WHERE layout = maps.layout";
+    match wanted {
+        VerdictFilter::Is(verdict) => format!(" AND {tested} AND verdict = '{}')", verdict.name()),
+        VerdictFilter::FairOrEvened => {
+            format!(" AND {tested} AND (verdict = 'fair' OR credits IS NOT NULL))")
+        }
+        VerdictFilter::Untested => format!(" AND NOT {tested})"),
+    }
+}
+
 /// Reads every summary, which for the whole public archive takes about 10 ms.
 pub(crate) fn search(db: &Connection, query: &MapQuery) -> Result<MapPage> {
     let text = query.text.to_lowercase();
@@ -314,6 +363,7 @@ pub(crate) fn search(db: &Connection, query: &MapQuery) -> Result<MapPage> {
     for (test, number) in numbers {
         filter.extend(number.map(|number| format!(" AND {test} {number}")));
     }
+    filter.extend(query.verdict.map(verdict_test));
     let id: MapId = text.trim().parse().unwrap_or(0);
     filter += &format!(" AND (id = {id} OR true{})", " AND instr(search, ?)".repeat(words.len()));
     if let Some(maker) = &query.maker {

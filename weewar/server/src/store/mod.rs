@@ -2,6 +2,7 @@
 
 pub(crate) mod accounts;
 pub(crate) mod backup;
+pub(crate) mod balance;
 pub(crate) mod chat;
 pub(crate) mod check;
 mod database;
@@ -116,6 +117,15 @@ fn count(db: &Connection, sql: &str, params: impl Params) -> Result<u32> {
 
 fn first<T: rusqlite::types::FromSql>(row: &Row) -> rusqlite::Result<T> {
     row.get(0)
+}
+
+/// A column that may be null.
+fn nullable<T>(
+    row: &Row,
+    column: usize,
+    decode: impl FnOnce() -> rusqlite::Result<T>,
+) -> rusqlite::Result<Option<T>> {
+    (row.get_ref(column)? != rusqlite::types::ValueRef::Null).then(decode).transpose()
 }
 
 /// A column of text that stands for a value.

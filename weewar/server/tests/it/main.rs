@@ -5,6 +5,7 @@ mod client;
 mod club;
 mod commands;
 mod drafts;
+mod editor;
 mod games;
 mod harness;
 mod historic;

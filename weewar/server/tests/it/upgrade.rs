@@ -1,13 +1,15 @@
 //! What the first release stored opens whole.
 
 use std::io::Read;
+use std::num::NonZeroU32;
+use std::time::Duration;
 
 use flate2::read::GzDecoder;
 use rusqlite::Connection;
 use serde_json::json;
 use tempfile::TempDir;
 use tempi_rules::{Ending, Replay, Seat};
-use tempi_server::{Data, State, Verdict};
+use tempi_server::{Data, Options, Server, State, Verdict};
 
 use crate::client::Client;
 use crate::harness::{FINISHED, OK, serve};
@@ -15,9 +17,12 @@ use crate::visitor::Visitor;
 
 /// The database of a club that the executable of Tempi 0.1.0 served. Never make it again.
 fn club() -> TempDir {
+    unpacked(include_bytes!("../samples/club-0.1.0.sqlite.gz"))
+}
+
+fn unpacked(packed: &[u8]) -> TempDir {
     let (folder, mut bytes) = (tempfile::tempdir().unwrap(), Vec::new());
-    let packed = include_bytes!("../samples/club-0.1.0.sqlite.gz");
-    GzDecoder::new(&packed[..]).read_to_end(&mut bytes).unwrap();
+    GzDecoder::new(packed).read_to_end(&mut bytes).unwrap();
     std::fs::write(folder.path().join("tempi.sqlite"), bytes).unwrap();
     folder
 }
@@ -81,6 +86,36 @@ fn a_database_is_not_migrated_under_an_older_server() {
     let data = Data::open(folder.path()).unwrap();
     assert_eq!(data.games().unwrap().len(), 4);
     assert!(data.add_account("ai_two").unwrap_err().to_string().contains("an older Tempi"));
+}
+
+/// The sample was written by a server of schema 2. Never make it again.
+#[test]
+fn a_database_of_schema_2_opens_whole_and_its_maps_can_be_tested() {
+    let folder = unpacked(include_bytes!("../samples/club-schema-2.sqlite.gz"));
+    let before = Data::check(folder.path()).unwrap();
+    let options = Options::new(folder.path()).listen(([127, 0, 0, 1], 0).into());
+    let few_games = options.map_tests(&"scripted".parse().unwrap(), NonZeroU32::MIN);
+    let server = Server::start(few_games.local_play(false)).unwrap();
+    let mut ann = Visitor::at(&server);
+    assert_eq!(ann.form("/login", "name=ann&password=password").status, 303);
+    assert_eq!(ann.get("/admin").status, 200);
+    assert!(ann.get("/map/1000000").body.contains("There is a newer version"));
+    let end_turn = json!({ "since": 4, "order": { "act": [{ "do": "end_turn" }] } });
+    assert_eq!(ann.post("/game/1/order", end_turn).0, 200);
+
+    let untested = "/maps?q=ford&fairness=untested";
+    assert!(ann.get(untested).body.contains("/map/1000001"));
+    // The layout is stored, so it must stay what it is.
+    assert_eq!(
+        ann.post("/map/1000001/test", json!(null)).1["layout"],
+        "7_qfhYOuPZN5iCiOE3mn3RmnIVoGQDC7kxyKS2pC_5E"
+    );
+    let is_tested = |_| {
+        std::thread::sleep(Duration::from_millis(50));
+        !ann.get(untested).body.contains("/map/1000001")
+    };
+    assert!((0..2000).any(is_tested));
+    assert_eq!(Data::check(folder.path()).unwrap(), before);
 }
 
 #[test]

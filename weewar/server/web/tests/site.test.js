@@ -5,5 +5,6 @@ import { closeBrowser } from "./person.js";
 import "./games.test.js";
 import "./orders.test.js";
 import "./club.test.js";
+import "./editor.test.js";
 
 after(closeBrowser);

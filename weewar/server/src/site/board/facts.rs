@@ -15,7 +15,7 @@ impl<K: Serialize, V: Serialize> Serialize for Table<K, V> {
 }
 
 #[derive(Serialize)]
-pub(super) struct Facts {
+pub(in crate::site) struct Facts {
     classes: [Class; Class::ALL.len()],
     units: Table<UnitKind, UnitFacts>,
     /// By each class that can enter.

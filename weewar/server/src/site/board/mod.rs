@@ -11,7 +11,7 @@ mod patch;
 use serde::Serialize;
 use tempi_rules::{Coord, Game, Map, Seat, Terrain};
 
-pub(super) use facts::{notes, range};
+pub(super) use facts::{Facts, notes, range};
 pub(super) use history::{History, Step, steps};
 pub(super) use options::{Highlights, Options, Route};
 pub(super) use outcome::why_it_ended;

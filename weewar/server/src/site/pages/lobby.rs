@@ -33,6 +33,7 @@ pub(super) fn panel(game: &Match, visitor: &Visitor) -> Markup {
                         li {
                             (emblem(place.seat))
                             @if let Some(player) = &place.player { (user_link(&player.name)) } @else { "Open seat" }
+                            @if let Some(credits) = game.settings.seat_credits.get(&place.seat) { span.quiet { (credits) " credits" } }
                             span.tag.good[place.accepted] {
                                 @if place.accepted { "ready" } @else if place.player.is_some() { "invited" } @else { "free" }
                             }

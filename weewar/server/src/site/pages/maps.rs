@@ -6,15 +6,17 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect};
 use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
+use tempi_arena::Fairness;
 use tempi_rules::{Game, MapError, Settings};
 
 use super::{download, pager};
-use crate::model::{AccountId, MapId, MapOrder, MapQuery, MapSummary};
+use crate::model::{AccountId, Layout, MapId, MapOrder, MapQuery, MapSummary, VerdictFilter};
 use crate::site::board::{History, Scene};
 use crate::site::guard::{Member, Visitor};
 use crate::site::layout::{self, Page, confirmed, count, icon, menu, thumbnail, user_link};
 use crate::site::problem::{Problem, Reply};
-use crate::site::{Site, forms, screen};
+use crate::site::{Site, fairness, forms, screen};
 
 const PER_PAGE: u32 = 24;
 
@@ -44,6 +46,14 @@ const FORCES: Choices<(Option<bool>, Option<bool>), 5> = [
     ("sea", "With sea", (None, Some(true))),
     ("all", "Air and sea", (Some(true), Some(true))),
 ];
+const VERDICTS: Choices<Option<VerdictFilter>, 6> = [
+    ("", "Any", None),
+    ("fair", "Fair", Some(VerdictFilter::Is(Fairness::Fair))),
+    ("evened", "Fair or evened out", Some(VerdictFilter::FairOrEvened)),
+    ("uneven", "Uneven", Some(VerdictFilter::Is(Fairness::Uneven))),
+    ("drawn", "Mostly drawn", Some(VerdictFilter::Is(Fairness::Drawn))),
+    ("untested", "Not tested", Some(VerdictFilter::Untested)),
+];
 const ORDERS: Choices<MapOrder, 5> = [
     ("", "Featured", MapOrder::Featured),
     ("newest", "Newest", MapOrder::Newest),
@@ -60,6 +70,7 @@ pub struct Search {
     players: String,
     size: String,
     forces: String,
+    fairness: String,
     order: String,
     page: u32,
 }
@@ -79,6 +90,7 @@ impl Search {
             max_hexes,
             air,
             sea,
+            verdict: meaning(&VERDICTS, &self.fairness),
             order: meaning(&ORDERS, &self.order),
             offset: self.page.saturating_sub(1).saturating_mul(PER_PAGE),
             limit: PER_PAGE,
@@ -108,10 +120,13 @@ pub async fn browse(
     let content = html! {
         div.heading {
             h1 { "Maps" }
-            @if visitor.account.is_some() {
-                details.upload {
-                    summary.button { "Upload a map" }
-                    (upload_form("/maps"))
+            div.choices {
+                a.button href="/editor" { (icon("edit-brush")) "Make a map" }
+                @if visitor.account.is_some() {
+                    details.upload {
+                        summary.button { "Upload a map" }
+                        (upload_form("/maps"))
+                    }
                 }
             }
         }
@@ -121,6 +136,7 @@ pub async fn browse(
             (filter("Players", "players", &search.players, &PLAYERS))
             (filter("Size", "size", &search.size, &SIZES))
             (filter("Forces", "forces", &search.forces, &FORCES))
+            (filter("Fairness", "fairness", &search.fairness, &VERDICTS))
             (filter("Order", "order", &search.order, &ORDERS))
             button { "Search" }
         }
@@ -135,7 +151,7 @@ pub async fn browse(
                 li.card {
                     (thumbnail(map.id))
                     h2 { a.whole href={ "/map/" (map.id) } { bdi { (title(map)) } } }
-                    p.quiet { (credit(map)) }
+                    p.quiet { (credit(map)) @if let (Some(_), Some((_, name))) = (map.based_on, &map.uploader) { ", edited by " bdi { (name) } } }
                     p { (tags(map)) }
                 }
             }
@@ -156,7 +172,8 @@ fn upload_form(to: &str) -> Markup {
 
 /// To follow [`credit`].
 pub(super) fn uploader(map: &MapSummary) -> Markup {
-    html! { @if let Some((_, name)) = &map.uploader { " · uploaded by " (user_link(name)) } }
+    let did = if map.based_on.is_some() { " · edited by " } else { " · uploaded by " };
+    html! { @if let Some((_, name)) = &map.uploader { (did) (user_link(name)) } }
 }
 
 fn owner_tools(id: MapId) -> Markup {
@@ -184,7 +201,14 @@ fn tags(map: &MapSummary) -> Markup {
         span.tag { (count(map.players, "player", "players")) } " "
         span.tag { (count(map.hexes, "hex", "hexes")) } " "
         @if map.air { span.tag { "air" } " " }
-        @if map.sea { span.tag { "sea" } }
+        @if map.sea { span.tag { "sea" } " " }
+        @match map.verdict {
+            Some(Fairness::Fair) => span.tag.good { "fair" },
+            Some(Fairness::Uneven) if map.even_credits.is_some() => span.tag.good { "evened out" },
+            Some(Fairness::Uneven) => span.tag.bad { "uneven" },
+            Some(Fairness::Drawn) => span.tag { "mostly drawn" },
+            _ => {}
+        }
     }
 }
 
@@ -198,19 +222,27 @@ pub async fn page(
         (card, _) => card?,
     };
     let map = site.map(id).await?;
-    let is_mine =
-        card.uploader.as_ref().is_some_and(|(uploader, _)| Some(*uploader) == visitor.id());
+    let is_mine = card.is_uploaded_by(visitor.id());
     let game = Game::new(map.clone(), &Settings::new(&map));
+    let test = fairness::Status::of(&site, &visitor, Layout::of(&map)).await?;
+    let original = match card.based_on {
+        Some(old) => site.map_summary(site.map_successor(old).await?.unwrap_or(old)).await.ok(),
+        None => None,
+    };
     let by_maker = Search { maker: Some(card.maker.clone()), ..Search::default() }.address(1);
     let content = html! {
         div.heading {
             div {
                 h1 { bdi { (title(&card)) } }
-                p.quiet { @if card.maker.is_empty() { (credit(&card)) } @else { a href=(by_maker) { (credit(&card)) } } (uploader(&card)) " · map " (id) }
+                p.quiet { @if card.maker.is_empty() { (credit(&card)) } @else { a href=(by_maker) { (credit(&card)) } } (uploader(&card)) " · map " (id)
+                    @if card.revision > 0 { ", revision " (card.revision) }
+                    @if let Some(original) = &original { " · based on " a href={ "/map/" (original.id) } { bdi { (title(original)) } } }
+                }
             }
             div.choices {
                 a.button href={ "/map/" (id) "/map.json" } { (icon("download")) "Download" }
-                @if game.is_ok() && !card.withdrawn { a.button.primary data-map=(id) href={ "/new?map=" (id) } { "Play this map" } }
+                a.button href={ "/editor?map=" (id) } { (icon("edit-brush")) @if is_mine && !card.withdrawn { "Edit" } @else { "Edit a copy" } }
+                @if game.is_ok() && card.is_open_to(visitor.id()) { a.button.primary data-map=(id) href={ "/new?map=" (id) } { "Play this map" } }
             }
         }
         p {
@@ -219,7 +251,8 @@ pub async fn page(
         }
         @if card.withdrawn {
             p.panel.fresh {
-                "This map has left the library, and is kept for the games that use it."
+                @if card.draft { "This is a draft that was played from the editor. It is not in the library." }
+                @else { "This map has left the library, and is kept for the games that use it." }
                 @if let Some(new) = card.replaced_by { " " a href={ "/map/" (new) } { "There is a newer version." } }
             }
         } @else if is_mine { (owner_tools(id)) }
@@ -233,6 +266,11 @@ pub async fn page(
                 Err(why) => { p.complaint { "It cannot be played: " (why) "." } (thumbnail(id)) }
             }
         }
+        @if game.is_ok() {
+            link rel="stylesheet" href="/assets/css/fairness.css";
+            section.panel { (fairness::panel()) }
+            (layout::data("test", &json!({ "map": id, "status": test, "log_in": visitor.account.is_none().then(|| visitor.via("/login")) })))
+        }
     };
     Ok(layout::page(&visitor, title(&card), content).into_response())
 }
@@ -243,6 +281,10 @@ fn page_of(id: MapId) -> Redirect {
 
 pub async fn file(State(site): State<Site>, Path(id): Path<MapId>) -> Reply {
     Ok(download(&format!("{id}.json"), "application/json", site.map(id).await?.to_json()))
+}
+
+pub async fn xml_file(State(site): State<Site>, Path(id): Path<MapId>) -> Reply {
+    Ok(download(&format!("{id}.xml"), "application/xml", site.map(id).await?.to_xml()))
 }
 
 pub async fn upload(

@@ -16,7 +16,7 @@ use axum::response::{IntoResponse, Response};
 use maud::{Markup, html};
 
 /// A file for the browser to save. Its name is ours, never a user's.
-fn download(name: &str, media_type: &str, contents: String) -> Response {
+pub(super) fn download(name: &str, media_type: &str, contents: String) -> Response {
     let disposition = format!("attachment; filename=\"{name}\"");
     ([(header::CONTENT_TYPE, media_type), (header::CONTENT_DISPOSITION, &disposition)], contents)
         .into_response()

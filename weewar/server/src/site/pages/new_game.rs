@@ -7,11 +7,13 @@ use axum::response::{IntoResponse, Redirect};
 use axum::{Extension, Form};
 use maud::{Markup, html};
 use tempi_bots::{BotSpec, Level};
-use tempi_rules::{Seat, UnitKind};
+use tempi_rules::{Credits, Seat, UnitKind};
 
 use super::maps::credit;
 use crate::error::Error;
-use crate::model::{Account, GameId, Kind, MapId, MapQuery, Match, NewGame, Player, house_bot_of};
+use crate::model::{
+    Account, GameId, Kind, MapId, MapQuery, MapSummary, Match, NewGame, Player, house_bot_of,
+};
 use crate::site::guard::{Member, Visitor};
 use crate::site::layout::{self, Page, art, emblem, error_message, menu, span, thumbnail};
 use crate::site::problem::{Problem, Reply};
@@ -63,16 +65,32 @@ impl Fields {
 
     async fn game(&self, site: &Site, me: &Account) -> Reply<NewGame> {
         let map = self.map()?.ok_or(Error::NotFound("map"))?;
-        let seats = 0..site.map_summary(map).await?.players.into();
+        let summary = site.map_summary(map).await?;
+        let seats = 0..summary.players.into();
         let players = seats.filter_map(|index| self.player(index, me).transpose());
         let mut game = NewGame::new(map, players.collect::<Reply<_>>()?);
         game.name = Some(self.get("title").into());
         game.creator = Some(me.id);
         game.pace = self.number("pace", "the turn clock")?.unwrap_or(0);
         game.round_limit = self.number("rounds", "the round limit")?;
-        game.rated = self.0.contains_key("rated");
+        game.credits = self.credits(&summary, game.players.len())?;
+        // Nobody is to climb the ladder on credits that they gave themselves.
+        game.rated = self.0.contains_key("rated") && self.get("credits") != "own";
         game.disabled.extend(UnitKind::ALL.into_iter().filter(|&kind| self.bans(kind)));
         Ok(game)
+    }
+
+    /// The map's own credits stand in for suggested ones that there are not, or that are for more seats.
+    fn credits(&self, map: &MapSummary, players: usize) -> Reply<Option<Vec<Credits>>> {
+        let typed = |index| {
+            let amount = self.number(&format!("credits{index}"), "a seat's credits")?;
+            Ok(Credits(amount.unwrap_or(map.initial_credits)))
+        };
+        match self.get("credits") {
+            "even" => Ok(map.even_credits.clone().filter(|credits| credits.len() == players)),
+            "own" => (0..players).map(typed).collect::<Reply<_>>().map(Some),
+            _ => Ok(None),
+        }
     }
 
     fn map(&self) -> Reply<Option<MapId>> {
@@ -87,8 +105,8 @@ impl Fields {
         format!("/new?{}", serde_urlencoded::to_string(fields).unwrap_or_default())
     }
 
-    /// The form for another game like this one. `seats` are those of its map.
-    fn like(game: &Match, seats: &[Seat], me: &Account) -> Self {
+    /// The form for another game like this one. `seats` and `even` credits are those of its map.
+    fn like(game: &Match, seats: &[Seat], even: Option<Vec<Credits>>, me: &Account) -> Self {
         let (listing, mut fields) = (&game.listing, BTreeMap::new());
         let mut set =
             |name: &str, value: &dyn ToString| fields.insert(name.to_owned(), value.to_string());
@@ -108,6 +126,12 @@ impl Fields {
                 set(&format!("{field}{index}"), &value);
             }
         }
+        let credits: Vec<_> = game.settings.seat_credits.values().copied().collect();
+        for (index, amount) in credits.iter().enumerate() {
+            set(&format!("credits{index}"), amount);
+        }
+        let unusual = if even.as_ref() == Some(&credits) { "even" } else { "own" };
+        set("credits", &if credits.is_empty() { "map" } else { unusual });
         set("pace", &listing.pace);
         set("title", if listing.name == listing.map_title { &"" } else { &listing.name });
         game.settings.round_limit.map(|rounds| set("rounds", &rounds));
@@ -138,7 +162,8 @@ pub async fn again(
 ) -> Reply<Redirect> {
     let game = site.game(id).await?;
     let map = site.map_successor(game.listing.map).await?.unwrap_or(game.listing.map);
-    Ok(Redirect::to(&Fields::like(&game, &game.game.map().seats(), &me).on_map(map)))
+    let even = site.map_summary(game.listing.map).await?.even_credits;
+    Ok(Redirect::to(&Fields::like(&game, &game.game.map().seats(), even, &me).on_map(map)))
 }
 
 pub async fn page(
@@ -207,6 +232,7 @@ async fn form(
                     label { "Turn clock" (menu("pace", fields.get("pace"), [(String::new(), "None".into())].into_iter().chain(paces))) }
                     label { "Round limit" input name="rounds" type="number" min="1" placeholder="None" value=(fields.get("rounds")); }
                 }
+                (starting_credits(fields, &map, &seats))
                 label { "Name of the game" input name="title" maxlength="100" placeholder=(map.title) value=(fields.get("title")); }
                 details open[UnitKind::ALL.into_iter().any(|kind| fields.bans(kind))] {
                     summary { "Units that cannot be built" }
@@ -260,6 +286,34 @@ fn seat(site: &Site, fields: &Fields, index: usize, colour: Seat) -> Markup {
             label.invited {
                 span.unseen { "Player to invite as " (colour) }
                 input name={ "name" (index) } value=(name) placeholder="Their name";
+            }
+        }
+    }
+}
+
+fn starting_credits(fields: &Fields, map: &MapSummary, seats: &[Seat]) -> Markup {
+    let usual = format!("The map's: {} each", map.initial_credits);
+    // The first choice has one value on every map, so that it carries over when another is picked.
+    let mut choices = match &map.even_credits {
+        None => vec![("even", usual)],
+        Some(credits) => {
+            let amounts = seats.iter().zip(credits).map(|(seat, it)| format!("{seat} {it}"));
+            vec![
+                ("even", format!("Evened out: {}", Vec::from_iter(amounts).join(", "))),
+                ("map", usual),
+            ]
+        }
+    };
+    choices.push(("own", "Set for each seat (unrated)".into()));
+    html! {
+        div.starting-credits {
+            label { "Starting credits" (menu("credits", fields.get("credits"), choices)) }
+            @if map.even_credits.is_some() && seats.len() > 2 { small.quiet { "They are evened out only if every seat is played." } }
+            div.amounts {
+                @for (index, seat) in seats.iter().enumerate() {
+                    @let name = format!("credits{index}");
+                    label { "Credits of " (seat) input name=(name) type="number" min="0" max=(u32::MAX) placeholder=(map.initial_credits) value=(fields.get(&name)); }
+                }
             }
         }
     }
