@@ -116,7 +116,7 @@ pub(super) fn panel() -> Markup {
                 button #test-cancel type="button" { "Cancel" }
             }
             p #test-headline role="status" {}
-            label #test-heat.check hidden { input type="checkbox" checked; "Show where they fight" }
+            label #test-heat.check hidden { input type="checkbox" autocomplete="off"; "Show where they fight" }
             div #test-report {}
         }
     }
@@ -126,6 +126,7 @@ fn report(result: &Balance) -> Markup {
     let most_spent = result.builds.first().map_or(1.0, |it| it.spending);
     html! {
         div {
+            h3 { "Share of the wins" }
             (shares(&result.sample))
             p.quiet { (result.method()) }
         }

@@ -91,7 +91,6 @@ pub(crate) fn router(host: Host) -> Router {
         .route("/map/{id}/replace", post(maps::replace).layer(map_file))
         .route("/map/{id}/delete", post(maps::delete))
         .route("/map/{id}/map.json", get(maps::file))
-        .route("/map/{id}/map.xml", get(maps::xml_file))
         .route("/map/{id}/test", post(fairness::test_stored_map))
         .route("/test/{layout}", get(fairness::status))
         .route("/test/{layout}/cancel", post(fairness::cancel))

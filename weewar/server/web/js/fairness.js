@@ -40,6 +40,7 @@ export class Fairness {
       if (logIn) return location.assign(logIn);
       // A test of an earlier state would only take time from this one.
       if (this.#shown?.running?.can_cancel) await this.#cancel();
+      this.#heat.checked = true;
       await this.#ask(start);
       byId("test-cancel").focus();
     };
@@ -60,8 +61,9 @@ export class Fairness {
   follow(status) {
     this.#layout = status?.layout ?? null;
     this.#failure = "";
-    const isNews = status?.layout !== this.#shown?.layout && (status?.running || status?.report);
-    this.#show(isNews && !this.#shown?.running ? status : this.#shown);
+    const shown = this.#shown;
+    const keeps = shown?.running || (shown?.report && shown.layout === status?.layout);
+    this.#show(!keeps && (status?.running || status?.report) ? status : shown);
   }
 
   #cancel() {
@@ -121,7 +123,7 @@ export class Fairness {
     const most = fighting.reduce((it, [, damage]) => Math.max(it, damage), 0);
     for (const [at, damage] of fighting) {
       const size = Math.round(SIZES * Math.sqrt(damage / most));
-      if (size < 3) continue;
+      if (size < 4) continue;
       sprites.stamp(pen, centre(at), `heat ${size}`, (blank) => {
         circle(blank, { x: 0, y: 0 }, (size * 29) / SIZES);
         Object.assign(blank, { fillStyle: `${ALARM}a8`, strokeStyle: "#a3101d", lineWidth: 1.5 });

@@ -123,6 +123,9 @@ test("a map is drawn with the mouse, mended, played, published and revised", asy
   await page.reload();
   await rest(ann);
   assert.ok(inParts === (await ann.picture()));
+  await ann.press("Redo");
+  assert.equal((await saved(ann)).at(0, 0), "Mountains");
+  await ann.press("Undo");
 
   await page.getByLabel("Show who gets there first").check();
   await ann.sees("#race-totals", /blue 1.*red 1.*tied 0/);
@@ -175,7 +178,7 @@ test("a draft is drawn with keys alone, and survives a second tab and an outage"
     for (const key of keys) await page.keyboard.press(key);
   };
   await page.locator("#board").focus();
-  await type("ArrowLeft", "t");
+  await type("ArrowLeft", "Shift+t", "Shift+t", "Shift+t", "Shift+t", "Shift+t");
   await page.keyboard.down("Enter");
   await type("ArrowLeft", "ArrowLeft");
   await page.keyboard.up("Enter");
@@ -188,6 +191,7 @@ test("a draft is drawn with keys alone, and survives a second tab and an outage"
   );
 
   const tab = await ann.openTab(page.url());
+  await choose(tab, "Woods");
   await tab.click([8, 4]);
   await page.bringToFront();
   await ann.point([8, 4]);

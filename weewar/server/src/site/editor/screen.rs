@@ -134,7 +134,7 @@ fn palette() -> Markup {
         section data-pane="map" aria-labelledby="symmetry-title" {
             h2 #symmetry-title { "Symmetry" }
             select #symmetry aria-labelledby="symmetry-title" {}
-            button #copy-share type="button" { "Copy blue’s side to the others" }
+            button #copy-share type="button" { "Copy blue’s side to all" }
         }
     }
 }

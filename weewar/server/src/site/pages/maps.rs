@@ -283,10 +283,6 @@ pub async fn file(State(site): State<Site>, Path(id): Path<MapId>) -> Reply {
     Ok(download(&format!("{id}.json"), "application/json", site.map(id).await?.to_json()))
 }
 
-pub async fn xml_file(State(site): State<Site>, Path(id): Path<MapId>) -> Reply {
-    Ok(download(&format!("{id}.xml"), "application/xml", site.map(id).await?.to_xml()))
-}
-
 pub async fn upload(
     State(site): State<Site>,
     Member(me): Member,

@@ -94,8 +94,10 @@ export function listFlaws(found, goTo) {
   setText(byId("flaw-count"), `${flaws.length}`).hidden = !flaws.length;
 }
 
-/** How many buildings each player gets to first. @param {Findings} findings */
-export function listRaces({ races, seats }) {
+/** How many buildings each player gets to first. @param {Findings} findings @param {Seat[]} order */
+export function listRaces({ races }, order) {
+  const racing = new Set(races.flatMap(({ arrivals }) => arrivals.map(([seat]) => seat)));
+  const seats = order.filter((seat) => racing.has(seat));
   const isTied = (/** @type {Race} */ { arrivals }) => arrivals[0][1] === arrivals[1]?.[1];
   const clear = races.filter((race) => !isTied(race));
   const total = (/** @type {Seat} */ seat) => {

@@ -1,6 +1,7 @@
 // Drafts, which the browser keeps and all of its tabs share.
 
 /** @import {Encoded, Sketch} from "./sketch.js" */
+import { stored } from "../storage.js";
 import { decode, encode, isSame } from "./sketch.js";
 
 /**
@@ -12,6 +13,8 @@ const VERSION = 1;
 const PREFIX = "map draft ";
 /** How many cells the history holds: over a thousand steps of a map of 50 by 50. */
 const HISTORY = 4_000_000;
+/** How many of them, each way, outlast the page. */
+const KEPT_HISTORY = 125_000;
 
 /** @param {string} id */
 export const addressOf = (id) => `/editor/draft/${id}`;
@@ -89,8 +92,8 @@ export class Draft {
 
   /** @param {string} id */
   static open(id) {
-    const stored = parse(textOf(id));
-    return stored && new Draft(id, stored.sketch, stored.origin);
+    const found = parse(textOf(id));
+    return found && new Draft(id, found.sketch, found.origin);
   }
 
   /** @param {string} id @param {Sketch} sketch @param {Origin | null} origin */
@@ -100,16 +103,30 @@ export class Draft {
     this.#id = id;
     this.#text = textOf(id);
     for (const event of ["storage", "pageshow"]) addEventListener(event, () => this.#catchUp());
-    addEventListener("pagehide", () => this.commit());
+    this.#keepHistory();
     addEventListener("beforeunload", (event) => this.isSaved || event.preventDefault());
+  }
+
+  /** Lets the latest steps be undone after a reload, or after a game on the map. */
+  #keepHistory() {
+    const memory = stored("sessionStorage", "map history");
+    const last = memory.load();
+    if (last?.text === this.#text)
+      [this.past, this.future] = [last.past.map(decode), last.future.map(decode)];
+    addEventListener("pagehide", () => {
+      this.commit();
+      const steps = Math.ceil(KEPT_HISTORY / this.sketch.cells.length);
+      const [past, future] = [this.past, this.future].map((it) => it.slice(-steps).map(encode));
+      memory.save({ text: this.#text, past, future });
+    });
   }
 
   #catchUp() {
     const text = textOf(this.#id);
-    const stored = text === this.#text || this.#before ? null : parse(text);
-    if (!stored) return;
+    const found = text === this.#text || this.#before ? null : parse(text);
+    if (!found) return;
     this.#remember(this.sketch);
-    [this.#text, this.sketch, this.origin] = [text, stored.sketch, stored.origin];
+    [this.#text, this.sketch, this.origin] = [text, found.sketch, found.origin];
     this.onChange();
   }
 

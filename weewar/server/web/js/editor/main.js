@@ -77,9 +77,14 @@ async function edit(draft) {
     setup.log_in,
   );
 
+  const isBare = () => !draft.past.length && !draft.sketch.cells.some((it) => it.owner || it.unit);
+  if (isBare()) palette.choose("brush", `terrain:${setup.buildings[0]}`);
   const showPointed = () => {
     const text = board.pointer ? describe(draft.sketch, view.findings, board.pointer) : "";
-    setText(byId("pointed"), text);
+    setText(
+      byId("pointed"),
+      text || (isBare() ? "Begin by giving blue a Base: choose a hex for it." : ""),
+    );
     if (board.canvas.matches(":focus-visible")) setText(byId("spoken"), text);
   };
   const showStatus = () => {
@@ -111,7 +116,7 @@ async function edit(draft) {
     board.redraw();
     listFlaws(findings?.flaws ?? null, goTo);
     if (!findings) return;
-    listRaces(findings);
+    listRaces(findings, setup.seats);
     showSeats(findings.seats);
     fairness.follow(findings.test);
     showPointed();

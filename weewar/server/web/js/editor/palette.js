@@ -47,6 +47,10 @@ export class Palette {
   choose(group, value) {
     this.#group(group).value = value;
     this.#changed(group);
+    // On a narrow screen, the brushes are in rows that scroll.
+    this.#form
+      .querySelector(`[name=${group}]:checked`)
+      ?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   /** Goes on to another choice of a group, among those whose values begin alike.
