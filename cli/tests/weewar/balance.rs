@@ -22,7 +22,7 @@ fn desk_with_an_uneven_map() -> Desk {
     desk
 }
 
-const TEST: &str = "maps balance field.json --bot scripted --games 24 --rounds 30";
+const TEST: &str = "maps balance field.json --bot scripted --games 48 --rounds 30";
 
 #[test]
 fn an_uneven_map_gets_a_verdict_credits_and_a_report() {

@@ -32,7 +32,7 @@ pub struct Args {
     /// What each seat starts with, in order of play [default: the map's]
     #[arg(long, value_name = "N,N,…", value_delimiter = ',')]
     credits: Option<Vec<u32>>,
-    /// The last round; a game is then drawn [default: 60, and more on a map of over 400 hexes]
+    /// The last round; a game is then drawn [default: 30 for each seat, and more on a large map]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     rounds: Option<u32>,
     /// Play each game to its end, even when one seat is clearly winning

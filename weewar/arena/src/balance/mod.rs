@@ -36,7 +36,7 @@ pub struct BalanceOptions {
     pub games: u32,
     /// Decides the dice and the bots' choices.
     pub seed: u64,
-    /// The last round. By default it is 60, and more on a map of over 400 hexes.
+    /// The last round. By default it is 30 for each seat, and more on a large map.
     pub rounds: Option<u32>,
     /// What each seat starts with, in order of play. By default it is what the map says.
     pub credits: Option<Vec<Credits>>,
@@ -109,7 +109,8 @@ pub struct BalanceTest {
     batch: Totals,
     batch_size: u32,
     handed_out: u32,
-    /// The games of all earlier batches.
+    /// The earlier batches, and their games.
+    batches: u32,
     played: u32,
     as_given: Option<Totals>,
     search: CreditSearch,
@@ -122,7 +123,7 @@ impl BalanceTest {
     /// If the map cannot make a game with these options.
     pub fn new(map: Arc<Map>, options: BalanceOptions) -> Result<Self, SetupError> {
         let mut settings = Settings::new(&map);
-        let usual_rounds = (3 * map.tiles().len().isqrt() as u32).max(60);
+        let usual_rounds = (3 * map.tiles().len().isqrt()).max(30 * settings.seats.len()) as u32;
         settings.round_limit = Some(options.rounds.unwrap_or(usual_rounds));
         if let Some(credits) = &options.credits {
             settings.set_credits(credits)?;
@@ -134,6 +135,7 @@ impl BalanceTest {
             batch: Totals::new(&settings),
             batch_size: options.games.max(1),
             handed_out: 0,
+            batches: 0,
             played: 0,
             as_given: None,
             search: CreditSearch::new(&start, &settings),
@@ -191,14 +193,15 @@ impl BalanceTest {
                 self.as_given = Some(self.batch.clone());
                 (Phase::Searching, self.step_games())
             }
-            Phase::Searching if self.search.trials() < SEARCH_STEPS as usize => {
+            Phase::Searching if self.batches < SEARCH_STEPS => {
                 (Phase::Searching, self.step_games())
             }
             Phase::Searching => (Phase::Confirming, self.confirming_games()),
             _ => return self.phase = Phase::Done,
         };
-        let credits = self.search.next(&sample);
+        let credits = self.search.next(&sample, phase == Phase::Confirming);
         self.settings.set_credits(&credits).expect("there is an amount for each seat");
+        self.batches += 1;
         self.played += self.batch_size;
         (self.phase, self.batch_size, self.handed_out) = (phase, games, 0);
         self.batch = Totals::new(&self.settings);

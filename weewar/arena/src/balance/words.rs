@@ -44,7 +44,7 @@ impl Balance {
         let amounts = format!("{} and {last}", amounts.join(", "));
         Some(match self.suggestion().map(|it| it.verdict) {
             None => format!(
-                "No starting credits were found that even it out, so the map itself needs a change. \
+                "No starting credits were found that even it out, so the map may need a change. \
                  The best try was {amounts}."
             ),
             Some(Fairness::Uneven) => format!("Starting credits of {amounts} make it fairer."),
@@ -56,8 +56,8 @@ impl Balance {
     pub fn method(&self) -> String {
         let Self { bot, sample: Sample { games, draws, .. }, rounds, .. } = self;
         let mut text = format!(
-            "{bot} played every seat in {games} game{}, with {draws} drawn. A typical game was \
-             decided in round {}, the shortest in {} and the longest in {}.",
+            "The bot {bot} played every seat in {games} game{}, with {draws} drawn. A typical game \
+             took {} rounds, the shortest {} and the longest {}.",
             if *games == 1 { "" } else { "s" },
             rounds.median,
             rounds.least,

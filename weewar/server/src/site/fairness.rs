@@ -47,9 +47,9 @@ impl Status {
             }
             TestState::Running { owner, phase, progress: (done, total), so_far } => {
                 let doing = match phase {
-                    Phase::Testing => "Playing it from every seat",
-                    Phase::Searching => "Looking for credits that even it out",
-                    _ => "Trying those credits in fresh games",
+                    Phase::Testing => "Playing every seat",
+                    Phase::Searching => "Looking for fair credits",
+                    _ => "Confirming the credits",
                 };
                 let can_cancel =
                     visitor.account.as_ref().is_some_and(|it| it.id == owner || it.admin);

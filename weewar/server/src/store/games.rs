@@ -27,8 +27,16 @@ pub(crate) fn create(db: &Connection, wanted: &NewGame, now: Millis) -> Result<M
             "one person has at most {MAX_UNFINISHED} unfinished games"
         )));
     }
-    if !maps::summary(db, wanted.map)?.is_open_to(wanted.creator) {
+    let summary = maps::summary(db, wanted.map)?;
+    if !summary.is_open_to(wanted.creator) {
         return Err(Error::Invalid(format!("map {} has been removed", wanted.map)));
+    }
+    // Nobody but the host is to make a rated game with credits of their own choice.
+    let has_own_credits = wanted.credits.is_some() && wanted.credits != summary.even_credits;
+    if wanted.rated && wanted.creator.is_some() && has_own_credits {
+        return Err(Error::invalid(
+            "a rated game has the map's own credits, or those that its balance test suggests",
+        ));
     }
     let map = maps::load(db, wanted.map)?;
     wanted.settings(&map)?;

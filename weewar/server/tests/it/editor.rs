@@ -154,7 +154,7 @@ fn a_draft_is_played_without_entering_the_library() {
 
 #[test]
 fn a_verdict_is_kept_with_its_revision_and_its_credits_are_offered() {
-    let (mut hosted, mut ann, _) = club(24);
+    let (mut hosted, mut ann, _) = club(48);
     let sketch = uneven(&mut ann);
     let test = ask(&mut ann, "/editor/test", sketch.clone());
     // Neither a new name nor publishing in the middle of the test loses it.

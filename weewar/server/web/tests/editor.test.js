@@ -103,10 +103,13 @@ test("a map is drawn with the mouse, mended, played, published and revised", asy
   );
   assert.equal(map.cells.filter((it) => it === "Water").length, 14);
 
+  await choose(ann, "No hex");
+  await stroke(ann, [0, 4], [9, 4]);
+  await ann.sees("#flaws", "Blue cannot win");
+  await ann.press("Undo");
   await choose(ann, "Fill (F)", "Mountains");
   await ann.click([0, 0]);
   await ann.sees("#flaws", "The Tank cannot stand on Mountains");
-  await ann.sees("#flaws", "Blue cannot win");
   await ann.point([2, 1]);
   await ann.sees("#pointed", "blue Tank. The Tank cannot stand");
   await ann.audit(STRICT);
@@ -129,8 +132,9 @@ test("a map is drawn with the mouse, mended, played, published and revised", asy
 
   await page.getByLabel("Show who gets there first").check();
   await ann.sees("#race-totals", /blue 1.*red 1.*tied 0/);
+  // Both can build a Hovercraft at once, which goes four hexes a turn.
   await ann.point([6, 2]);
-  await ann.sees("#pointed", "Reached by blue in turn 3, red in turn 4");
+  await ann.sees("#pointed", "Reached by red in turn 2, blue in turn 3");
   await ann.press("Resize");
   await page.getByLabel("Width").fill("12");
   await ann.audit(STRICT);
@@ -225,7 +229,7 @@ test("a draft is drawn with keys alone, and survives a second tab and an outage"
 
 test("on a phone, a file is opened, painted, tested and offered with fair credits", async (t) => {
   const host = Host.for(t);
-  await host.serve("--test-bot", "scripted", "--test-games", "24");
+  await host.serve("--test-bot", "scripted", "--test-games", "48");
   const ann = await Person.arrive(host, PHONE);
   const { page } = ann;
   await ann.signUp("ann");
@@ -243,7 +247,7 @@ test("on a phone, a file is opened, painted, tested and offered with fair credit
   await ann.press("Undo");
   if (!IS_FIREFOX) await drawAndPinch(ann);
 
-  await ann.press("Map");
+  await ann.press(/^Map$/);
   await ann.audit(STRICT);
   const original = host.run("maps", "show", host.file("slope.json", SLOPE));
   assert.deepEqual(JSON.parse(await exported(ann, "JSON")), original);
@@ -252,7 +256,7 @@ test("on a phone, a file is opened, painted, tested and offered with fair credit
     original,
   );
 
-  await ann.press("Try");
+  await ann.press(/^Try$/);
   await ann.press("Test this map");
   await ann.sees("#test-report", "New games on this map are offered them");
   await ann.sees("#test-headline", "Blue has the edge");
@@ -265,7 +269,7 @@ test("on a phone, a file is opened, painted, tested and offered with fair credit
   await ann.sees(".maps", /^Slope.*evened out$/);
   await ann.audit(STRICT);
   await page.goto("/new?map=1000000");
-  await ann.sees("[name=credits] option:checked", "Evened out: blue 100, red");
+  assert.match(await ann.text("[name=credits] option:checked"), /Evened out: blue 100, red/);
   await page.getByLabel("Starting credits").selectOption("own");
   await ann.audit(STRICT);
   await ann.leave();

@@ -74,7 +74,6 @@ impl Fields {
         game.pace = self.number("pace", "the turn clock")?.unwrap_or(0);
         game.round_limit = self.number("rounds", "the round limit")?;
         game.credits = self.credits(&summary, game.players.len())?;
-        // Nobody is to climb the ladder on credits that they gave themselves.
         game.rated = self.0.contains_key("rated") && self.get("credits") != "own";
         game.disabled.extend(UnitKind::ALL.into_iter().filter(|&kind| self.bans(kind)));
         Ok(game)
