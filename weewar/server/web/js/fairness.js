@@ -30,6 +30,7 @@ export class Fairness {
   /** The layout that the map has now. @type {string | null} */
   #layout = null;
   #report = "";
+  #showing = "";
   #failure = "";
   #timer = 0;
   #heat = /** @type {HTMLInputElement} */ (byId("test-heat").firstElementChild);
@@ -113,7 +114,9 @@ export class Fairness {
       byId("test-cancel").hidden = !running.can_cancel;
       this.#timer = setTimeout(this.#poll, POLL);
     }
-    this.onChange();
+    const showing = JSON.stringify([isStale, report]);
+    if (showing !== this.#showing) this.onChange();
+    this.#showing = showing;
   }
 
   /** A disc on each hex, whose area is the health that units lose there. @param {Painter} painter */

@@ -21,6 +21,24 @@ function crowdedMap() {
   return mapFile("Large", 50, 50, pieces);
 }
 
+/** For each frame that had a pointer's event, all CPU time of the main thread since the frame before. */
+function frameTimes(trace) {
+  const { pid, tid } = trace.find(({ name }) => name === "FireAnimationFrame");
+  const events = trace.filter((it) => it.pid === pid && it.tid === tid).sort((a, b) => a.ts - b.ts);
+  const times = [];
+  let [time, isDrawn, isPainted] = [0, false, false];
+  for (const { name, tdur = 0, args } of events) {
+    if (name === "ThreadControllerImpl::RunTask") {
+      if (isDrawn && isPainted) times.push(time);
+      if (isDrawn) [time, isDrawn, isPainted] = [0, false, false];
+      time += tdur / 1000;
+    }
+    isDrawn ||= name === "FireAnimationFrame";
+    isPainted ||= name === "EventDispatch" && args.data.type.startsWith("pointer");
+  }
+  return times;
+}
+
 const host = new Host();
 try {
   await host.serve();
@@ -28,12 +46,7 @@ try {
   const { page } = me;
   await openFile(me, host.file("map.json", crowdedMap()));
   await page.getByLabel("Show who gets there first").check();
-  const meter = await page.context().newCDPSession(page);
-  await meter.send("Performance.enable", { timeDomain: "threadTicks" });
-  const spent = async () => {
-    const { metrics } = await meter.send("Performance.getMetrics");
-    return metrics.find(({ name }) => name === "TaskDuration").value * 1000;
-  };
+  const browser = page.context().browser();
   /** Each frame enters a new hex. The first presses the button, and the last lets go and saves. */
   const paint = async (what, terrain, row) => {
     await choose(me, terrain);
@@ -41,19 +54,21 @@ try {
       10 + Math.abs((at % 60) - 30),
       row + Math.floor(at / 30) * 5,
     ]);
-    const [places, times] = [await Promise.all(path.map((hex) => me.place(hex))), []];
-    for (const [frame, place] of places.entries()) {
-      const began = await spent();
+    const places = await Promise.all(path.map((hex) => me.place(hex)));
+    await browser.startTracing(page, { categories: ["devtools.timeline", "toplevel"] });
+    for (const [step, place] of places.entries()) {
       await page.mouse.move(...place);
-      if (frame === 0) await page.mouse.down();
-      if (frame === FRAMES - 1) await page.mouse.up();
+      if (step === 0) await page.mouse.down();
+      if (step === FRAMES - 1) await page.mouse.up();
       await page.evaluate(() => new Promise(requestAnimationFrame));
-      times.push((await spent()) - began);
     }
+    const times = frameTimes(JSON.parse(await browser.stopTracing()).traceEvents);
     const [median, most, slowest] = [0.5, 0.95, 1].map((share) =>
-      times.toSorted((a, b) => a - b)[Math.ceil(share * FRAMES) - 1].toFixed(1),
+      times.toSorted((a, b) => a - b)[Math.ceil(share * times.length) - 1].toFixed(1),
     );
-    console.log(`${what}: median ${median} ms, 95% within ${most}, slowest ${slowest}`);
+    console.log(
+      `${what}: ${times.length} frames, median ${median} ms, 95% within ${most}, slowest ${slowest}`,
+    );
     await rest(me);
     await me.press("Undo");
     await rest(me);

@@ -112,11 +112,15 @@ async function edit(draft) {
   checker.onAnswer = (findings) => {
     showStatus();
     // Old marks would be wrong about what is drawn while the server is away.
+    const marks = (/** @type {Findings | null} */ it) => JSON.stringify([it?.flaws, it?.races]);
+    const isNews = !findings || marks(findings) !== marks(view.findings);
     view.findings = findings;
-    board.redraw();
-    listFlaws(findings?.flaws ?? null, goTo);
+    if (isNews) {
+      board.redraw();
+      listFlaws(findings?.flaws ?? null, goTo);
+    }
     if (!findings) return;
-    listRaces(findings, setup.seats);
+    if (isNews) listRaces(findings, setup.seats);
     showSeats(findings.seats);
     fairness.follow(findings.test);
     showPointed();
@@ -126,6 +130,8 @@ async function edit(draft) {
     board.redraw();
   };
   palette.onChange = (label) => {
+    const { layer, name, direction } = palette.brush;
+    if (layer === "terrain" && name) view.prepare(name, direction);
     setText(byId("spoken"), label);
     board.redraw();
   };

@@ -6,9 +6,10 @@
 /** @import {Race, Findings} from "./checks.js" */
 /** @import {Sketch} from "./sketch.js" */
 import { Board } from "../board.js";
+import { Ground } from "../ground.js";
 import { centre, key, touches } from "../hex.js";
 import { ALARM, circle, edged, GOLD, SKY, traceHex, write } from "../paint.js";
-import { colour, INK } from "../sprites.js";
+import { colour, INK, surface } from "../sprites.js";
 import { isGrave } from "./checks.js";
 import { coordOf, indexOf } from "./sketch.js";
 import { copies } from "./symmetry.js";
@@ -69,6 +70,18 @@ export class View {
     }
     for (const index of changed) this.#placePieces(index);
     board.redraw();
+  }
+
+  /** Makes the sprites of a terrain, which would hold up the first frame of a stroke.
+   * @param {string} terrain @param {string | null} direction */
+  prepare(terrain, direction) {
+    /** Among Plains, it has every shore and look. @type {Scene["tiles"]} */
+    const sample = Array.from({ length: 49 }, (_, index) => {
+      const [x, y] = [index % 7, Math.floor(index / 7)];
+      return [x, y, x % 2 && y % 2 ? terrain : "Plains", direction];
+    });
+    const ground = new Ground(sample, this.board.painter.sprites);
+    ground.paint(surface(1, 1), ground.box, new Map());
   }
 
   /** @param {number} index */
