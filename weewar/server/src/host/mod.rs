@@ -17,6 +17,7 @@ mod house;
 mod house_programs;
 mod maps;
 mod moderation;
+mod review;
 mod storage;
 #[cfg(test)]
 mod tests;

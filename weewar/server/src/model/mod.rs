@@ -1,6 +1,7 @@
 //! Accounts and games as values, and the referee. Nothing here touches the disk or the network.
 
 mod account;
+mod continuation;
 mod draft;
 mod draws;
 mod layout;
@@ -18,6 +19,7 @@ use tempi_rules::{Coord, Game, Hex, Refusal};
 
 pub use account::{Account, Kind, Results};
 pub(crate) use account::{Record, check_password};
+pub(crate) use continuation::Origin;
 pub(crate) use draft::{Draft, DraftRequest, Dropped, Edit};
 pub(crate) use layout::Layout;
 pub use listing::{CallOff, Listing, Occupant, Place, State};

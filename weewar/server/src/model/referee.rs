@@ -8,8 +8,8 @@ use tempi_rules::{
 };
 
 use super::{
-    AccountId, CallOff, Draft, DraftRequest, Edit, Listing, Millis, Occupant, SECOND, State,
-    Verdict, one_line,
+    AccountId, CallOff, Draft, DraftRequest, Edit, Listing, Millis, Occupant, Origin, SECOND,
+    State, Verdict, one_line,
 };
 use crate::error::{Denial, Error, Result};
 
@@ -112,6 +112,7 @@ pub(crate) struct Match {
     pub removed_chat: Vec<u32>,
     pub seat_stats: [SeatStats; 6],
     pub drafts: [Draft; 6],
+    pub origin: Option<Origin>,
     pub(super) battles: u32,
     /// The round of the latest battle or capture.
     pub(super) last_progress: u32,
@@ -134,6 +135,7 @@ impl Match {
             removed_chat: Vec::new(),
             seat_stats,
             drafts: Default::default(),
+            origin: None,
             battles: 0,
             last_progress: 0,
             peace_events: 0,

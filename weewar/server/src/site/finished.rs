@@ -56,9 +56,11 @@ impl Finished {
 }
 
 /// A replay holds everyone's credits, so there is none while the game runs.
-async fn finished_game(site: &Site, id: GameId) -> Reply<Arc<Match>> {
+pub(super) async fn finished_game(site: &Site, id: GameId) -> Reply<Arc<Match>> {
     let game = Some(site.game(id).await?).filter(|it| it.listing.state == model::State::Finished);
-    game.ok_or_else(|| Problem::new(StatusCode::CONFLICT, "a game can be saved once it is over"))
+    game.ok_or_else(|| {
+        Problem::new(StatusCode::CONFLICT, "a game can be saved or reviewed once it is over")
+    })
 }
 
 /// A finished game in some written form.

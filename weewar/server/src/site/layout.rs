@@ -56,7 +56,13 @@ pub(super) fn page(visitor: &Visitor, title: &str, content: Markup) -> Page {
         html! { a href=(path) aria-current=[(visitor.path == path).then_some("page")] { (label) } }
     };
     let is_admin = visitor.account.as_ref().is_some_and(|account| account.admin);
-    let menu = [("/", "Games"), ("/maps", "Maps"), ("/ladder", "Ladder"), ("/rules", "Rules")];
+    let menu = [
+        ("/", "Games"),
+        ("/learn", "Learn"),
+        ("/maps", "Maps"),
+        ("/ladder", "Ladder"),
+        ("/rules", "Rules"),
+    ];
     let menu = menu.into_iter().chain(is_admin.then_some(("/admin", "Admin")));
     let body = html! {
         header.masthead {

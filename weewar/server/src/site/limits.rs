@@ -35,6 +35,9 @@ fn too_many(message: &str, wait: Duration) -> Problem {
 pub(super) struct Limits {
     requests: Limit<IpAddr>,
     hints: Limit<AccountId>,
+    lessons: Limit<IpAddr>,
+    lesson_hints: Limit<IpAddr>,
+    reviews: Limit<AccountId>,
     creations: Arc<Limit<AccountId>>,
     sign_ups: Limit<IpAddr>,
     guesses_from: Limit<IpAddr>,
@@ -48,6 +51,9 @@ impl Limits {
         Self {
             requests: Limit::new(500, Duration::from_millis(5)),
             hints: Limit::new(30, Duration::from_millis(250)),
+            lessons: Limit::new(200, Duration::from_millis(20)),
+            lesson_hints: Limit::new(30, Duration::from_millis(500)),
+            reviews: Limit::new(30, MINUTE / 6),
             creations,
             sign_ups: Limit::new(30, MINUTE),
             guesses_from: Limit::new(60, MINUTE / 6),
@@ -62,6 +68,20 @@ impl Limits {
 
     pub async fn hint(&self, by: AccountId) -> Reply<()> {
         slow_past(&self.hints, &by).await
+    }
+
+    /// An order or a question in a lesson.
+    pub async fn lesson(&self, from: IpAddr) -> Reply<()> {
+        slow_past(&self.lessons, &subscriber(from)).await
+    }
+
+    pub async fn lesson_hint(&self, from: IpAddr) -> Reply<()> {
+        slow_past(&self.lesson_hints, &subscriber(from)).await
+    }
+
+    /// The start of a review that the server does not have yet.
+    pub fn review(&self, by: AccountId) -> Reply<()> {
+        refuse_past(&self.reviews, &by)
     }
 
     /// A new game, map or bot account.

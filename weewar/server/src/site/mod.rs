@@ -13,10 +13,12 @@ mod finished;
 mod forms;
 mod guard;
 mod layout;
+mod lessons;
 mod limits;
 mod pages;
 mod play;
 mod problem;
+mod review;
 mod screen;
 mod thumbnail;
 mod updates;
@@ -33,7 +35,7 @@ pub use screen::replay_page;
 
 use crate::error::Error;
 use crate::host::Host;
-use pages::{account, admin, game, home, ladder, lobby, log_in, maps, new_game, rules};
+use pages::{account, admin, game, home, ladder, learn, lobby, log_in, maps, new_game, rules};
 
 const FORM_BYTES: usize = 16 * 1024;
 /// Enough for a turn of 5,000 orders.
@@ -47,6 +49,7 @@ struct Site {
     recent: Arc<updates::Recent>,
     finished: Arc<finished::Finished>,
     forms: Arc<forms::Forms>,
+    reviews: Arc<review::Reviews>,
 }
 
 impl Deref for Site {
@@ -64,6 +67,7 @@ pub(crate) fn router(host: Host) -> Router {
         recent: Arc::default(),
         finished: Arc::default(),
         forms: Arc::default(),
+        reviews: Arc::default(),
     };
     let board = Router::new()
         .route("/game/{id}/news", get(updates::wait))
@@ -83,6 +87,9 @@ pub(crate) fn router(host: Host) -> Router {
         .route("/game/{id}/remove", post(lobby::remove))
         .route("/game/{id}/cancel", post(lobby::cancel))
         .route("/game/{id}/again", get(new_game::again))
+        .route("/game/{id}/review", get(pages::review::own))
+        .route("/game/{id}/review/{seat}", get(pages::review::page).post(review::advance))
+        .route("/game/{id}/continue", post(pages::review::play_on))
         .route("/game/{id}/history.json", get(finished::history))
         .route("/game/{id}/replay.jsonl", get(game::replay_file))
         .route("/game/{id}/replay.html", get(game::replay_viewer))
@@ -97,6 +104,8 @@ pub(crate) fn router(host: Host) -> Router {
         .route("/map/{id}/thumbnail.svg", get(thumbnail::serve))
         .route("/ladder", get(ladder::page))
         .route("/user/{name}", get(ladder::user))
+        .route("/learn", get(learn::index))
+        .route("/learn/{name}", get(learn::page))
         .route("/rules", get(rules::page))
         .route("/account", get(account::page))
         .route("/account/bots", post(account::add_bot))
@@ -112,6 +121,7 @@ pub(crate) fn router(host: Host) -> Router {
         .layer(middleware::from_fn_with_state(site.clone(), forms::answer_once))
         .merge(board)
         .merge(editor::routes())
+        .merge(lessons::routes().layer(DefaultBodyLimit::max(lessons::REQUEST_BYTES)))
         .fallback(async || problem::Problem::from(Error::NotFound("page")))
         .layer(middleware::from_fn_with_state(site.clone(), guard::guard))
         .route("/assets/{*path}", get(assets::serve))

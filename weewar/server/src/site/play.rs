@@ -70,25 +70,25 @@ async fn board(site: &Site, id: GameId, visitor: &Visitor) -> Reply<(Game, Optio
 }
 
 #[derive(Deserialize)]
-pub(super) struct Place {
-    at: Coord,
+pub(super) struct OptionsQuery {
+    pub at: Coord,
 }
 
 pub(super) async fn options(
     State(site): State<Site>,
     Extension(visitor): Extension<Visitor>,
     Path(id): Path<GameId>,
-    Json(place): Json<Place>,
+    Json(query): Json<OptionsQuery>,
 ) -> Reply<Json<Options>> {
     let (game, seat) = board(&site, id, &visitor).await?;
-    let at = hex(&game, place.at)?;
+    let at = hex(&game, query.at)?;
     Ok(Json(blocking(move || Options::at(&game, seat, at)).await?))
 }
 
 #[derive(Deserialize)]
 pub(super) struct RouteQuery {
-    at: Coord,
-    to: Coord,
+    pub at: Coord,
+    pub to: Coord,
 }
 
 pub(super) async fn route(

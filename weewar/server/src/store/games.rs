@@ -19,14 +19,19 @@ impl From<Account> for Occupant {
     }
 }
 
-pub(crate) fn create(db: &Connection, wanted: &NewGame, now: Millis) -> Result<Match> {
+pub(super) fn check_room(db: &Connection, creator: Option<AccountId>) -> Result<()> {
     let unfinished =
         "SELECT count(*) FROM games WHERE creator = ? AND state IN ('lobby', 'running')";
-    if count(db, unfinished, [wanted.creator])? >= MAX_UNFINISHED {
+    if count(db, unfinished, [creator])? >= MAX_UNFINISHED {
         return Err(Error::Invalid(format!(
             "one person has at most {MAX_UNFINISHED} unfinished games"
         )));
     }
+    Ok(())
+}
+
+pub(crate) fn create(db: &Connection, wanted: &NewGame, now: Millis) -> Result<Match> {
+    check_room(db, wanted.creator)?;
     let summary = maps::summary(db, wanted.map)?;
     if !summary.is_open_to(wanted.creator) {
         return Err(Error::Invalid(format!("map {} has been removed", wanted.map)));
@@ -53,7 +58,12 @@ pub(crate) fn create(db: &Connection, wanted: &NewGame, now: Millis) -> Result<M
     };
     let occupants = wanted.players.iter().map(occupant).collect::<Result<_>>()?;
     let mut game = wanted.open(map.into(), occupants, now)?;
+    insert(db, &mut game)?;
+    Ok(game)
+}
 
+/// Stores a new game, and gives it its id.
+pub(super) fn insert(db: &Connection, game: &mut Match) -> Result<()> {
     let it = &game.listing;
     let sql = "INSERT INTO games (name, map, settings, pace, rated, creator, created, state, round, house_turn, changed)
                VALUES (?, ?, ?, ?, ?, ?, ?, '', 0, 0, 0)";
@@ -64,8 +74,7 @@ pub(crate) fn create(db: &Connection, wanted: &NewGame, now: Millis) -> Result<M
     )?;
     game.listing.id = db.last_insert_rowid() as GameId;
     save_progress(db, &game.listing)?;
-    save_seats(db, &game.listing)?;
-    Ok(game)
+    save_seats(db, &game.listing)
 }
 
 /// Stores the change from `before` to `after`. If it ends the game, settles records and ratings.

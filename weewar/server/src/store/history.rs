@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rusqlite::Connection;
 use tempi_rules::{Event, Map, Replay};
 
-use super::{all, chat, count, games, json, maps, parsed, run, seat};
+use super::{all, chat, continuation, count, games, json, maps, parsed, run, seat};
 use crate::error::{Error, Result};
 use crate::model::{Effects, Entry, GameId, MapId, Match};
 
@@ -61,10 +61,15 @@ pub(crate) fn load(
     let listing = games::listing(db, id)?;
     let map = map(listing.map)?;
     let mut game = Match::new(listing, games::settings(db, id)?, map)?;
+    game.origin = continuation::origin(db, id)?;
     let mut entries = entries(db, id, 0)?.into_iter().peekable();
     while let Some(Entry { index, event, open }) = entries.next() {
         game.follow(event, open && entries.peek().is_none())
             .map_err(|refusal| broken(id, index, refusal))?;
+        // What was done in another game is on the record of that game's players.
+        if game.origin.is_some_and(|origin| origin.events == index + 1) {
+            game.seat_stats = Default::default();
+        }
     }
     game.chat = count(db, "SELECT count(*) FROM chat WHERE game = ?", [id])?;
     game.removed_chat = chat::removed(db, id)?;

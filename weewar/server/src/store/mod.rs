@@ -5,6 +5,7 @@ pub(crate) mod backup;
 pub(crate) mod balance;
 pub(crate) mod chat;
 pub(crate) mod check;
+pub(crate) mod continuation;
 mod database;
 mod folder;
 pub(crate) mod games;

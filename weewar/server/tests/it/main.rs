@@ -9,6 +9,7 @@ mod editor;
 mod games;
 mod harness;
 mod historic;
+mod learning;
 mod mischief;
 mod new_games;
 mod routes;

@@ -35,6 +35,8 @@ export class Board {
   marks = {};
   /** @type {{ready: Coord[], factories: Coord[], threat: Coord[]}} */
   highlights = { ready: [], factories: [], threat: [] };
+  /** The hexes that a lesson asks the player to reach. @type {Coord[]} */
+  flags = [];
   /** The hex of a unit that an effect draws in its stead. @type {Coord | null} */
   lifted = null;
   /** The hex under the mouse, or where the arrow keys have gone. @type {Coord | null} */
@@ -205,6 +207,7 @@ export class Board {
     if (marks.range) painter.region(marks.range, `${ALARM}38`, ALARM);
     if (marks.secondMove) painter.region(marks.secondMove, `${SKY}47`, SKY);
     if (marks.reach) painter.region(marks.reach, "#ffffff59", "#fff");
+    for (const at of this.flags) painter.goal(at);
     for (const point of seen(marks.warnings)) painter.warning(point);
     for (const point of seen(highlights.ready)) painter.ready(point);
     for (const point of seen(highlights.factories)) painter.factory(point);

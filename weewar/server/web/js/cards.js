@@ -1,8 +1,8 @@
 // The card that explains the order in hand.
 
-/** @import {Attack, Loss, Unit} from "./types.js" */
+/** @import {Attack, Loss, Scene, Unit} from "./types.js" */
 /** @import {Child} from "./dom.js" */
-import { byId, el, fill, portrait } from "./dom.js";
+import { byId, count, el, fill, portrait } from "./dom.js";
 
 /** A chance in words that never round a doubt away. @param {number} chance */
 function percent(chance) {
@@ -60,6 +60,19 @@ export function forecast(attacker, defender, { dealt, taken, gang_up: bonus }) {
     outcome(`Their ${defender.kind}`, defender, dealt),
     outcome(`Your ${attacker.kind}`, attacker, taken),
     el("p", bonus ? "bonus" : "bonus none", bonus ? `Gang-up bonus +${bonus}` : "No gang-up bonus"),
+  );
+}
+
+/** What a capture costs, and what it brings.
+ * @param {Scene} scene @param {Unit} unit @param {string} building */
+export function captureTerms({ facts, players }, { kind, owner }, building) {
+  const pay = players.find((it) => it.seat === owner)?.per_base;
+  const prize = building === "Base" ? `pays you ${pay} a turn` : "can build for you";
+  return el(
+    "p",
+    "terms",
+    el("b", "", `A capture takes ${count(facts.capture_turns, "turn")} and uses up this ${kind}.`),
+    ` Meanwhile it cannot fire back. The ${building} then ${prize}.`,
   );
 }
 

@@ -100,7 +100,7 @@ export class Client {
     if (this.news.dropped.length && !this.hasUnsent) await this.order("dismiss");
   }
 
-  /** Sends an order that is no part of the draft, such as a line of chat. @param {object | string} order */
+  /** Sends an order that is no part of the draft, such as a line of chat. @param {object | string | null} order */
   async send(order) {
     this.#receive(await this.ask("order", { order, ...this.#known() }));
   }
@@ -108,7 +108,8 @@ export class Client {
   /** @param {string} route @param {object} [question] */
   ask(route, question = {}) {
     const headers = { "content-type": "application/json" };
-    return this.#request(route, { method: "POST", headers, body: JSON.stringify(question) });
+    const body = JSON.stringify({ ...question, attempt: this.news.attempt });
+    return this.#request(route, { method: "POST", headers, body });
   }
 
   /** Sends the unsent order again, or else asks for news. With `wait`, the answer comes once there is some.

@@ -1,4 +1,4 @@
-// The buttons and keys of a game that is being played.
+// The buttons and keys of a game or a lesson that is being played.
 
 import { buttonById, byId, dialogById, fill, onKeys, setText } from "./dom.js";
 import { guardAgainstDoubleClicks } from "./double-click.js";
@@ -9,6 +9,22 @@ import { announcer } from "./result.js";
 
 /** @param {Screen} screen @param {Live} live */
 export function controlGame(screen, live) {
+  byId("cancel").onclick = () => dialogById("call-off").showModal();
+  if (screen.me) wireLeaving(screen, live);
+  const announce = announcer(screen, live);
+  controlOrders(screen, live, () => {
+    if (screen.me) showStanding(screen, live);
+    byId("cancel").hidden = !live.news.can_cancel;
+    live.noteSeen();
+    announce();
+  });
+  live.resume();
+}
+
+/** What games and lessons share.
+ * @param {Screen} screen @param {Live} live
+ * @param {() => void} onChange Brings the rest of the page up to date. */
+export function controlOrders(screen, live, onChange) {
   const { board, animator, timeline } = screen;
   const input = new OrderInput(screen, live);
   let showThreat = false;
@@ -51,14 +67,12 @@ export function controlGame(screen, live) {
     false,
   );
   guardAgainstDoubleClicks();
-  byId("cancel").onclick = () => dialogById("call-off").showModal();
-  if (screen.me) wireLeaving(screen, live);
+  if (screen.me) byId("help").onclick = () => dialogById("how-to-win").showModal();
 
-  const announce = announcer(screen, live);
   screen.isMyTurn = () => live.myTurn;
   screen.onChange = () => {
     const { next } = timeline;
-    const { draft, highlights, can_cancel: canCancel } = live.news;
+    const { draft, highlights } = live.news;
     const others = timeline.steps
       .slice(timeline.cursor - timeline.first)
       .some((it) => it.action && it.seat !== screen.me);
@@ -79,12 +93,8 @@ export function controlGame(screen, live) {
     fill(byId("unconfirmed"), draft.length > 0 && draft.length);
     byId("threats").ariaPressed = `${showThreat}`;
     byId("skip").hidden = !others;
-    if (screen.me) showStanding(screen, live);
-    byId("cancel").hidden = !canCancel;
-    live.noteSeen();
-    announce();
+    onChange();
   };
-  live.resume();
 }
 
 /** @param {Screen} screen @param {Live} live */

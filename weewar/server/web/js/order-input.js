@@ -6,7 +6,7 @@ import { hexesOf } from "./animator.js";
 /** @import {Live} from "./live.js" */
 /** @import {Screen} from "./screen.js" */
 import { closeBuildMenu, openBuildMenu } from "./build-menu.js";
-import { forecast, showCard } from "./cards.js";
+import { captureTerms, forecast, showCard } from "./cards.js";
 import { Choice } from "./choice.js";
 import { button, count, el, icon, portrait } from "./dom.js";
 import { isStrayPress } from "./double-click.js";
@@ -83,7 +83,12 @@ export class OrderInput {
   }
 
   async hint() {
-    if (!this.#advice.length) this.#advice = (await this.#ask("hint")) ?? [];
+    if (!this.#advice.length) {
+      const advice = await this.#ask("hint");
+      // Only a lesson can be past all help.
+      if (advice?.length === 0) notify("It cannot be done from here. Press Take back or Retry.");
+      this.#advice = advice ?? [];
+    }
     const [action] = this.#advice;
     if (!action) return;
     const hexes = hexesOf(action);
@@ -226,7 +231,17 @@ export class OrderInput {
     if (route && (choice.goal || !hasButtons))
       return [el("p", "", wordsOfRoute(route, choice.unit.kind))];
     const canFire = choice.to && choice.attacksFrom(choice.to).length > 0;
-    return [hint ?? (canFire && el("p", "", "Pick a target to attack from here"))];
+    const captures = this.#orders().some(([, [action]]) => action.do === "capture");
+    return [
+      hint ?? (canFire && el("p", "", "Pick a target to attack from here")),
+      captures && this.#termsOfCapture(choice),
+    ];
+  }
+
+  /** @param {Choice} choice */
+  #termsOfCapture({ unit, from, to }) {
+    const { scene, board } = this.#screen;
+    return captureTerms(scene, unit, board.ground.tiles.get(key(to ?? from))?.terrain ?? "");
   }
 
   /** @param {Action} hint */

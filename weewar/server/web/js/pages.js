@@ -1,6 +1,7 @@
 // Small comforts on the site's pages, all of which also work without them.
 
 import { watchAttention } from "./attention.js";
+import { markSolvedLessons } from "./solved.js";
 import { stored } from "./storage.js";
 
 for (const button of document.querySelectorAll("button[data-copies]")) {
@@ -68,6 +69,8 @@ async function refreshGames() {
 }
 
 keepNewGame();
+markSolvedLessons();
+addEventListener("pageshow", markSolvedLessons);
 watchAttention();
 setInterval(refreshGames, 10_000);
 document.addEventListener("visibilitychange", refreshGames);

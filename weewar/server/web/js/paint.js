@@ -130,6 +130,17 @@ export class Painter {
     });
   }
 
+  /** A hex that a lesson asks the player to reach. @param {Coord} at */
+  goal(at) {
+    this.region([at], `${SKY}73`, SKY);
+    this.sprites.stamp(this.pen, centre(at), "goal", (blank) => {
+      const flag = new Path2D("M-9 18v-40l27 10.5-27 10.5");
+      Object.assign(blank, { fillStyle: GOLD, strokeStyle: INK, lineWidth: 3, lineJoin: "round" });
+      blank.fill(flag);
+      blank.stroke(flag);
+    });
+  }
+
   /** @param {Point} point */
   threat(point) {
     this.sprites.stamp(this.pen, point, "threat", (blank) => this.sprites.draw(blank, "threat"));

@@ -21,7 +21,7 @@ function showResult(title, reason, isOver) {
   fill(byId("result-title"), ...title);
   fill(byId("result-reason"), reason);
   setText(byId("outcome"), reason).hidden = false;
-  byId("watch-replay").hidden = !isOver;
+  for (const id of ["to-review", "watch-replay"]) byId(id).hidden = !isOver;
   setTimeout(() => dialogById("result").showModal(), PAUSE);
 }
 

@@ -39,6 +39,12 @@ export class Timeline {
     this.#apply(start);
   }
 
+  /** Goes to the start of another history on the same map. @param {History} history */
+  load(history) {
+    Object.assign(this, new Timeline(history));
+    this.#undo = [];
+  }
+
   /** How many of the game's steps the state includes. */
   get cursor() {
     return this.first + this.#undo.length;

@@ -70,7 +70,7 @@
  * @property {string} capturing_class What every unit counts as while it captures.
  * @property {number} capturing_defence
  *
- * @typedef {{seat: Seat, name: string, faces_left: boolean}} Player
+ * @typedef {{seat: Seat, name: string, faces_left: boolean, per_base: number}} Player
  *
  * @typedef {object} Scene
  * @property {[number, number, string, string | null][]} tiles Place, terrain, bridge direction.
@@ -135,6 +135,32 @@
  * @property {string | null} outcome Why the game ended.
  * @property {number | null} rating_change
  * @property {boolean} can_cancel
+ * @property {object} [attempt] In a lesson: all that has happened, which the server does not keep.
+ *
+ * @typedef {object} Progress What the news of a lesson holds besides.
+ * @property {number | null} tip Its index. Null if all that is left is to end the turn.
+ * @property {"solved" | "failed" | null} verdict
+ * @property {string | null} comment What to say about the verdict.
+ *
+ * @typedef {object} Line One way to play a turn. Damage is in credits' worth of units.
+ * @property {History} history
+ * @property {number} by_choices The chance to win that it left, without the luck of its battles.
+ * @property {number} dealt
+ * @property {number} taken
+ * @property {number} exposed What the others' answer gains.
+ * @property {number} captures
+ * @property {number} spent
+ *
+ * @typedef {object} ReviewedTurn
+ * @property {number} round
+ * @property {number} after How many of the game's steps came before it.
+ * @property {Line} played
+ * @property {number | null} as_rolled The chance that it left with its dice, if it rolled any.
+ * @property {Line} bots
+ * @property {{reasons: string[]}[]} reasons For each of the bot's orders.
+ *
+ * @typedef {{chances: [number, number][], battles: number, luck: number}} Overview
+ * @typedef {{progress: number, overview: Overview, turns: ReviewedTurn[] | null}} Report
  *
  * @typedef {object} Attention What waits for the viewer in all of their games.
  * @property {{game: number, name: string, invitation: boolean, since: number, pace: number,

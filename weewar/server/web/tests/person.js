@@ -190,13 +190,14 @@ export class Person {
     return this.page.evaluate(() => document.getElementById("board").toDataURL());
   }
 
-  /** Fails on any serious finding of axe, and on a page that is wider than the window. */
-  async audit() {
+  /** Fails on a page that is wider than the window, and on any serious finding of axe, or with
+   * `strict` on any at all. */
+  async audit({ strict = false } = {}) {
     await this.page.evaluate(axe.source);
-    const { findings, width } = await this.page.evaluate(async () => {
+    const { findings, width } = await this.page.evaluate(async (strict) => {
       const { violations } = await window.axe.run({ resultTypes: ["violations"], preload: false });
       const grave = violations.filter(
-        ({ impact }) => impact === "serious" || impact === "critical",
+        ({ impact }) => strict || impact === "serious" || impact === "critical",
       );
       return {
         findings: grave.map(
@@ -204,7 +205,7 @@ export class Person {
         ),
         width: document.documentElement.scrollWidth,
       };
-    });
+    }, strict);
     assert.deepEqual(findings, [], this.page.url());
     assert.ok(width <= this.page.viewportSize().width, `${this.page.url()} is ${width} wide`);
   }

@@ -6,5 +6,6 @@ import "./games.test.js";
 import "./orders.test.js";
 import "./club.test.js";
 import "./editor.test.js";
+import "./learning.test.js";
 
 after(closeBrowser);

@@ -9,7 +9,7 @@ mod outcome;
 mod patch;
 
 use serde::Serialize;
-use tempi_rules::{Coord, Game, Map, Seat, Terrain};
+use tempi_rules::{Coord, Credits, Game, Map, Seat, Terrain};
 
 pub(super) use facts::{Facts, notes, range};
 pub(super) use history::{History, Step, steps};
@@ -34,6 +34,8 @@ struct Player {
     name: String,
     /// Units are drawn facing the middle of the map.
     faces_left: bool,
+    /// What each Base pays them in a turn.
+    per_base: Credits,
 }
 
 impl Scene {
@@ -44,6 +46,7 @@ impl Scene {
             seat,
             name: name.into(),
             faces_left: starts_right(map, seat),
+            per_base: game.side(seat).per_base,
         };
         Self {
             tiles: tiles

@@ -8,6 +8,7 @@ use tempi_rules::{
 };
 
 use super::coords;
+use crate::lesson::likeliest;
 
 /// The share of results left out at each end of the range of a loss.
 const TAIL: f64 = 0.025;
@@ -199,9 +200,8 @@ impl Loss {
             });
             reached.unwrap_or_default()
         };
-        let likeliest = chances.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1));
         Self {
-            likely: likeliest.map_or(0, |(loss, _)| loss),
+            likely: likeliest(fire).into(),
             least: quantile(TAIL),
             most: quantile(1.0 - TAIL),
             kill: fire.kill_chance(),

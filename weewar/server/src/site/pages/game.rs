@@ -9,12 +9,12 @@ use serde_json::json;
 use tempi_rules::{Replay, Seat};
 
 use super::{download, lobby};
-use crate::model::{self, GameId, Listing, Match};
+use crate::model::{self, GameId, Match};
 use crate::site::board::{CreditsShown, History, Scene};
 use crate::site::guard::Visitor;
 use crate::site::layout::{self, icon};
 use crate::site::problem::Reply;
-use crate::site::screen::{Mode, Screen, replay_page};
+use crate::site::screen::{self, Mode, Screen, replay_page};
 use crate::site::updates::{ClientState, GameUpdate, outcome, seat_of};
 use crate::site::{Site, assets, blocking, finished};
 
@@ -50,8 +50,9 @@ pub async fn page(
         home: html! { a.home href="/" aria-label="All games" { (layout::logo()) } },
         mode,
         outcome: outcome(&game).filter(|_| mode == Mode::Replay),
+        guide: html! {},
         over_board: over_board(&game, &visitor, mode),
-        beside: beside(listing, &visitor, mode, me.is_some()),
+        beside: beside(&game, &visitor, mode, me.is_some()),
     };
     let scene = Scene::new(&game.game, &layout::players(listing), history);
     // With the time, the name differs from that of a game in another data folder.
@@ -83,22 +84,15 @@ async fn recent_history(site: &Site, game: &Match, me: Option<Seat>) -> Reply<Hi
 fn over_board(game: &Match, visitor: &Visitor, mode: Mode) -> Markup {
     html! {
         @if mode == Mode::Lobby { (lobby::panel(game, visitor)) }
-        div #banner aria-hidden="true" {}
-        div #card aria-live="polite" hidden {}
-        button #skip type="button" hidden { "Skip" (icon("forward-turn")) }
-        div.messages {
-            p #offline role="status" hidden {}
-            p #notice role="alert" {}
-            section #dropped role="alert" hidden {
-                h2 { "Not carried out" }
-                ul #dropped-orders {}
-                button #dismiss type="button" { "OK" }
-            }
+        @if mode == Mode::Replay {
+            a #review-link.button.primary href={ "/game/" (game.listing.id) "/review" } { (icon("hint")) "Review" }
         }
+        (screen::overlays())
     }
 }
 
-fn beside(listing: &Listing, visitor: &Visitor, mode: Mode, seated: bool) -> Markup {
+fn beside(game: &Match, visitor: &Visitor, mode: Mode, seated: bool) -> Markup {
+    let listing = &game.listing;
     html! {
         @if mode == Mode::Replay {
             div.choices {
@@ -134,20 +128,14 @@ fn beside(listing: &Listing, visitor: &Visitor, mode: Mode, seated: bool) -> Mar
             a href={ "/map/" (listing.map) } { "Map" } " · " a href="/rules" { "Rules" }
             @if listing.rated { " · Rated" } @else { " · Not rated" }
             @if listing.pace > 0 { " · " (layout::span(listing.pace.into())) " a turn" }
+            @if let Some(origin) = game.origin { " · Goes on from " a href={ "/game/" (origin.game) } { "game " (origin.game) } }
         }
     }
 }
 
 fn dialogs(id: GameId) -> Markup {
     html! {
-        dialog #build aria-labelledby="build-title" closedby="any" {
-            form.heading method="dialog" {
-                h2 #build-title {}
-                button.plain aria-label="Close" { (icon("close")) }
-            }
-            div #offers {}
-            p.quiet.key-help { kbd { "Arrows" } " choose · " kbd { "Enter" } " build · " kbd { "N" } " next unit · " kbd { "Esc" } " close" }
-        }
+        (screen::build_menu())
         dialog #give-up aria-labelledby="give-up-title" closedby="any" {
             h2 #give-up-title { "Surrender this game?" }
             p { "It counts as a loss, and cannot be taken back." }
@@ -168,7 +156,8 @@ fn dialogs(id: GameId) -> Markup {
             h2 #result-title.headline {}
             p #result-reason {}
             form.choices method="dialog" {
-                a #watch-replay.button.primary href={ "/game/" (id) "?replay" } { "Watch the replay" }
+                a #to-review.button.primary href={ "/game/" (id) "/review" } { "Review the game" }
+                a #watch-replay.button href={ "/game/" (id) "?replay" } { "Watch the replay" }
                 a.button href={ "/game/" (id) "/again" } { "Play again" }
                 button { "Close" }
             }

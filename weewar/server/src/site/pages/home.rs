@@ -5,6 +5,7 @@ use axum::extract::State;
 use maud::{Markup, html};
 use tempi_rules::Coord;
 
+use super::learn;
 use crate::model::{self, AccountId, GameId, Listing, SECOND, Verdict, now};
 use crate::site::Site;
 use crate::site::guard::Visitor;
@@ -39,8 +40,9 @@ pub async fn page(State(site): State<Site>, Extension(visitor): Extension<Visito
         rest.into_iter().partition(|it| it.state == model::State::Finished);
     let title =
         if waiting.is_empty() { "Games".into() } else { format!("({}) Games", waiting.len()) };
+    let lessons = html! { section #course { h2 { "Learn by playing" } (learn::list()) } };
     let content = html! {
-        @if is_new { (welcome(&visitor)) } @else { h1 { "My games" } }
+        @if is_new { (welcome(&visitor)) (lessons) } @else { h1 { "My games" } }
         div #games {
             (section("Waiting for you", &waiting, me, &unread))
             (section("Waiting for others", &going, me, &unread))
@@ -49,6 +51,7 @@ pub async fn page(State(site): State<Site>, Extension(visitor): Extension<Visito
             (section("Being played now", &running, me, &unread))
             (section("Latest replays", &replays, me, &unread))
         }
+        @if !is_new { (lessons) }
     };
     Ok(layout::page(&visitor, &title, content))
 }
@@ -61,14 +64,14 @@ fn welcome(visitor: &Visitor) -> Markup {
                 p { "Weewar is a small war on hexes: take Bases, build an army of 19 kinds of unit, \
                      and outflank your friends or the bots." }
                 div.choices {
+                    a.button.primary href=(learn::first_lesson()) data-next-lesson { "Learn in five minutes" }
                     @if visitor.account.is_some() {
-                        a.button.primary href="/new" { "Start a game" }
+                        a.button href="/new" { "Start a game" }
                     } @else if visitor.may_sign_up {
-                        a.button.primary href="/signup" { "Sign up and play" }
+                        a.button href="/signup" { "Sign up and play" }
                     } @else {
-                        a.button.primary href="/login" { "Log in and play" }
+                        a.button href="/login" { "Log in and play" }
                     }
-                    a.button href="/rules" { "Learn the rules" }
                 }
             }
             (quick_game_form())

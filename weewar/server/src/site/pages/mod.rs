@@ -5,10 +5,12 @@ pub(super) mod admin;
 pub(super) mod game;
 pub(super) mod home;
 pub(super) mod ladder;
+pub(super) mod learn;
 pub(super) mod lobby;
 pub(super) mod log_in;
 pub(super) mod maps;
 pub(super) mod new_game;
+pub(super) mod review;
 pub(super) mod rules;
 
 use axum::http::header;
