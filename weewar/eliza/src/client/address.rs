@@ -10,9 +10,9 @@ use crate::SettingError;
 /// The first parts of the paths of the site's pages: those that stand alone, and those that a name
 /// or a number follows.
 const PAGES: [&str; 10] =
-    ["account", "admin", "editor", "ladder", "lessons", "login", "maps", "new", "rules", "signup"];
+    ["account", "admin", "editor", "ladder", "learn", "login", "maps", "new", "rules", "signup"];
 const NUMBERED_PAGES: [&str; 2] = ["game", "map"];
-const NAMED_PAGES: [&str; 3] = ["lesson", "lessons", "user"];
+const NAMED_PAGES: [&str; 2] = ["learn", "user"];
 
 #[derive(Clone, Debug)]
 pub(super) struct Address {
@@ -57,6 +57,7 @@ fn folder(path: &str) -> String {
     let begins_page = |&at: &usize| match parts[at..] {
         [page] => PAGES.contains(&page),
         [page, _] if NAMED_PAGES.contains(&page) => true,
+        ["editor", "draft", _] => true,
         [page, id, ..] => NUMBERED_PAGES.contains(&page) && id.parse::<u32>().is_ok(),
         [] => false,
     };

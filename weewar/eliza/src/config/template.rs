@@ -84,7 +84,7 @@ const ACCOUNT_HELP: &str = r#"
 # accept_from = ["ann", "bob"]
 
 # Play only on these maps, by name or number, and decline other games. Left out: on any.
-# maps = ["lake", "pass", 8]
+# maps = ["lake", "pass"]
 
 # Leave invitations waiting while in this many games. Left out: no limit.
 # max_games = 10
