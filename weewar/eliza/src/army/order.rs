@@ -6,10 +6,11 @@
 
 use std::time::Instant;
 
-use tempi_rules::{Action, Battle, Coord, Game, Hex, Position, Stage, Unit};
+use tempi_rules::{Action, Battle, Coord, Game, Hex, Position, Refusal, Stage, Unit};
 
 use super::memory::has_two_actions;
 use crate::ClientError;
+use crate::wire::errors;
 
 pub(super) struct Order {
     pub action: Action,
@@ -25,7 +26,8 @@ pub(super) struct Order {
 pub(super) enum Effect {
     None,
     Played(Battle),
-    /// A Battleship's attack harmed nobody, which no state shows, and was then sent again.
+    /// A Battleship's attack harmed nobody, which no state shows, and was sent again because the
+    /// [probe](Order::probe) told nothing.
     PlayedTwice(Battle),
 }
 
@@ -48,6 +50,21 @@ impl Order {
 
     pub fn was_refused(&self) -> bool {
         matches!(self.last_error, Some(ClientError::Refused(_)))
+    }
+
+    /// An order that is never legal, but whose refusal can tell whether this one was carried out.
+    ///
+    /// A Battleship's first attack leaves no trace if it harms nobody, and sending it again would
+    /// spend the second. So the ship is told to move onto its target. Tempi's rules refuse that
+    /// with the text given here only if it has acted.
+    pub fn probe(&self, before: &Game) -> Option<(Action, String)> {
+        let Action::Attack { from, to, target } = self.action else { return None };
+        let ship = before.unit(from).filter(|it| has_two_actions(it) && it.kind.attacks_twice())?;
+        let fight = before.fight(ship, to, before.unit(target)?)?;
+        let may_be_harmless = fight.dealt.chance_of(0) * fight.taken.chance_of(0) > 0.0;
+        (self.unanswered > 0 && from == to && may_be_harmless).then(|| {
+            (Action::Move { from, to: target }, errors::text(Refusal::NotSecondAction(ship.kind)))
+        })
     }
 
     /// Compares the game in which the order was given with a later position of the same turn.

@@ -222,7 +222,13 @@ impl Turn<'_> {
             order.faults >= TRIES && order.given.elapsed() >= self.context.patience / 2;
         let given_up = order.last_error.clone().filter(|_| refused || breaks_server);
         let mut in_step = true;
-        match order.effect(&turn.game, &shown) {
+        let effect = match order.effect(&turn.game, &shown) {
+            Effect::None if self.probe_shows_it_played(order, &turn.game)? => {
+                Effect::Played(Battle::default())
+            }
+            effect => effect,
+        };
+        match effect {
             Effect::Played(battle) => {
                 turn.game.play_unchecked(action, battle);
                 (turn.order, self.cache.failures) = (None, 0);
@@ -246,6 +252,15 @@ impl Turn<'_> {
             self.show_afresh(turn, state)?;
         }
         Ok(None)
+    }
+
+    fn probe_shows_it_played(&self, order: &Order, game: &Game) -> Result<bool, ClientError> {
+        let Some((probe, if_played)) = order.probe(game) else { return Ok(false) };
+        match self.send(probe.coords(game.board())) {
+            Err(ClientError::Refused(text)) => Ok(text == if_played),
+            Err(error) if !error.is_fault() => Err(error),
+            _ => Ok(false),
+        }
     }
 
     /// Deals with an order that the server will not take.

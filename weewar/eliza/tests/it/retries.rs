@@ -1,11 +1,12 @@
 //! Whatever becomes of requests and replies, every bot plays the game that it would have played.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use tempi_bots::BotSpec;
+use tempi_eliza::wire::Command;
 use tempi_eliza::{Account, Login};
 use tempi_rules::{Action, Coord, Game, Map, Settings, UnitKind};
 
@@ -67,15 +68,23 @@ fn a_fifth_of_the_replies_as_502_or_429_changes_no_bots_games() {
         println!(
             "{bot}: {same} of {games} games, {actions} actions, {spoilt} of {replies} replies"
         );
-        assert!(spoilt > 0 && same == games, "{bot}");
+        for (clean, faulty) in clean.iter().zip(&faulty) {
+            let first_difference =
+                clean.0.iter().zip(&faulty.0).find(|(clean, faulty)| clean != faulty);
+            assert!(clean == faulty, "{bot}: {first_difference:?}");
+        }
+        assert!(spoilt > 0);
     };
     let quickly = |bot: tempi_bots::Listing| {
         format!("{}{}", bot.name, if bot.has_levels { ":quick" } else { "" })
     };
     let bots = BotSpec::catalogue().into_iter().map(quickly).chain(["tempi:beginner".into()]);
+    // Most of the time goes in waiting, so a few bots are compared at once.
+    let bots = Mutex::new((0..).zip(bots));
+    let next = || bots.lock().unwrap().next();
     std::thread::scope(|scope| {
-        for bot in (0..).zip(bots) {
-            scope.spawn(move || compare(bot));
+        for _ in 0..4 {
+            scope.spawn(|| std::iter::from_fn(next).for_each(compare));
         }
     });
 }
@@ -108,7 +117,8 @@ fn an_attack_that_leaves_no_trace_is_played_as_often_as_the_bot_meant() {
         let weak = Game::at(start.map().clone(), &Settings::new(start.map()), &position).unwrap();
         let order = Action::Attack { from, to: from, target };
         let attack = order.hexes(weak.board()).unwrap();
-        for acted in [false, true] {
+        // A server that words its refusals in its own way answers no probe.
+        for (acted, own_words) in [(false, false), (true, false), (false, true), (true, true)] {
             let mut game = Match::new(weak.clone(), &PLAYERS[..3]);
             game.harmless = true;
             let (mock, mut first) = (Mock::new([game]), true);
@@ -120,6 +130,7 @@ fn an_attack_that_leaves_no_trace_is_played_as_often_as_the_bot_meant() {
                         Fate::Unheard
                     }
                 }
+                Some(Command::Unit { deed: None, .. }) if own_words => Fate::refused("No."),
                 _ => Fate::Served,
             });
             let asked = Arc::new(AtomicUsize::new(0));
@@ -133,4 +144,28 @@ fn an_attack_that_leaves_no_trace_is_played_as_often_as_the_bot_meant() {
             assert_eq!((asked.load(Relaxed), status.accounts[0].refused_orders), (meant.len(), 0));
         }
     }
+}
+
+#[test]
+fn a_battleship_keeps_its_second_attack_when_the_first_left_no_trace() {
+    let start = melee(1);
+    let mut position = start.position();
+    position.units.iter_mut().for_each(|unit| unit.quantity = 1);
+    let weak = Game::at(start.map().clone(), &Settings::new(start.map()), &position).unwrap();
+    let ship = Coord::new(2, 0);
+    let orders = [Coord::new(3, 0), Coord::new(3, 2)].map(|target| Action::Attack {
+        from: ship,
+        to: ship,
+        target,
+    });
+    let mut due = orders.map(|order| order.hexes(weak.board()).unwrap()).into_iter();
+    let mut game = Match::new(weak, &PLAYERS[..3]);
+    game.harmless = true;
+    let mock = Mock::new([game]);
+    mock.spoil(|heard| match heard.command() {
+        Some(Command::Unit { deed: Some(_), .. }) => Fate::Replaced(BAD_GATEWAY),
+        _ => Fate::Served,
+    });
+    mock.run([account("a", move |_| due.next().unwrap_or(Action::EndTurn))]);
+    assert_eq!(mock.world().games[0].played, [orders[0], orders[1], Action::EndTurn]);
 }
