@@ -3,13 +3,22 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use tempi_rules::UnitKind;
+use tempi_rules::{Credits, UnitKind};
 
 use super::Request;
 use super::xml::{Element, WireError, escape};
 
-const SETTINGS: [&str; 8] =
-    ["map", "players", "name", "pace", "roundLimit", "rated", "disabledUnitTypes", "key"];
+const SETTINGS: [&str; 9] = [
+    "map",
+    "players",
+    "name",
+    "pace",
+    "roundLimit",
+    "rated",
+    "disabledUnitTypes",
+    "credits",
+    "key",
+];
 
 /// A game to be created. `to_string` gives its XML.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,6 +38,8 @@ pub struct NewGame {
     pub rated: bool,
     /// Kinds that cannot be built.
     pub disabled: BTreeSet<UnitKind>,
+    /// What each player starts with, in order of play. If it is empty, what the map says.
+    pub credits: Vec<Credits>,
     /// Makes the request safe to repeat: an account that uses a key again is given the game that
     /// the key created the first time.
     pub key: Option<String>,
@@ -48,6 +59,7 @@ impl NewGame {
             round_limit: None,
             rated: false,
             disabled: BTreeSet::new(),
+            credits: Vec::new(),
             key: None,
         }
     }
@@ -84,6 +96,12 @@ impl NewGame {
         };
         let kind = |text: String| text.parse().map_err(|error| WireError::new(format!("{error}.")));
         let disabled = items(&root, "disabledUnitTypes", "type")?.into_iter().map(kind);
+        let amount = |text: String| {
+            text.parse()
+                .map(Credits)
+                .map_err(|_| WireError::new("Write each seat's credits as a whole number."))
+        };
+        let credits = items(&root, "credits", "seat")?.into_iter().map(amount);
         Ok(Self {
             map: root.required("map")?,
             players: items(&root, "players", "player")?,
@@ -92,6 +110,7 @@ impl NewGame {
             round_limit: root.optional("roundLimit")?,
             rated,
             disabled: disabled.collect::<Result<_, _>>()?,
+            credits: credits.collect::<Result<_, _>>()?,
             key,
         })
     }
@@ -130,6 +149,7 @@ impl fmt::Display for NewGame {
         field(f, "roundLimit", self.round_limit)?;
         field(f, "rated", Some(self.rated))?;
         list(f, ["disabledUnitTypes", "type"], &self.disabled)?;
+        list(f, ["credits", "seat"], self.credits.iter().map(|credits| credits.0))?;
         field(f, "key", self.key.as_ref())?;
         f.write_str("</newGame>")
     }

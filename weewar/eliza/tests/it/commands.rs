@@ -11,6 +11,18 @@ fn read(command: &str) -> Result<Command, String> {
 }
 
 #[test]
+fn a_new_game_is_read_as_it_was_written() {
+    use tempi_eliza::wire::NewGame;
+    let mut game = NewGame::new("A <map> & more", ["é", "house:tempi:quick", "open:"]);
+    assert_eq!(NewGame::parse(game.to_string().as_bytes()).as_ref(), Ok(&game));
+    (game.name, game.key) = (Some("</name>".into()), Some("k".into()));
+    (game.pace, game.round_limit, game.rated) = (Some(0), Some(9), true);
+    game.disabled.insert(tempi_rules::UnitKind::HeavyTank);
+    game.credits = [1, 2, 3].map(tempi_rules::Credits).into();
+    assert_eq!(NewGame::parse(game.to_string().as_bytes()), Ok(game));
+}
+
+#[test]
 fn every_command_survives_the_wire() {
     let actions = [
         Action::Move { from: A, to: B },

@@ -101,7 +101,11 @@ fn replays() {
 fn configs() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("army.toml");
-    fuzz(2000, &[include_str!("../stored/army-1.toml")], |input| {
+    let creating = format!(
+        "[[account]]\nname = 'a'\ntoken = '{TOKEN}'\nmaps = ['lake', 8]\nopponents = ['b']\n\
+         keep_games = 2\nrated = false\n[account.personality]\ngreed = 3\nfavourites = ['Tank']"
+    );
+    fuzz(2000, &[include_str!("../stored/army-1.toml"), &creating], |input| {
         std::fs::write(&path, input).unwrap();
         // Only a token that has strayed into another setting may be quoted.
         let lines = input.split(|&byte| byte == b'\n').map(String::from_utf8_lossy);
@@ -111,6 +115,14 @@ fn configs() {
         assert!(strayed || !format!("{army:?}").contains(TOKEN));
         army.map(drop)
     });
+}
+
+#[test]
+fn new_games() {
+    let sample = "<?xml version='1.0' encoding='ISO-8859-1'?><newGame><map>lake</map><pace>60</pace>\
+        <players><player>a</player><player>open:</player></players><rated>true</rated><key>k</key>\
+        <disabledUnitTypes><type>Jet</type></disabledUnitTypes><credits><seat>5</seat></credits></newGame>";
+    fuzz(2000, &[sample], |input| tempi_eliza::wire::NewGame::parse(input).map(drop));
 }
 
 #[test]

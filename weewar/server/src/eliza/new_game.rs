@@ -45,6 +45,7 @@ async fn attempt(host: &Host, caller: &Account, request: wire::NewGame) -> Resul
     (game.name, game.round_limit) = (request.name, request.round_limit);
     (game.pace, game.rated) = (request.pace.unwrap_or(game.pace), request.rated);
     game.disabled = request.disabled;
+    game.credits = Some(request.credits).filter(|credits| !credits.is_empty());
     if let Some(bot) = request.players.iter().find(|name| name.parse::<BotSpec>().is_ok())
         && let Err(Error::NotFound(_)) = host.account(bot).await
     {

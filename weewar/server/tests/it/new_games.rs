@@ -1,6 +1,7 @@
 //! Games that are created over ELIZA.
 
 use tempi_eliza::wire::{NewGame, Reply};
+use tempi_rules::Credits;
 
 use crate::client::{Client, Response};
 use crate::harness::{Hosted, OK};
@@ -46,6 +47,19 @@ fn a_game_has_the_settings_asked_for_and_only_its_sender_has_accepted() {
     assert_eq!(settings, ["7", "Cup", "600", "9", "true"]);
     assert_eq!(state.all("disabledUnitTypes/type").len(), 2);
     assert_eq!(state.each("factions/faction", "state"), ["created", "accepted", "open"]);
+}
+
+#[test]
+fn seats_may_have_credits_of_their_own_unless_the_game_is_rated() {
+    let hosted = Hosted::new();
+    let (mut blue, mut game) = (hosted.client("blue"), NewGame::new("7", ["red", "blue"]));
+    game.credits = vec![Credits(0), Credits(950)];
+    let id = create(&mut blue, &game).unwrap();
+    assert_eq!(hosted.state(id).each("factions/faction", "credits"), ["-", "950"]);
+    game.rated = true;
+    assert!(create(&mut blue, &game).unwrap_err().contains("credits"));
+    (game.rated, game.credits) = (false, vec![Credits(5)]);
+    assert!(create(&mut blue, &game).unwrap_err().contains("credits"));
 }
 
 #[test]
