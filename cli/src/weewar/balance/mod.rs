@@ -20,7 +20,7 @@ use crate::output::{self, Output, WrongCall};
 pub struct Args {
     /// A map file, or a bundled map's name
     map: PathBuf,
-    /// Games for the verdict; finding credits takes about twice as many again
+    /// Games for the verdict; finding credits takes two to five times as many again
     #[arg(long, value_name = "N", default_value_t = BalanceOptions::DEFAULT_GAMES, value_parser = value_parser!(u32).range(1..=1_000_000))]
     games: u32,
     /// Decides the dice

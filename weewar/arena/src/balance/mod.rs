@@ -25,6 +25,10 @@ use crate::MatchError;
 
 /// How many amounts of credits are tried, each chosen by the games before it.
 const SEARCH_STEPS: u32 = 8;
+/// If fresh games still show an edge, the search goes on for so many steps, at most so many times.
+const FURTHER_STEPS: u32 = 4;
+const MOST_RETRIES: u32 = 2;
+const MOST_GAMES: u32 = 100_000_000;
 
 /// How a map is to be tested.
 #[derive(Clone, Debug)]
@@ -32,7 +36,7 @@ const SEARCH_STEPS: u32 = 8;
 pub struct BalanceOptions {
     /// Who plays every seat.
     pub bot: BotSpec,
-    /// The games on which the verdict rests. Finding credits takes about twice as many again.
+    /// The games on which the verdict rests. Finding credits takes two to five times as many again.
     pub games: u32,
     /// Decides the dice and the bots' choices.
     pub seed: u64,
@@ -109,8 +113,10 @@ pub struct BalanceTest {
     batch: Totals,
     batch_size: u32,
     handed_out: u32,
-    /// The earlier batches, and their games.
-    batches: u32,
+    /// The batches of the search that are to follow this one.
+    steps_left: u32,
+    retries: u32,
+    /// The games of all earlier batches.
     played: u32,
     as_given: Option<Totals>,
     search: CreditSearch,
@@ -121,7 +127,8 @@ impl BalanceTest {
     ///
     /// # Errors
     /// If the map cannot make a game with these options.
-    pub fn new(map: Arc<Map>, options: BalanceOptions) -> Result<Self, SetupError> {
+    pub fn new(map: Arc<Map>, mut options: BalanceOptions) -> Result<Self, SetupError> {
+        options.games = options.games.clamp(1, MOST_GAMES);
         let mut settings = Settings::new(&map);
         let usual_rounds = (3 * map.tiles().len().isqrt()).max(30 * settings.seats.len()) as u32;
         settings.round_limit = Some(options.rounds.unwrap_or(usual_rounds));
@@ -133,9 +140,10 @@ impl BalanceTest {
             seeds: Pcg64::seed_from_u64(options.seed),
             phase: Phase::Testing,
             batch: Totals::new(&settings),
-            batch_size: options.games.max(1),
+            batch_size: options.games,
             handed_out: 0,
-            batches: 0,
+            steps_left: 0,
+            retries: 0,
             played: 0,
             as_given: None,
             search: CreditSearch::new(&start, &settings),
@@ -150,20 +158,17 @@ impl BalanceTest {
         self.phase
     }
 
-    /// The games that have been recorded, and how many there will be. That grows if a search begins.
+    /// The games that have been recorded, and how many there will be. That grows when a search begins or goes on.
     pub fn progress(&self) -> (u32, u32) {
-        let done = self.played + self.batch.games();
-        let more = (SEARCH_STEPS * self.step_games()).saturating_add(self.confirming_games());
-        let total = match self.phase {
-            Phase::Testing => self.batch_size,
-            Phase::Searching | Phase::Confirming => self.options.games.saturating_add(more),
-            Phase::Done => done,
+        let later = match self.phase {
+            Phase::Searching => self.steps_left * self.step_games() + self.confirming_games(),
+            _ => 0,
         };
-        (done, total)
+        (self.played + self.batch.games(), self.played + self.batch_size + later)
     }
 
     fn step_games(&self) -> u32 {
-        self.options.games.div_ceil(6).min(1 << 20)
+        self.options.games.div_ceil(6)
     }
 
     fn confirming_games(&self) -> u32 {
@@ -190,18 +195,22 @@ impl BalanceTest {
         let is_uneven = sample.verdict == Fairness::Uneven;
         let (phase, games) = match self.phase {
             Phase::Testing if is_uneven && self.options.find_credits => {
-                self.as_given = Some(self.batch.clone());
+                (self.as_given, self.steps_left) = (Some(self.batch.clone()), SEARCH_STEPS - 1);
                 (Phase::Searching, self.step_games())
             }
-            Phase::Searching if self.batches < SEARCH_STEPS => {
+            Phase::Searching if self.steps_left > 0 => {
+                self.steps_left -= 1;
                 (Phase::Searching, self.step_games())
             }
             Phase::Searching => (Phase::Confirming, self.confirming_games()),
+            Phase::Confirming if is_uneven && self.retries < MOST_RETRIES => {
+                (self.retries, self.steps_left) = (self.retries + 1, FURTHER_STEPS - 1);
+                (Phase::Searching, self.step_games())
+            }
             _ => return self.phase = Phase::Done,
         };
         let credits = self.search.next(&sample, phase == Phase::Confirming);
         self.settings.set_credits(&credits).expect("there is an amount for each seat");
-        self.batches += 1;
         self.played += self.batch_size;
         (self.phase, self.batch_size, self.handed_out) = (phase, games, 0);
         self.batch = Totals::new(&self.settings);

@@ -13,7 +13,7 @@ use tokio::task::JoinSet;
 
 use super::{Host, lock, maps};
 use crate::error::{Error, Result};
-use crate::model::{Account, AccountId, Layout, MapId};
+use crate::model::{Account, AccountId, Layout};
 use crate::store::balance;
 
 const SLICE: Duration = Duration::from_millis(100);
@@ -62,12 +62,6 @@ impl Host {
         }))
     }
 
-    pub async fn test_stored_map(&self, by: AccountId, id: MapId) -> Result<Layout> {
-        let layout = self.test_map(by, self.map(id).await?).await?;
-        self.write(move |batch| balance::link(batch.db, id, layout)).await?;
-        Ok(layout)
-    }
-
     /// Starts a test, unless this layout has had one or is having one.
     pub async fn test_map(&self, by: AccountId, map: Arc<Map>) -> Result<Layout> {
         maps::check_size(&map)?;
@@ -78,7 +72,7 @@ impl Host {
         let mut options = BalanceOptions::default();
         options.bot = self.options().test_bot.parse().map_err(Error::invalid)?;
         options.games = self.options().test_games.get();
-        let test = Mutex::new(BalanceTest::new(map, options)?);
+        let test = Mutex::new(BalanceTest::new(map.clone(), options)?);
 
         let mut jobs = lock(&self.0.tests.0);
         if jobs.contains_key(&layout) {
@@ -91,7 +85,7 @@ impl Host {
         }
         let job = Arc::new(Job { owner: by, test, cancelled: Notify::new() });
         jobs.insert(layout, job.clone());
-        tokio::spawn(self.clone().see_through(layout, job));
+        tokio::spawn(self.clone().run_test(map, job));
         Ok(layout)
     }
 
@@ -105,11 +99,11 @@ impl Host {
         Ok(())
     }
 
-    async fn see_through(self, layout: Layout, job: Arc<Job>) {
+    async fn run_test(self, map: Arc<Map>, job: Arc<Job>) {
         let finish = async {
             tokio::time::timeout(LONGEST_TEST, self.play_test(&job)).await.unwrap_or(Ok(()))?;
             let result = lock(&job.test).report();
-            self.write(move |batch| balance::save(batch.db, layout, &result)).await
+            self.write(move |batch| balance::save(batch.db, &map, &result)).await
         };
         tokio::select! {
             done = finish => if let Err(error) = done {

@@ -88,7 +88,8 @@ pub(super) async fn test_stored_map(
     Path(id): Path<MapId>,
 ) -> Reply<Json<Status>> {
     site.limits.creation(me.id)?;
-    Status::of(&site, &visitor, site.test_stored_map(me.id, id).await?).await.map(Json)
+    let layout = site.test_map(me.id, site.map(id).await?).await?;
+    Status::of(&site, &visitor, layout).await.map(Json)
 }
 
 pub(super) async fn cancel(

@@ -97,7 +97,9 @@ export function fitted(sketch, kind) {
   const candidates = nearby
     .flatMap((dy) => nearby.map((dx) => ({ kind, across: across + dx, down: down + dy })))
     .filter((it) => copies(it, [0, 0]).flat().every(Number.isInteger));
-  const scores = candidates.map((it) => agreement(sketch, it, hexes));
+  // Of a very large map, some hexes tell as much as all.
+  const sample = hexes.filter((_, index) => index % Math.ceil(hexes.length / 3000) === 0);
+  const scores = candidates.map((it) => agreement(sketch, it, sample));
   return candidates[scores.indexOf(Math.max(...scores))];
 }
 
