@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""A small Weewar bot. It waits for invitations, accepts them, and stops when all its games are over.
+"""A small Weewar bot. It accepts invitations, and stops when all its games are over.
 
 Usage: ELIZA_TOKEN=... python3 bot.py http://127.0.0.1:8151 NAME
 """
@@ -53,7 +53,7 @@ def distance(a, b):
 def order_for(server, game, unit, prizes, enemies):
     """Captures a building in reach, or else goes for the nearest goal and attacks from there."""
     at, kind = place(unit), unit.get("type")
-    reach = [at] + server.options(game, "movementOptions", at, kind)
+    reach = [at, *server.options(game, "movementOptions", at, kind)]
     if kind not in CAPTURERS:  # stay out of the way of those that can
         reach, prizes = [spot for spot in reach if spot not in prizes] or [at], set()
     goals = prizes or enemies or {at}
@@ -82,9 +82,9 @@ def play_turn(server, game):
         order = order_for(server, game, unit, prizes, enemies)
         server.send(game, f"<unit {xy(place(unit))}>{order}</unit>")
 
-    few_troopers = len(mine.findall("unit[@type='Trooper']")) < 5
+    wanted = "Trooper" if len(mine.findall("unit[@type='Trooper']")) < 5 else "Tank"
     for base in mine.findall("terrain[@type='Base']"):
-        server.send(game, f'<build {xy(place(base))} type="{"Trooper" if few_troopers else "Tank"}"/>')
+        server.send(game, f'<build {xy(place(base))} type="{wanted}"/>')
     server.send(game, "<finishTurn/>")
 
 
