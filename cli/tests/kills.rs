@@ -7,6 +7,8 @@ use std::time::Instant;
 
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
+use tempi_gather::{Manager, Snapshot, Technique};
+use tempi_lab::{Game, Setup};
 
 const TEMPI: &str = env!("CARGO_BIN_EXE_tempi");
 const KILLS: usize = 200;
@@ -57,6 +59,7 @@ const WRITERS: &[(&str, &str, Left)] = &[
     ("bases/python_start1.json", "broodwar bases Python.scx --export bases", NoneOrNew),
     ("out", "broodwar compare --techniques lock --workers 4 --frames 300 --seeds 1 --report out", OldOrNew),
     ("out", "broodwar balance python_start1 --frames 300 --seeds 1 --report out", OldOrNew),
+    ("out", "broodwar review match.tempi --report out", OldOrNew),
 ];
 
 fn tempi(folder: &Path, arguments: &str) -> Command {
@@ -75,6 +78,16 @@ fn copy(from: &Path, to: &Path) {
     assert!(copied.unwrap().success());
 }
 
+fn record_a_match(path: &Path) {
+    let base = tempi_lab::bundled_base("python_start1").unwrap();
+    let mut game = Game::new(&base, &Setup::default(), 4, 1).unwrap();
+    let mut manager = Manager::new(Technique::Lock, game.map());
+    manager.record(tempi_lab::create_recording(path).unwrap()).unwrap();
+    while game.frame() < 300 {
+        game.advance(manager.step(&Snapshot::from(game.observation())));
+    }
+}
+
 /// The commands' inputs.
 fn inputs() -> tempfile::TempDir {
     let (folder, root) = (tempfile::tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")));
@@ -85,6 +98,7 @@ fn inputs() -> tempfile::TempDir {
         folder.path(),
         "weewar game new --map lake --players house:random,house:random --data host",
     );
+    record_a_match(&folder.path().join("match.tempi"));
     succeed(folder.path(), "weewar backup backup.sqlite --data host");
     folder
 }

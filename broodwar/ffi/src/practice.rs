@@ -2,8 +2,7 @@
 
 use std::f64::consts::TAU;
 use std::ffi::c_char;
-use std::fs::File;
-use std::io::Read;
+use std::path::Path;
 use std::ptr;
 use std::sync::Arc;
 
@@ -89,12 +88,9 @@ fn load(name: &str, index: u32) -> Result<(Base, Ground), Refusal> {
         base.terrain = Arc::new(shown.terrain().window(base.terrain.area()));
         return Ok((base, ground));
     }
-    let mut bytes = Vec::new();
-    File::open(name)
-        .and_then(|file| file.take(MapFile::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| {
-            Refusal::map(format!("{name} is not a bundled base, and cannot be read: {error}"))
-        })?;
+    let bytes = tempi_files::read(Path::new(name), MapFile::MAX_BYTES).map_err(|error| {
+        Refusal::map(format!("{name} is not a bundled base, and cannot be read: {error}"))
+    })?;
     let refuse = |error| Refusal::map(format!("{name}: {error}"));
     let file = MapFile::parse(name, &bytes).map_err(refuse)?;
     let base = file.bases().map_err(refuse)?.into_iter().nth(index as usize);

@@ -12,6 +12,16 @@ pub(crate) trait Policy: Send {
     /// The patch that `worker` is meant to mine next.
     fn patch_of(&self, worker: UnitId) -> Option<UnitId>;
 
+    /// The exact state that `worker` is likeliest to be in, if the technique tracks that.
+    fn state_of(&self, _worker: UnitId) -> Option<&tempi_sim::Worker> {
+        None
+    }
+
+    /// The frames until `worker` next delivers, if the technique has planned that far.
+    fn next_delivery(&self, _worker: UnitId) -> Option<f32> {
+        None
+    }
+
     /// Its counts, but for `commands` and `trips`, which the gatherer keeps.
     fn statistics(&self) -> Statistics {
         Statistics::default()
@@ -98,6 +108,14 @@ impl Gatherer {
     /// The patch that `worker` is meant to mine next, if it has one.
     pub fn patch_of(&self, worker: UnitId) -> Option<UnitId> {
         self.policy.patch_of(worker)
+    }
+
+    pub(crate) fn state_of(&self, worker: UnitId) -> Option<&tempi_sim::Worker> {
+        self.policy.state_of(worker)
+    }
+
+    pub(crate) fn next_delivery(&self, worker: UnitId) -> Option<f32> {
+        self.policy.next_delivery(worker)
     }
 
     /// The workers that did not do as the technique predicted on the last step.

@@ -68,9 +68,9 @@ fn mean(values: impl Iterator<Item = f64> + Clone) -> f64 {
 #[ignore = "needs ../shared"]
 fn a_builder_and_its_money_are_there_together() {
     let measure = |workers: usize| {
-        // For each builder, the frames by which the money came after it.
-        let mut waits = Vec::new();
-        for (index, (name, _)) in MAPS.into_iter().enumerate().take(sized(2, 10)) {
+        let maps = MAPS.into_iter().enumerate().take(sized(2, 10));
+        let games = side_by_side(maps, |(index, (name, _))| {
+            let mut waits = Vec::new();
             let (race, start) = (Race::ALL[index % 3], dump(name));
             let (home, natural) = home_and_natural(name, &start);
             let start = start.with_workers(&home.worker_positions(race)[..workers]);
@@ -91,15 +91,18 @@ fn a_builder_and_its_money_are_there_together() {
                     waits.extend(wait(&mut host, spot, more));
                 }
             });
-        }
+            waits
+        });
+        // For each builder, the frames by which the money came after it.
+        let waits = games.concat();
         let (wait, bias) = (mean(waits.iter().map(|it| it.abs())), mean(waits.iter().copied()));
         let worst = waits.iter().fold(0.0, |worst, it| it.abs().max(worst));
         println!(
             "{workers} workers, {} builders: {wait:.1} frames, bias {bias:+.1}, worst {worst}",
             waits.len()
         );
-        // One load more or less is this many frames, and a mean of few builders is noisy.
-        assert!(waits.len() >= sized(6, 50) && wait < (180.0 / workers as f64).max(20.0));
+        // The target, or for a few builders about the time from one load to the next.
+        assert!(waits.len() >= sized(6, 50) && wait < sized(15.0, 12.0));
     };
     side_by_side(sized(vec![12], vec![6, 9, 12, 18]).into_iter(), measure);
 }
@@ -164,7 +167,7 @@ fn the_bank_is_forecast_with_spending_and_growth() {
             share(|error| error.1.abs()),
             share(|error| f64::from(error.1.abs() <= 0.02)),
         );
-        assert!(within >= 90.0);
+        assert!(within >= sized(90.0, 95.0));
     }
 }
 

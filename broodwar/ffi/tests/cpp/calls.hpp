@@ -30,7 +30,7 @@ inline void askEverything(tempi::Miner &miner) {
     const auto isOnGas = [&](Unit worker) { return miner.status(worker).job == tempi::Job::Gas; };
     assert(isOnGas(miner.findWorker(spot, isOnGas).worker));
     assert(miner.findWorker(spot, Filter::IsCarryingMinerals).worker->isCarryingMinerals());
-    assert(miner.planBuilder(spot, bank + 900).leaves > now + 300);
+    assert(miner.planBuilder(spot, bank + 300).leaves > now + 300);
     assert(miner.travelFrames(miner.cheapestWorker(spot)->getPosition(), spot).has_value());
     assert(!miner.travelFrames(spot, Positions::None) && !miner.findWorker(Positions::None).worker);
 }

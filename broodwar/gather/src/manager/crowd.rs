@@ -1,7 +1,7 @@
 //! Where the gathering workers will be in the next few seconds, roughly. A worker that leaves a
 //! mineral line under a move command bumps into them.
 
-use tempi_sim::{TOP_SPEED, worker_box};
+use tempi_sim::{OtherWorker, TOP_SPEED, worker_box};
 
 use super::Manager;
 use super::member::Member;
@@ -21,16 +21,28 @@ const AT_DEPOT: f32 = 4.0;
 pub(super) struct Crowd(Vec<(UnitId, Track)>);
 
 impl Crowd {
-    /// The other workers that `walker` is likely to bump into, if it is on `way[n]` in `n` frames.
+    /// The workers on the move that `walker` may bump into, if it is on `way[n]` in `n` frames.
     pub fn met_by(&self, walker: UnitId, way: &[Point]) -> u32 {
         let meets = |track: &Track| {
             (0..).zip(way).take(FORESEEN).step_by(2).any(|(frame, here)| {
                 let there = track.at(frame);
                 let apart = there.x.abs_diff(here.x).max(there.y.abs_diff(here.y));
-                apart <= TOUCHING + frame / FRAMES_TO_A_PIXEL
+                apart <= TOUCHING + frame / FRAMES_TO_A_PIXEL && !track.is_still_there(frame)
             })
         };
         self.0.iter().filter(|(id, track)| *id != walker && meets(track)).count() as u32
+    }
+
+    /// The other workers that will be standing at work in `frame` frames, where they are now.
+    pub fn standing(&self, walker: UnitId, frame: u32) -> Vec<OtherWorker> {
+        let others =
+            self.0.iter().filter(|(id, track)| *id != walker && track.is_still_there(frame));
+        let other = |(_, track): &(_, Track)| OtherWorker {
+            position: track.0[0].1,
+            is_standing: true,
+            waits_for_gas: false,
+        };
+        others.map(other).collect()
     }
 }
 
@@ -46,6 +58,13 @@ impl Track {
         let along =
             |a: i32, b: i32| a + ((b - a) as f32 * (frame - left) / (arrives - left)) as i32;
         Point::new(along(from.x, to.x), along(from.y, to.y))
+    }
+
+    /// Whether it has not left the place where it stands now.
+    fn is_still_there(&self, frame: u32) -> bool {
+        let leaves =
+            self.0.windows(2).find(|stops| stops[1].1 != stops[0].1).map(|stops| stops[0].0);
+        (frame as usize) < FORESEEN && leaves.is_none_or(|leaves| (frame as f32) < leaves)
     }
 
     fn stay(&mut self, frames: f32) {

@@ -9,7 +9,7 @@ use super::rates::Rates;
 use crate::UnitId;
 
 /// With each trip ahead, the moment of a delivery gets less certain by this share of a trip.
-const BLUR: f32 = 0.25;
+const BLUR: f32 = 0.14;
 
 /// One worker's time at a source, in frames from now.
 #[derive(Clone, Copy)]
@@ -96,7 +96,8 @@ impl Source {
         let trips = self.trips(frame);
         let loads = |(shift, first): (&Shift, &f32)| match frame.min(shift.ends) {
             last if last < shift.first_delivery => 0.0,
-            last if last < frame => loads_within((self.trips(last) - first) * shift.speed),
+            // Whoever has just delivered will be chosen to leave, so its last load is sure.
+            last if last < frame => ((self.trips(last) - first) * shift.speed).floor() + 1.0,
             _ => loads_within((trips - first) * shift.speed),
         };
         let all = self.shifts.iter().zip(&self.first_trips).map(loads).sum::<f32>() * LOAD as f32;
@@ -115,7 +116,8 @@ impl Source {
     pub fn leave(&mut self, frame: f32) -> bool {
         let trips = self.trips(frame);
         let crew = self.shifts.iter_mut().zip(&self.first_trips).filter(|(it, _)| it.covers(frame));
-        let phases = crew.map(|(shift, first)| ((trips - first).rem_euclid(1.0), shift));
+        let phases =
+            crew.map(|(shift, first)| (((trips - first) * shift.speed).rem_euclid(1.0), shift));
         let Some((_, shift)) = phases.min_by(|a, b| a.0.total_cmp(&b.0)) else { return false };
         shift.ends = frame;
         self.update();

@@ -105,6 +105,10 @@ impl Manager {
             let back = route::frames(patches[patch].bounds().gap(depot)) + overhead;
             shifts.push(Shift { first_delivery: free_at[patch] + back, ..shift });
         }
+        for shift in &mut shifts {
+            let planned = shift.worker.and_then(|id| site.gatherer()?.next_delivery(id));
+            shift.first_delivery = planned.unwrap_or(shift.first_delivery);
+        }
         shifts
     }
 

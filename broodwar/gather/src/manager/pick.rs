@@ -16,11 +16,14 @@ const MOST_TRIED: usize = 12;
 /// A worker that is taken off gas costs these frames more, since another must walk there.
 const REPLACEMENT: f32 = 120.0;
 /// What a walk takes longer, on average, for each worker that it meets.
-const FRAMES_A_BUMP: u32 = 5;
+const FRAMES_A_BUMP: u32 = 3;
+/// Being hemmed in by miners counts as so many bumps.
+const HEMMED_IN: u32 = 20;
 /// This many frames before the cheapest builder has to leave, all are considered.
 const SOON: u32 = 64;
-/// A builder may leave this many frames early or late if that gives it a clear way.
-const LEEWAY: u32 = 4;
+/// A builder may leave this many frames early, or late, if that gives it a clear way.
+const EARLY: u32 = 2;
+const LATE: u32 = 5;
 /// A frame by which a builder may miss its money counts as much as this many frames of mining.
 const PUNCTUALITY: f32 = 8.0;
 
@@ -122,9 +125,13 @@ impl Manager {
             eligible.min_by(|a, b| a.cost(now).total_cmp(&b.cost(now)))
         };
         let is_free = |it: &Departure| {
-            it.walk.bumps == 0 && it.walk.member.worker.order != Order::MINING_MINERALS
+            let Walk { member, bumps, .. } = it.walk;
+            // A command that has yet to land would change where its walk begins.
+            let is_steered = member.in_flight.iter().any(|sent| sent.due > now as i32);
+            bumps == 0 && !is_steered && member.worker.order != Order::MINING_MINERALS
         };
-        if let Some(clear) = best(&|it| is_free(it) && it.leaves().abs_diff(now) <= LEEWAY) {
+        let due = now.saturating_sub(LATE)..=now.saturating_add(EARLY);
+        if let Some(clear) = best(&|it| is_free(it) && due.contains(&it.leaves())) {
             return Some(clear.builder(now));
         }
         let plan = best(&|it| it.leaves() > now).or_else(|| best(&|_| true))?;
@@ -162,8 +169,16 @@ impl Manager {
     ) -> impl Iterator<Item = Walk<'a>> {
         let latency = self.landing() - self.frame();
         ranked.iter().take(MOST_TRIED).filter_map(move |&(_, member)| {
-            let way = self.layout.walks().way_from_now(&member.worker, spot, latency)?;
-            let bumps = crowd.met_by(member.id(), &way);
+            let site = member.base.and_then(|id| self.site(id));
+            let state = site.and_then(|site| site.gatherer()?.state_of(member.id()));
+            let among = |others: &dyn Fn(u32) -> _| {
+                self.layout.walks().way_from_now(&member.worker, state, spot, latency, others)
+            };
+            let (way, bumps) = match among(&|frame| crowd.standing(member.id(), frame)) {
+                Some(way) => (way, 0),
+                None => (among(&|_| Vec::new())?, HEMMED_IN),
+            };
+            let bumps = bumps + crowd.met_by(member.id(), &way);
             Some(Walk { member, frames: way.len() as u32 + FRAMES_A_BUMP * bumps, bumps })
         })
     }

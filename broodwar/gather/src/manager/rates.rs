@@ -3,7 +3,7 @@
 //! The constants are fitted to the lab's runs on tournament maps.
 
 use super::route;
-use crate::{Observation, Technique};
+use crate::{Observation, Patch, Technique};
 
 /// Frames for which one load keeps a patch occupied.
 pub(super) const MINING: f32 = tempi_sim::MINING_FRAMES as f32;
@@ -11,6 +11,10 @@ pub(super) const MINING: f32 = tempi_sim::MINING_FRAMES as f32;
 pub(super) const WALK_OVERHEAD: f32 = 25.0;
 /// A worker is of use if it adds this share of what one adds on a patch of its own.
 const OF_USE: f32 = 0.15;
+/// The planner spreads its workers over about this many patches each.
+const PATCHES_A_WORKER: f32 = 0.8;
+/// The share by which its trips lengthen for each worker a patch beyond the first.
+const WAITING: f32 = 0.03;
 
 /// A trip counts for less by this factor with each later trip of a worker.
 const FADE: f32 = 0.95;
@@ -26,11 +30,33 @@ pub(super) struct Rates(Vec<f32>);
 
 impl Rates {
     pub fn new(seen: &Observation, technique: Technique) -> Self {
-        let (overhead, sharing) = (walk_overhead(technique), sharing(technique));
-        let mut gains = Vec::with_capacity(3 * seen.patches.len());
-        for patch in &seen.patches {
-            let walk = route::frames(patch.bounds().gap(seen.depot.bounds())) + overhead;
-            let trip = MINING + 2.0 * walk;
+        let walk = |patch: &Patch| route::frames(patch.bounds().gap(seen.depot.bounds()));
+        let trips =
+            seen.patches.iter().map(|it| MINING + 2.0 * (walk(it) + walk_overhead(technique)));
+        match technique {
+            Technique::Tempi => Self::with_changing_patches(trips.collect()),
+            _ => Self::with_own_patches(trips, sharing(technique)),
+        }
+    }
+
+    /// For workers that choose a patch for each trip. They hardly wait until no patch ever rests.
+    fn with_changing_patches(mut trips: Vec<f32>) -> Self {
+        trips.sort_by(f32::total_cmp);
+        let patches = trips.len() as f32;
+        let total = |crew: usize| {
+            let used =
+                &trips[..((PATCHES_A_WORKER * crew as f32).ceil() as usize).min(trips.len())];
+            let waiting = 1.0 + WAITING * (crew as f32 / patches - 1.0).max(0.0);
+            let trip = waiting * used.iter().sum::<f32>() / used.len() as f32;
+            soft_min(crew as f32 / trip, patches / (MINING - 1.0))
+        };
+        Self::from_totals(&Vec::from_iter((1..=3 * trips.len()).map(total)))
+    }
+
+    /// For workers that keep to a patch, where each further one slows the others by `sharing`.
+    fn with_own_patches(trips: impl Iterator<Item = f32>, sharing: f32) -> Self {
+        let mut gains = Vec::new();
+        for trip in trips {
             let with = |workers: f32| {
                 (workers / (trip * (1..workers as u32).fold(1.0, |all, _| all * sharing)))
                     .min(1.0 / MINING)
@@ -107,6 +133,12 @@ impl Pace {
         let prior = PRIOR_FRAMES * crew.max(1) as f32;
         (self.taken + prior) / (self.estimated + prior)
     }
+}
+
+/// The lesser of two rates, or up to 2% less where they are close: the norm of order -32.
+fn soft_min(a: f32, b: f32) -> f32 {
+    let ratio = (0..5).fold(a.min(b) / a.max(b), |power, _| power * power);
+    a.min(b) / (0..5).fold(1.0 + ratio, |root, _| root.sqrt())
 }
 
 /// What braking, turning and waiting for ticks add to one walk.

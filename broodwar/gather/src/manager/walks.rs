@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use tempi_sim::{
-    Command, Field, Patches, Simulation, Solid, SolidId, TOP_SPEED, Terrain, Worker, worker_box,
+    Command, Field, OtherWorker, Patches, Simulation, Solid, SolidId, TOP_SPEED, Terrain, Worker,
+    worker_box,
 };
 
 use crate::{Fine, Point, Rect, UnitId};
@@ -33,6 +34,8 @@ struct Trial<'a> {
     worker: Worker,
     frame: u32,
     anchor: (Point, u32),
+    /// The workers that stand in its way on each frame.
+    others: &'a dyn Fn(u32) -> Vec<OtherWorker>,
 }
 
 /// Every patch is free and full.
@@ -57,7 +60,7 @@ impl Iterator for Trial<'_> {
             self.anchor = (here, now);
         }
         self.frame += 1;
-        self.worker.walk(self.field, self.frame);
+        self.worker.walk_near(self.field, self.frame, &(self.others)(self.frame));
         self.worker.think(self.field, &Untouched);
         (now - self.anchor.1 < STANDSTILL && now < LONGEST_WALK).then_some(here)
     }
@@ -77,39 +80,68 @@ impl Walks {
     fn trial(&self, mut worker: Worker, command: Command) -> Trial<'_> {
         let (field, anchor) = (self.sim.field(), (worker.position(), 0));
         worker.obey(field, command);
-        Trial { field, worker, frame: 0, anchor }
+        Trial { field, worker, frame: 0, anchor, others: &|_| Vec::new() }
     }
 
     /// Frames from the landing of a move command to a worker at rest until it is on `spot`, or
     /// touches what stands there. `None` if it does not get there.
     pub fn frames(&self, from: Point, spot: Point) -> Option<u32> {
-        self.way(Worker::new(from, from.bearing_to(spot)), spot).map(|way| way.len() as u32)
+        self.way(self.trial(Worker::new(from, from.bearing_to(spot)), Command::Move(spot)), spot)
+            .map(|way| way.len() as u32)
     }
 
     /// Where a worker is on each frame until it is on `spot`, if it is `seen` now and a move command
-    /// lands in `latency` frames. Other workers are not in its way.
+    /// lands in `latency` frames. `state` is its exact state, if that is known, and `others` gives
+    /// the workers that stand in its way so many frames from now.
     pub fn way_from_now(
         &self,
         seen: &crate::Worker,
+        state: Option<&Worker>,
         spot: Point,
         latency: u32,
+        others: impl Fn(u32) -> Vec<OtherWorker>,
     ) -> Option<Vec<Point>> {
+        let latency = latency.min(STANDSTILL);
+        let (mut way, worker) = match state {
+            Some(state) => self.walk_on(state.clone(), latency),
+            None => self.guess_ahead(seen, latency),
+        };
+        let delay = way.len() as u32;
+        let others = &|frame| others(delay + frame);
+        way.extend(self.way(Trial { others, ..self.trial(worker, Command::Move(spot)) }, spot)?);
+        Some(way)
+    }
+
+    /// The steps of a worker on the path that it has, and its state after them.
+    fn walk_on(&self, mut worker: Worker, frames: u32) -> (Vec<Point>, Worker) {
+        // It comes from a technique's field, in which the solids have other numbers.
+        worker.target().into_iter().for_each(|target| worker.forget(target));
+        let step = |_| {
+            let here = worker.position();
+            worker.walk(self.sim.field(), 0);
+            here
+        };
+        ((0..frames).map(step).collect(), worker)
+    }
+
+    /// The same for a worker of which no more is known than is seen.
+    fn guess_ahead(&self, seen: &crate::Worker, frames: u32) -> (Vec<Point>, Worker) {
         // A gathering worker spends one more frame on tidying up.
-        let delay = latency.min(STANDSTILL) as i32 + i32::from(seen.order.is_gathering());
+        let delay = frames as i32 + i32::from(seen.order.is_gathering());
         let [x, y] = [seen.velocity.x, seen.velocity.y].map(|it| it.clamp(-TOP_SPEED, TOP_SPEED));
         let after = |frames: i32| seen.position + Point::new(x * frames / 256, y * frames / 256);
         let worker = match (x, y) != (0, 0) && self.sim.is_free(after(delay)) {
             true => Worker::moving(after(delay), Fine::new(x, y)),
             false => Worker::new(seen.position, seen.heading),
         };
-        Some((0..delay).map(after).chain(self.way(worker, spot)?).collect())
+        ((0..delay).map(after).collect(), worker)
     }
 
-    fn way(&self, worker: Worker, spot: Point) -> Option<Vec<Point>> {
+    fn way(&self, trial: Trial, spot: Point) -> Option<Vec<Point>> {
         let in_the_way = self.sim.solids().map(|(_, solid)| solid.bounds);
         let cover: Vec<Rect> = in_the_way.filter(|it| it.overlaps(worker_box(spot))).collect();
         let mut way = Vec::new();
-        for here in self.trial(worker, Command::Move(spot)) {
+        for here in trial {
             let touches = |bounds: &Rect| bounds.gap(worker_box(here)) <= 4;
             if here.distance(spot) <= ON_THE_SPOT || cover.iter().any(touches) {
                 return Some(way);

@@ -2,11 +2,11 @@
 
 /// Commands that each delivery earns. It is under the mean of 3.5 that is promised, to leave room
 /// for the debt at the end of a game.
-const COMMANDS_PER_TRIP: f32 = 3.4;
+const COMMANDS_PER_TRIP: f32 = 3.35;
 /// Commands that each worker may owe before their price rises.
-const FREE_DEBT: f32 = 3.0;
+const FREE_DEBT: f32 = 2.0;
 /// The frames added to the price for each further command that each worker owes.
-const PRICE_OF_DEBT: f32 = 1.0;
+const PRICE_OF_DEBT: f32 = 1.5;
 
 /// Work that may still be done, in simulated frames. The last piece of work on a frame may
 /// overdraw it, and the next frames repay that. What is not spent is not saved.
@@ -79,7 +79,7 @@ mod tests {
     fn commands_get_dearer_until_deliveries_catch_up() {
         let mut budget = CommandBudget::default();
         (0..10).for_each(|_| budget.note_command());
-        assert_eq!((budget.surcharge(2), budget.surcharge(4)), (2.0, 0.0));
+        assert_eq!((budget.surcharge(2), budget.surcharge(5)), (4.5, 0.0));
         (0..2).for_each(|_| budget.note_delivery());
         assert_eq!(budget.surcharge(2), 0.0);
     }

@@ -11,8 +11,8 @@ pub const COMMAND_TO_TICK: Frame = TICK_FRAMES + 1;
 /// Commands to one worker land at least this many frames apart, so that each has acted before the
 /// next.
 pub const COMMAND_SPACING: Frame = 4;
-/// The same after one that lands with a pick-up, which only has to turn the worker.
-pub const PICK_UP_SPACING: Frame = 2;
+/// The same after one that only has to turn a carrier, as one that lands with a pick-up does.
+pub const TURN_SPACING: Frame = 2;
 /// No leg of a trip takes this long.
 pub const MAX_LEG: Frame = 200;
 /// The mean frames for which one load holds a patch. Resets shorten it a little.

@@ -238,6 +238,14 @@ impl Policy for Planner {
         Some(scene.unit(scene.patch(self.workers.get(worker)?.patch()?).solid))
     }
 
+    fn state_of(&self, worker: UnitId) -> Option<&tempi_sim::Worker> {
+        self.workers.get(worker)?.estimate().likeliest(&self.context.timing)
+    }
+
+    fn next_delivery(&self, worker: UnitId) -> Option<f32> {
+        self.workers.get(worker)?.next_delivery(&self.scheduler, &self.context)
+    }
+
     fn statistics(&self) -> Statistics {
         Statistics { work: self.work.spent(), ..self.statistics }
     }

@@ -10,6 +10,9 @@ use super::trip::{
     ApproachTable, PlanCache, RankedRequest, RequestMemo, Situation, Steering, Traffic,
 };
 
+/// The share of a trip's walking that goes to the way home, which always starts from rest.
+const HOME_SHARE: f32 = 0.53;
+
 pub struct WorkerState {
     estimate: WorkerEstimate,
     assignment: Assignment,
@@ -34,6 +37,15 @@ impl WorkerState {
     /// The patch that it is meant to mine next.
     pub fn patch(&self) -> Option<PatchIndex> {
         self.assignment.patch().or(self.assignment.next_patch())
+    }
+
+    /// The frames until it next delivers, if it is on a planned trip.
+    pub fn next_delivery(&self, scheduler: &Scheduler, context: &Context) -> Option<f32> {
+        if self.estimate.seen().carrying {
+            return Some((self.steering.planned_delivery()? - context.now()).max(1) as f32);
+        }
+        let patch = self.assignment.patch()?;
+        Some(self.assignment.turn().pick_up + HOME_SHARE * scheduler.travel().between(patch, patch))
     }
 
     pub fn as_assignee(&mut self) -> Assignee<'_> {

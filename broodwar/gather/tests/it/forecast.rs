@@ -71,10 +71,9 @@ fn gas_and_the_present_rate_are_foreseen_through_depletion() {
             let (rate, gas) = (game.manager.income_rate(), game.sim.gas());
             let foreseen = game.manager.forecast(&[]).bank_at(game.sim.frame() + 1000).gas;
             let minerals = game.play(1000);
-            assert!(foreseen.abs_diff(game.sim.gas()) <= 12, "{foreseen}, {}", game.sim.gas());
-            // Each miner may be half a load before or behind its mean.
+            assert!(foreseen.abs_diff(game.sim.gas()) <= 8, "{foreseen}, {}", game.sim.gas());
             let error = 1000.0 * rate.minerals - f64::from(minerals);
-            assert!(error.abs() <= 4.0 * 9.0, "{technique}, {workers}: {error}");
+            assert!(error.abs() <= 24.0, "{technique}, {workers}: {error}");
             assert!(
                 left == 40 || (1000.0 * rate.gas - f64::from(game.sim.gas() - gas)).abs() <= 12.0
             );

@@ -152,7 +152,10 @@ impl Game {
         for _ in 0..frames {
             let game = self.snapshot();
             self.last_commands = self.manager.step(&game).to_vec();
-            for command in &self.last_commands {
+            for (index, command) in self.last_commands.iter().enumerate() {
+                // BWAPI's command optimiser may reorder two commands to one worker.
+                let mut earlier = self.last_commands[..index].iter();
+                assert!(earlier.all(|other| other.worker != command.worker), "two for one worker");
                 assert!(!self.manager.worker(command.worker).unwrap().worker.is_inside());
                 assert!(!self.taken.contains(&command.worker));
                 let in_sight = |id: UnitId| {

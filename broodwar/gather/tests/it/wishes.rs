@@ -226,3 +226,24 @@ fn the_turn_size_is_read_from_the_latency() {
     assert_eq!((game.manager.turn_size(), game.manager.commands_dropped()), (2, 0));
     assert!(game.manager.statistics().prediction_rate() > Some(0.9));
 }
+
+/// `Game::play` checks that on every frame. Here the planner and the manager both have cause to.
+#[test]
+fn a_worker_gets_at_most_one_command_a_frame() {
+    let mut game = Game::new(Tempi, 12);
+    game.refinery(160, 5000);
+    game.expand();
+    (game.drop_every, game.reports_drops) = (Some(7), true);
+    for round in 0..12 {
+        let worker = ids(&game)[round];
+        game.manager.set_gas_workers(GasWorkers::Exactly(round as u32 % 4));
+        match round % 4 {
+            0 => game.manager.walk(worker, Point::new(400, 700)).unwrap(),
+            1 => game.manager.close_base(unit(game.main)).unwrap(),
+            2 => game.manager.reopen_base(unit(game.main)).unwrap(),
+            _ => game.manager.pin(worker, Some(unit(game.main))).unwrap(),
+        }
+        game.play(170);
+    }
+    assert!(game.sent > 150, "{}", game.sent);
+}

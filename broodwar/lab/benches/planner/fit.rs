@@ -8,7 +8,9 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use tempi_gather::{Race, Technique, Tuning};
 
-use crate::games::{Trial, nine_patch_bases, percent, shifting, tuning_asked, workers_asked};
+use crate::games::{
+    Trial, arguments, nine_patch_bases, percent, shifting, tuning_asked, workers_asked,
+};
 
 const ROUNDS: u32 = 400;
 /// The steps by which a number moves when one game beats the other by a percent.
@@ -26,7 +28,9 @@ fn moved(mut tuning: Tuning, signs: &[f32], steps: f32) -> Tuning {
 pub fn fit() {
     let (bases, workers) = (nine_patch_bases().0, workers_asked(&[4, 9, 12, 16, 18]));
     let (mut tuning, mut dice) = (tuning_asked(), Pcg32::seed_from_u64(1));
-    for round in 1..=ROUNDS {
+    let rounds = arguments().find_map(|word| word.strip_prefix("rounds=")?.parse().ok());
+    let rounds = rounds.unwrap_or(ROUNDS);
+    for round in 1..=rounds {
         let base = bases.choose(&mut dice).unwrap();
         let setup = shifting(|setup| setup.race = *Race::ALL.choose(&mut dice).unwrap());
         let trial = Trial::new(Technique::Tempi, setup, *workers.choose(&mut dice).unwrap());
@@ -40,7 +44,7 @@ pub fn fit() {
         };
         let (with, against) = rayon::join(|| minerals(1.0), || minerals(-1.0));
         tuning = moved(tuning, &signs, LEARNING_RATE * percent(with, against) as f32);
-        if round % 50 == 0 {
+        if round % 50 == 0 || round == rounds {
             let values = Tuning::PARAMETERS.iter().map(|parameter| {
                 format!("{}={:.2}", parameter.name, (parameter.value)(&mut tuning))
             });

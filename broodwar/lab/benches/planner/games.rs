@@ -1,7 +1,7 @@
 //! The bases that are measured, and games on them.
 
 use rayon::prelude::*;
-use tempi_gather::{Gatherer, Statistics, Technique, Tuning};
+use tempi_gather::{Gatherer, Race, Statistics, Technique, Tuning};
 use tempi_lab::{Game, Setup, SetupError};
 use tempi_sim::Base;
 
@@ -16,11 +16,17 @@ pub fn workers_asked(usual: &[u32]) -> Vec<u32> {
     if asked.is_empty() { usual.to_vec() } else { asked }
 }
 
+/// The races named on the command line, or else all.
+pub fn races_asked() -> Vec<Race> {
+    let asked: Vec<Race> = arguments().filter_map(|word| word.parse().ok()).collect();
+    if asked.is_empty() { Race::ALL.to_vec() } else { asked }
+}
+
 /// The default tuning, changed by any `name=value` on the command line.
 pub fn tuning_asked() -> Tuning {
     let mut tuning = Tuning::default();
     for word in arguments() {
-        if let Some((name, value)) = word.split_once('=') {
+        if let Some((name, value)) = word.split_once('=').filter(|(name, _)| *name != "rounds") {
             let parameter = Tuning::PARAMETERS.iter().find(|parameter| parameter.name == name);
             let parameter = parameter.unwrap_or_else(|| panic!("no parameter is called {name}"));
             *(parameter.value)(&mut tuning) = value.parse().expect("a parameter is a number");
@@ -84,13 +90,18 @@ impl Trial {
         Self { technique, tuning: tuning_asked(), setup, workers }
     }
 
-    pub fn play(&self, base: &Base, seed: u32) -> Result<Score, SetupError> {
-        let mut game = Game::new(base, &self.setup, self.workers, seed)?;
+    pub fn start(&self, base: &Base, seed: u32) -> Result<(Game, Gatherer), SetupError> {
+        let game = Game::new(base, &self.setup, self.workers, seed)?;
         let mut gatherer = match self.technique {
             Technique::Tempi => Gatherer::tuned(game.map(), self.tuning),
             technique => Gatherer::new(technique, game.map()),
         };
         gatherer.set_budget(self.setup.budget);
+        Ok((game, gatherer))
+    }
+
+    pub fn play(&self, base: &Base, seed: u32) -> Result<Score, SetupError> {
+        let (mut game, mut gatherer) = self.start(base, seed)?;
         while game.frame() < self.setup.frames {
             game.advance(gatherer.step(game.observation()));
         }

@@ -1,16 +1,18 @@
-//! Every figure of the planner. Name sections to run only those, and numbers of workers to change
+//! Every figure of the planner. Name sections to run only those, and races or numbers of workers to change
 //! theirs:
 //!
 //!     cargo bench -p tempi-lab --bench planner -- cost gains 9 18
 //!
 //! To try a change, give `name=value` for any number in the planner's `tuning.rs`, and the word
 //! `tuning`, which plays on the bases that are set aside for that. The section `fit` fits all those
-//! numbers again, and runs only when it is named. All but `cost` and `grow` read the base layouts in
+//! numbers again, in 400 rounds or `rounds=N`, and runs only when it is named. All but `cost` and `grow` read the base layouts in
 //! `../shared`.
 
+mod account;
 mod cost;
 mod fit;
 mod games;
+mod limit;
 
 use rayon::prelude::*;
 use tempi_gather::Technique::{self, Lock, Tempi};
@@ -19,7 +21,8 @@ use tempi_lab::{Setup, bundled_base};
 use tempi_sim::Base;
 
 use self::games::{
-    Score, Trial, all_bases, arguments, bases_asked, mean, percent, shifting, workers_asked,
+    Score, Trial, all_bases, arguments, bases_asked, mean, percent, races_asked, shifting,
+    workers_asked,
 };
 
 type Change = (&'static str, fn(&mut Setup));
@@ -27,10 +30,12 @@ type Change = (&'static str, fn(&mut Setup));
 const MANY: [u32; 7] = [9, 12, 16, 18, 21, 24, 27];
 
 fn main() {
-    let sections: [(&str, fn()); 10] = [
+    let sections: [(&str, fn()); 12] = [
         ("cost", cost::cost),
         ("grow", grow),
         ("gains", gains),
+        ("account", account::account),
+        ("limit", limit::limit),
         ("turns", turns),
         ("gas", gas),
         ("rivals", rivals),
@@ -78,11 +83,9 @@ fn grow() {
     }
 }
 
-/// For the races that are named, or else for all.
 fn gains() {
-    let (bases, races) =
-        (bases_asked(), Vec::from_iter(arguments().filter_map(|word| word.parse().ok())));
-    for race in if races.is_empty() { Race::ALL.to_vec() } else { races } {
+    let bases = bases_asked();
+    for race in races_asked() {
         for workers in workers_asked(&[4, 9, 12, 16, 18, 21]) {
             row(race.name(), &bases, shifting(|setup| setup.race = race), workers);
         }

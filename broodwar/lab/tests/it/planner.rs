@@ -132,10 +132,11 @@ fn commands_are_capped_and_spaced() {
         let commands = gatherer.step(game.observation());
         assert!(commands.len() <= 2);
         for command in commands {
-            // Only a command that was timed to land with a pick-up is followed sooner.
+            // Only a command that turns a carrier, at its pick-up or in a swerve, is followed sooner.
             let worker =
                 game.observation().workers.iter().find(|it| it.id == command.worker).unwrap();
-            let spacing = if worker.order == Order::MINING_MINERALS { 2 } else { 4 };
+            let swerves = worker.has_cargo() && command.action != Action::ReturnCargo;
+            let spacing = if worker.order == Order::MINING_MINERALS || swerves { 2 } else { 4 };
             let allowed = next_allowed.insert(command.worker, game.frame() + spacing);
             assert!(allowed <= Some(game.frame()), "frame {}", game.frame());
             // BWAPI would refuse it.

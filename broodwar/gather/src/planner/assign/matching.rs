@@ -191,7 +191,7 @@ mod tests {
         };
         let like = *crate::planner::fixture::context().scene.patch(0);
         let patch = |_| PatchTerms {
-            availability: Availability::new(&Patch { loads, ..like }),
+            availability: Availability::new(&Patch { loads, ..like }, &Default::default()),
             early_cost: 0.0,
         };
         let workers = (0..).zip(ready).map(worker).collect();

@@ -54,7 +54,7 @@ impl Occupancy {
     ) {
         self.patches.clear();
         self.patches.extend(context.scene.patches().iter().map(|patch| PatchForecast {
-            availability: Availability::new(patch),
+            availability: Availability::new(patch, &context.tuning),
             miner: None,
             release: Release { mean: 0.0, certainty: 1.0, by_frame: [1.0; HORIZON] },
             next_miner: None,

@@ -6,9 +6,8 @@ use crate::UnitId;
 use crate::planner::estimate::MiningTimes;
 use crate::planner::frames::{Frame, MEAN_MINING};
 use crate::planner::model::Patch;
+use crate::planner::tuning::Tuning;
 
-/// How far off, in frames, a forecast of a worker or a patch may well be.
-const FORECAST_ERROR: f32 = 10.0;
 /// A worker that is due this many frames early is taken to start exactly when the patch is free.
 const SURE_LEAD: f32 = 3.0;
 
@@ -16,6 +15,7 @@ const SURE_LEAD: f32 = 3.0;
 #[derive(Clone, Copy)]
 pub struct Availability {
     is_refinery: bool,
+    forecast_error: f32,
     /// When it is free, and how certain that is, from 0 to 1.
     time: f32,
     certainty: f32,
@@ -25,9 +25,17 @@ pub struct Availability {
 
 impl Availability {
     /// A patch that is free now.
-    pub fn new(patch: &Patch) -> Self {
+    pub fn new(patch: &Patch, tuning: &Tuning) -> Self {
         let Patch { is_refinery, loads, .. } = *patch;
-        Self { is_refinery, time: 0.0, certainty: 1.0, loads_left: loads.into(), last_worker: None }
+        let forecast_error = tuning.forecast_error;
+        Self {
+            is_refinery,
+            forecast_error,
+            time: 0.0,
+            certainty: 1.0,
+            loads_left: loads.into(),
+            last_worker: None,
+        }
     }
 
     pub fn time(&self) -> f32 {
@@ -46,12 +54,12 @@ impl Availability {
     /// Gives a turn to a worker that can start at `ready`. Returns its start and what it leaves.
     pub fn serve(self, worker: UnitId, ready: f32, times: &MiningTimes) -> (f32, Self) {
         if self.is_refinery {
-            let start = self.time + idle_frames(ready - self.time);
+            let start = self.time + idle_frames(ready - self.time, self.forecast_error);
             return (start, Self { time: start + f32::from(GAS_TIMER), ..self });
         }
         // Newer workers act first on a frame, so they see a patch that an older one frees a frame late.
         let free = self.time + f32::from(self.last_worker.is_some_and(|last| worker > last));
-        let start = free + idle_frames(ready - free);
+        let start = free + idle_frames(ready - free, self.forecast_error);
         let certainty = self.certainty * ((free - ready) / SURE_LEAD).clamp(0.0, 1.0);
         let (frames, its_certainty) = times.starting((start + 0.5) as Frame);
         let after = Self {
@@ -66,11 +74,7 @@ impl Availability {
 }
 
 /// The frames that a patch stands idle if its next worker is due `late` frames after it is free.
-/// Both times are uncertain, so the corner at 0 is rounded.
-pub fn idle_frames(late: f32) -> f32 {
-    if late >= FORECAST_ERROR {
-        late
-    } else {
-        (late + FORECAST_ERROR).max(0.0).powi(2) / (4.0 * FORECAST_ERROR)
-    }
+/// Both times may be off by `error`, so the corner at 0 is rounded.
+pub fn idle_frames(late: f32, error: f32) -> f32 {
+    if late >= error { late } else { (late + error).max(0.0).powi(2) / (4.0 * error) }
 }

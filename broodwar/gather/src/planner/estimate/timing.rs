@@ -71,6 +71,10 @@ impl Timing {
         self.latency.is_confirmed()
     }
 
+    pub fn is_reset_phase_known(&self) -> bool {
+        self.resets.is_phase_known()
+    }
+
     /// Whether a reset may come after this frame and no later than `until`.
     pub fn may_reset_by(&self, until: Frame) -> bool {
         self.resets.may_come_by(until)

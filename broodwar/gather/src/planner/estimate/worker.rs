@@ -175,6 +175,14 @@ impl WorkerEstimate {
             let command = self.in_flight.take_landed(Some(now)).map(|sent| sent.command.0);
             self.presumes_landing = true;
             (command, false)
+        } else if worker.order == crate::Order::MOVE
+            && self
+                .in_flight
+                .iter()
+                .any(|sent| sent.due == now && matches!(sent.command.0, Command::Move(_)))
+        {
+            // Nothing shows when one walk replaces another. If it did not, the next steps will tell.
+            (self.in_flight.take_landed(Some(now)).map(|sent| sent.command.0), false)
         } else {
             (None, self.in_flight.iter().any(|sent| sent.due == now))
         }

@@ -11,6 +11,11 @@ use crate::planner::frames::{Frame, MAX_LEG, PIXELS_A_FRAME};
 /// The work of one node of a path search, in simulated frames.
 pub const NODE_WORK: u64 = 4;
 
+/// The frames after a delivery that show how much speed a worker keeps.
+const FIRST_STEPS: Frame = 10;
+/// What turning round and speeding up cost a worker that delivers at rest.
+const LOSS_FROM_REST: f32 = 13.0;
+
 /// Where a leg ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -136,6 +141,25 @@ impl<'a> Rollout<'a> {
     pub fn least_frames(&self, worker: &Worker) -> Frame {
         let shortfall = TOP_SPEED - worker.speed();
         self.gap(worker) / PIXELS_A_FRAME + shortfall * shortfall / (2 * ACCELERATION * TOP_SPEED)
+    }
+
+    /// The frames by which a worker that has just delivered is ahead of one that sets off from rest,
+    /// judged from its first steps. One that runs into the depot counts as level, since a command
+    /// can often set it right.
+    pub fn head_start(&self, delivered: &Worker, work: &mut u64) -> f32 {
+        let mut worker = delivered.clone();
+        if !self.is_bound_for_goal(&worker) {
+            worker.obey(self.field, self.command());
+        }
+        for frame in 1..=FIRST_STEPS {
+            worker.walk(self.field, frame as u32);
+            worker.think(self.field, &AllFree);
+        }
+        *work += FIRST_STEPS as u64;
+        let covered = (self.gap(delivered) - self.gap(&worker)) as f32 / PIXELS_A_FRAME as f32;
+        let shortfall = (TOP_SPEED - worker.speed()) as f32;
+        let still_to_lose = shortfall * shortfall / (2 * ACCELERATION * TOP_SPEED) as f32;
+        (LOSS_FROM_REST - (FIRST_STEPS as f32 - covered + still_to_lose)).max(0.0)
     }
 
     /// Whether a tick could now make the worker do something that depends on the others, or has

@@ -59,7 +59,7 @@ impl ActiveLeg {
         situation.context.now() >= self.review.0 || self.expansions(situation) != self.review.1
     }
 
-    /// Whether some plan has a move command that would have to be sent on this frame.
+    /// Whether some plan with a move command still to come needs a command on this frame.
     pub fn has_move_due(&self, situation: &Situation) -> bool {
         let timing = &situation.context.timing;
         let (progress, due) = (
@@ -68,8 +68,9 @@ impl ActiveLeg {
         );
         let plans =
             situation.cache.leg(self.from, self.goal).into_iter().flat_map(|leg| leg.plans());
-        let mut next = plans.filter_map(|plan| progress.rest_of(&plan.script)?.first());
-        next.any(|next| next.at() == due && next.is_move())
+        let mut rests =
+            plans.filter(|plan| plan.needs.room).filter_map(|plan| progress.rest_of(&plan.script));
+        !self.sent.has_move() && rests.any(|rest| rest.first().is_some_and(|next| next.at() == due))
     }
 
     pub fn progress(&self, estimate: &WorkerEstimate, timing: &Timing) -> Progress {

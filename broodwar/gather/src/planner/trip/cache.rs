@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use tempi_sim::{Field, Fine, Order, SolidId, SolidKind, Worker};
+use tempi_sim::{Field, Fine, Order, Point, SolidId, SolidKind, Worker};
 
 use super::leg::{Leg, StateId};
 use crate::planner::frames::Frame;
@@ -18,12 +18,18 @@ const MAX_LEG_BYTES: usize = 1_900_000;
 const MAX_STATES: usize = 5500;
 /// Room for the states that one frame may add beyond the limit.
 const SPARE_STATES: usize = 500;
+/// After this many expansions, a leg's plans are worth trying on legs like it.
+const EXEMPLARY: u32 = 8;
+/// Legs are alike if they begin at most this many pixels apart.
+const SIMILAR: i32 = 24;
 
 struct State {
     worker: Worker,
     /// The first frame of its legs on which a command can land. It is 0 unless the game has turns
     /// of several frames.
     first_landing: Frame,
+    /// After a delivery, the frames by which its speed puts it ahead of a worker at rest, once known.
+    head_start: Option<f32>,
     legs: Vec<Leg>,
     /// The [`PlanCache::clock`] when a worker last had a use for it.
     last_use: u32,
@@ -50,6 +56,8 @@ pub struct PlanCache {
     vacant: Vec<StateId>,
     /// By key and first landing. Its random order never shows.
     index: HashMap<(Key, u8), StateId>,
+    /// The legs that have had a fair share of search, each with the pixel on which it begins.
+    searched: Vec<(Goal, Point, StateId)>,
     leg_bytes: usize,
     /// Counts frames.
     clock: u32,
@@ -68,6 +76,36 @@ impl PlanCache {
         self.states[from.index()].legs.iter().find(|leg| leg.goal() == goal)
     }
 
+    pub fn head_start(&self, delivery: StateId) -> Option<f32> {
+        self.states[delivery.index()].head_start
+    }
+
+    pub fn set_head_start(&mut self, delivery: StateId, frames: f32) {
+        self.states[delivery.index()].head_start = Some(frames);
+    }
+
+    /// Up to `count` well-searched legs to `goal` that begin much as `worker` does, the likest first.
+    pub fn similar_legs(
+        &self,
+        worker: &Worker,
+        goal: Goal,
+        count: usize,
+    ) -> impl Iterator<Item = &Leg> {
+        let here = worker.position();
+        let near = self
+            .searched
+            .iter()
+            .filter(|entry| entry.0 == goal && entry.1.distance(here) <= SIMILAR);
+        let unlikeness = |&(_, there, state): &(Goal, Point, StateId)| {
+            let other = self.worker(state);
+            let turn = i32::from(other.course().0.wrapping_sub(worker.course().0) as i8).abs();
+            (here.distance(there) + turn / 4 + (other.speed() - worker.speed()).abs() / 64, state)
+        };
+        let mut ranked: Vec<_> = near.map(unlikeness).collect();
+        ranked.sort_by_key(|&(unlikeness, _)| unlikeness);
+        ranked.into_iter().filter_map(move |(_, state)| self.leg(state, goal)).take(count)
+    }
+
     /// Takes a leg out, so that the search can add to it and to the states at once.
     pub fn take_leg(&mut self, from: StateId, goal: Goal) -> Option<Leg> {
         let legs = &mut self.states[from.index()].legs;
@@ -78,6 +116,10 @@ impl PlanCache {
 
     pub fn put_leg(&mut self, from: StateId, leg: Leg) {
         self.leg_bytes += leg.bytes();
+        let entry = (leg.goal(), self.worker(from).position(), from);
+        if leg.expansions() == EXEMPLARY && !self.searched.contains(&entry) {
+            self.searched.push(entry);
+        }
         let legs = &mut self.states[from.index()].legs;
         legs.reserve_exact(1);
         legs.push(leg);
@@ -92,7 +134,8 @@ impl PlanCache {
 
     /// A state in the middle of a leg, which no other worker will come to.
     pub fn midway(&mut self, worker: Worker, first_landing: Frame) -> StateId {
-        let state = State { worker, first_landing, legs: Vec::new(), last_use: 0 };
+        let state =
+            State { worker, first_landing, head_start: None, legs: Vec::new(), last_use: 0 };
         if let Some(id) = self.vacant.pop() {
             self.states[id.index()] = state;
             return id;
@@ -210,6 +253,7 @@ impl PlanCache {
         let is_in_use = |state: &State| !state.legs.is_empty() || state.last_use == self.clock;
         let mut is_kept: Vec<bool> = self.states.iter().map(is_in_use).collect();
         self.successors().for_each(|(_, to)| is_kept[to.index()] = true);
+        self.searched.retain(|entry| !self.states[entry.2.index()].legs.is_empty());
         self.index.retain(|_, id| is_kept[id.index()]);
         self.vacant =
             (0..self.states.len()).filter(|&place| !is_kept[place]).map(StateId::new).collect();

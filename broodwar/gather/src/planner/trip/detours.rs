@@ -19,7 +19,10 @@ const AIMS: usize = 9;
 const MOVE_ANGLE: i32 = 10;
 /// Their lengths in pixels, and how many go to each side. The game walks a short one in a straight
 /// line. A long one leads past the depot, so the worker does not brake at all.
-const MOVE_FANS: [(i32, i32); 2] = [(64, 6), (230, 3)];
+const MOVE_FANS: [(i32, i32); 2] = [(SHORT_MOVE, 6), (230, 3)];
+const SHORT_MOVE: i32 = 64;
+/// The angles of the move commands that make a worker swerve.
+const SWERVE_ANGLES: [i32; 2] = [-48, 48];
 
 /// Right-clicks on other patches on the way to `goal`.
 pub fn out(
@@ -70,12 +73,11 @@ pub fn home(
             here.y.clamp(depot.top, depot.bottom),
         );
         let aim = |(length, step): (i32, i32)| {
-            let direction =
-                Direction(here.bearing_to(nearest).0.wrapping_add((step * MOVE_ANGLE) as u8));
-            let to = (Fine::from(here) + direction.step(length * 256)).pixel();
             let rank = tuning.move_rank + tuning.rank_of_angle * step.abs() as f32;
-            // The game moves a target that is on unwalkable ground, in a way that is not modelled.
-            scene.has_room(to).then_some((rank, Command::Move(to)))
+            Some((
+                rank,
+                move_towards(here, here.bearing_to(nearest), step * MOVE_ANGLE, length, context)?,
+            ))
         };
         let fan = |(length, steps): (i32, i32)| (-steps..=steps).map(move |step| (length, step));
         aims.extend(MOVE_FANS.into_iter().flat_map(fan).filter_map(aim));
@@ -88,6 +90,47 @@ pub fn home(
     };
     let possible = frames.into_iter().filter(|&frame| landings.allows(frame, &Script::default()));
     possible.enumerate().flat_map(on).collect()
+}
+
+/// Commands that turn a carrier to either side just before the depot, so that it meets the depot at
+/// a slant and keeps its speed. A right-click also says where it sets off for after its delivery, so
+/// those are on the patches nearest to `origin`.
+pub fn swerves(
+    worker: &Worker,
+    origin: Point,
+    tries_moves: bool,
+    context: &Context,
+) -> Vec<Command> {
+    let (scene, here) = (&context.scene, worker.position());
+    let is_to_the_right =
+        |patch: &Patch| here.bearing_to(patch.position).0.wrapping_sub(worker.course().0) < 128;
+    let click = |right: bool| {
+        let patches = scene.live_patches().map(|patch| scene.patch(patch));
+        let nearest = patches
+            .filter(|patch| is_to_the_right(patch) == right)
+            .min_by_key(|patch| patch.position.distance(origin))?;
+        Some(Command::RightClick(nearest.solid))
+    };
+    let moves = SWERVE_ANGLES.into_iter().filter(|_| tries_moves && context.ingredients.moves);
+    let moves =
+        moves.filter_map(|angle| move_towards(here, worker.course(), angle, SHORT_MOVE, context));
+    let clicks =
+        [false, true].into_iter().filter(|_| worker.is_ghost() && context.ingredients.detours);
+    clicks.filter_map(click).chain(moves).collect()
+}
+
+/// A move of `length` pixels, `angle` off `direction`. The game shifts a target that is on unwalkable
+/// ground in a way that is not modelled, so there is none for that.
+fn move_towards(
+    from: Point,
+    direction: Direction,
+    angle: i32,
+    length: i32,
+    context: &Context,
+) -> Option<Command> {
+    let direction = Direction(direction.0.wrapping_add(angle as u8));
+    let to = (Fine::from(from) + direction.step(length * 256)).pixel();
+    context.scene.has_room(to).then_some(Command::Move(to))
 }
 
 /// Right-clicks on the patches nearest to `spot`, each with the number that are nearer.

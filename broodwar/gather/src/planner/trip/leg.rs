@@ -59,6 +59,22 @@ pub struct Plan {
     /// For a leg out, a guess at the frames by which it lengthens the next leg home by ending further
     /// off. For a leg home, what its needs are taken to cost.
     pub penalty: f32,
+    /// For a leg home, a guess at the frames of the way back from where and how it ends.
+    pub onward: f32,
+}
+
+/// A script that has yet to be extended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Prefix {
+    pub script: Script,
+    /// It is to get a swerve and a return, rather than one command.
+    pub swerves: bool,
+}
+
+impl From<Script> for Prefix {
+    fn from(script: Script) -> Self {
+        Self { script, swerves: false }
+    }
 }
 
 impl Plan {
@@ -94,7 +110,7 @@ pub struct Leg {
     /// For a leg home: the cost of the best whole trip, and the frame on which that was worked out.
     round_trip: Cell<Option<(f32, Frame)>>,
     /// The scripts that have yet to be extended, each with its rank. The lowest goes first.
-    prefixes: Vec<(f32, Script)>,
+    prefixes: Vec<(f32, Prefix)>,
     /// Digests of where and when the prefixes so far end. Two that end alike walk alike.
     endings: Vec<i32>,
 }
@@ -173,8 +189,12 @@ impl Leg {
         self.plans.push(plan);
     }
 
-    pub fn add_prefix(&mut self, rank: f32, script: Script) {
-        self.prefixes.push((rank, script));
+    pub fn add_prefix(&mut self, rank: f32, prefix: impl Into<Prefix>) {
+        let prefix = prefix.into();
+        match self.prefixes.iter_mut().find(|known| known.1 == prefix) {
+            Some((known, _)) => *known = known.min(rank),
+            None => self.prefixes.push((rank, prefix)),
+        }
     }
 
     /// Notes how a script ends, and says whether no other has ended so.
@@ -186,13 +206,14 @@ impl Leg {
 
     /// Whether an expansion could still find something for a worker.
     pub fn is_open(&self, progress: &Progress) -> bool {
-        self.is_stale || self.prefixes.iter().any(|(_, script)| progress.rest_of(script).is_some())
+        self.is_stale
+            || self.prefixes.iter().any(|(_, prefix)| progress.rest_of(&prefix.script).is_some())
     }
 
     /// Takes out the best prefix that a worker could still follow.
-    pub fn take_prefix(&mut self, progress: &Progress) -> Option<Script> {
+    pub fn take_prefix(&mut self, progress: &Progress) -> Option<Prefix> {
         let open = (self.prefixes.iter().enumerate())
-            .filter(|(_, (_, script))| progress.rest_of(script).is_some());
+            .filter(|(_, (_, prefix))| progress.rest_of(&prefix.script).is_some());
         let (place, _) = open.min_by(|(_, a), (_, b)| a.0.total_cmp(&b.0))?;
         Some(self.prefixes.swap_remove(place).1)
     }
@@ -200,10 +221,10 @@ impl Leg {
     /// Keeps the quickest plans, and any that needs fewer commands or a later first one than those.
     pub fn finish_expansion(&mut self, command_cost: f32) {
         let commands = |plan: &Plan| plan.script.commands().len();
-        // A carrier that waits at the depot loses its speed. At a patch, a wait is a margin against resets.
+        // At a patch, a wait is a margin against resets.
         let wait = |plan: &Plan| {
             if self.goal == Goal::Depot {
-                (plan.done - plan.arrival).min(3)
+                (3.0 * plan.onward) as Frame
             } else {
                 plan.arrival - plan.done
             }
@@ -267,6 +288,7 @@ mod tests {
                 to,
                 needs,
                 penalty: 0.0,
+                onward: 0.0,
             });
         }
         leg.finish_expansion(0.0);

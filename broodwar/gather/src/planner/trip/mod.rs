@@ -11,13 +11,15 @@
 //!
 //! [`search`] finds plans and keeps them in the [`cache`], and [`priority`] says which leg to
 //! search next. [`price`] chooses among the plans of a leg, and [`steering`] sends their commands.
-//! It also [`hold`]s a worker whose patch is still taken, and times the [`approach`] of one that
-//! the model has lost. A plan with a move command is used only if the [`traffic`] leaves room.
+//! It also [`hold`]s a worker whose patch is still taken, keeps a [`gas_queue`] clear of the resets,
+//! and times the [`approach`] of a worker that the model has lost. A plan with a move command is used
+//! only if the [`traffic`] leaves room.
 
 mod active;
 mod approach;
 mod cache;
 mod detours;
+mod gas_queue;
 mod hold;
 mod landings;
 mod leg;

@@ -48,15 +48,26 @@ pub fn choose(
     let early_price = leg.pick_up.map_or(0.0, |pick_up| {
         context.tuning.lost_load_cost * pick_up.later + MISTIMED_COMMAND * pick_up.sooner
     });
-    // The room for a move was checked only as far as the return of the plan that began it.
+    // The room for a move was checked only as far as the next command of the plan that began it.
+    let has_moved = leg.sent.has_move();
     let is_moving = leg.sent.commands().last().is_some_and(|last| last.is_move());
     let next_at =
         |plan: &Plan| plan.script.commands().get(leg.sent.commands().len()).map(|next| next.at());
     let is_unchecked = |plan: &Plan| {
-        is_moving && leg.plan.is_some_and(|checked| next_at(plan) > next_at(&checked))
+        let moves_again =
+            plan.script.commands().iter().skip(leg.sent.commands().len()).any(|it| it.is_move());
+        has_moved
+            && leg.plan.is_some_and(|checked| {
+                plan.script != checked.script
+                    && (moves_again || (is_moving && next_at(plan) > next_at(&checked)))
+            })
     };
     let mining = reset.mining_times(context.now());
-    let priced = situation.cache.leg(leg.from, leg.goal)?.plans().iter().filter_map(|plan| {
+    let known = situation.cache.leg(leg.from, leg.goal)?;
+    // A stale leg may have to wait for the search to play its plans again.
+    let is_live =
+        |plan: &&Plan| !known.is_stale() || plan.script.has_live_aims(context.scene.field());
+    let priced = known.plans().iter().filter(is_live).filter_map(|plan| {
         let rest = progress.rest_of(&plan.script).filter(|_| !is_unchecked(plan))?;
         let done = (leg.start - context.now()) as f32 + plan.expected_done(leg.start, &reset);
         let cost = match leg.goal {
@@ -64,14 +75,13 @@ pub fn choose(
             Goal::Patch(patch) => price_out(plan, patch, leg.start, done, &mining, situation),
         };
         let is_unsent = leg.sent.commands().is_empty();
-        let risks = f32::from(is_unsent && plan.needs.room) * move_price
+        let risks = f32::from(!has_moved && plan.needs.room) * move_price
             + f32::from(is_unsent && plan.needs.sure_pick_up) * early_price;
         Some((cost + risks + command_price * rest.len() as f32, plan))
     });
     let mut priced: Vec<_> = priced.collect();
     priced.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let (traffic, mut checks) =
-        (traffic.filter(|_| leg.sent.commands().is_empty()), 0..MAX_TRAFFIC_CHECKS);
+    let (traffic, mut checks) = (traffic.filter(|_| !has_moved), 0..MAX_TRAFFIC_CHECKS);
     let is_possible = |(_, plan): &(f32, &Plan)| {
         !plan.needs.room
             || traffic.is_none_or(|traffic| {
@@ -102,7 +112,7 @@ fn price_home(plan: &Plan, delivery: f32, mining: &MiningTimes, situation: &Situ
     let Situation { context: Context { tuning, .. }, assignment, .. } = situation;
     let Some(patch) = assignment.next_patch() else { return delivery };
     let ready = delivery + situation.cost_out(plan.to, patch, tuning.unsearched_cost);
-    idle_frames(ready - assignment.next_free())
+    idle_frames(ready - assignment.next_free(), tuning.forecast_error)
         + reset_effect(ready.max(assignment.next_free()), mining, situation)
         + tuning.home_haste * ready
 }

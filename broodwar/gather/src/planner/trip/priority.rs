@@ -14,7 +14,7 @@ use crate::planner::model::{Goal, PatchIndex};
 /// A worker is worth hurrying until it is this many frames early for its patch.
 const SAFE_MARGIN: f32 = 4.0;
 /// However crowded a base is, the legs of its far patches deserve a little search.
-const MAX_SATURATION: f32 = 0.25;
+const MAX_SATURATION: f32 = 0.225;
 /// A worker's request is ranked anew after at most this many frames.
 const MEMO_LIFE: Frame = 12;
 /// This many frames into a leg out, most choices have passed.
@@ -196,7 +196,8 @@ impl Ranking<'_> {
         let Situation { context, scheduler, assignment, .. } = self.situation;
         let tries_moves =
             assignment.refinery().is_some() || scheduler.crowding() <= context.tuning.move_crowding;
-        Request { from, goal, progress, tries_moves }
+        let next_patch = assignment.next_patch();
+        Request { from, goal, progress, tries_moves, next_patch }
     }
 
     /// A request for a leg that has not begun.

@@ -1,8 +1,8 @@
 //! The commands of one leg of a trip.
 
-use tempi_sim::{Command, Point, SolidId};
+use tempi_sim::{Command, Field, Point, SolidId};
 
-use crate::planner::frames::{COMMAND_SPACING, Frame, PICK_UP_SPACING};
+use crate::planner::frames::{COMMAND_SPACING, Frame, TURN_SPACING};
 use crate::planner::model::Goal;
 
 const MAX_COMMANDS: usize = 3;
@@ -66,11 +66,33 @@ impl Script {
         usize::from(self.len) == MAX_COMMANDS
     }
 
+    /// How many more commands it can take.
+    pub fn room(&self) -> usize {
+        MAX_COMMANDS - usize::from(self.len)
+    }
+
+    /// Whether every patch that it clicks on is still there.
+    pub fn has_live_aims(&self, field: &Field) -> bool {
+        self.commands().iter().all(|timed| match timed.command() {
+            Command::RightClick(aim) => field.solid(aim).is_some(),
+            _ => true,
+        })
+    }
+
+    pub fn has_move(&self) -> bool {
+        self.commands().iter().any(|command| command.is_move())
+    }
+
     /// This script with one more command. It must not be full.
     pub fn then(mut self, command: TimedCommand) -> Self {
         self.commands[usize::from(self.len)] = command;
         self.len += 1;
         self
+    }
+
+    pub fn without_last(self) -> Self {
+        let kept = &self.commands[..usize::from(self.len.saturating_sub(1))];
+        kept.iter().copied().fold(Self::default(), Self::then)
     }
 
     pub fn landing_on(&self, frame: Frame) -> Option<Command> {
@@ -79,9 +101,10 @@ impl Script {
 
     /// The least frames from its last command to another, on a leg to `goal`.
     pub fn spacing(&self, goal: Goal) -> Frame {
-        let is_at_pick_up =
-            goal == Goal::Depot && self.end().is_some_and(|end| end < PICK_UP_SPACING);
-        if is_at_pick_up { PICK_UP_SPACING } else { COMMAND_SPACING }
+        let is_turn = |last: &TimedCommand| last.command() != Command::Return;
+        let only_turns = goal == Goal::Depot
+            && self.commands().last().is_some_and(|last| last.at() < TURN_SPACING || is_turn(last));
+        if only_turns { TURN_SPACING } else { COMMAND_SPACING }
     }
 
     /// The frame of the last command.

@@ -1,7 +1,5 @@
 //! All that a decision about one worker's trip reads.
 
-use tempi_sim::TOP_SPEED;
-
 use super::cache::PlanCache;
 use super::leg::StateId;
 use crate::planner::assign::{Assignment, Scheduler, distance};
@@ -28,7 +26,9 @@ impl Situation<'_> {
     pub(super) fn cost_out(&self, from: StateId, patch: PatchIndex, unsearched: f32) -> f32 {
         let guess = || {
             let worker = self.cache.worker(from);
-            let bonus = self.context.tuning.speed_bonus * worker.speed() as f32 / TOP_SPEED as f32;
+            let (tuning, head_start) = (&self.context.tuning, self.cache.head_start(from));
+            let bonus =
+                tuning.usual_head_start + tuning.head_start_weight * head_start.unwrap_or(0.0);
             distance::straight_to(self.context, worker.position(), patch) - bonus + unsearched
         };
         match self.cache.leg(from, Goal::Patch(patch)) {

@@ -10,7 +10,7 @@ use super::lookahead::{SAFE_RISK, is_about_to_deliver, leg_from_midway, predict_
 use super::script::{Progress, TimedCommand};
 use super::situation::Situation;
 use super::traffic::Traffic;
-use super::{hold, price};
+use super::{gas_queue, hold, price};
 use crate::planner::assign::Assignment;
 use crate::planner::context::Context;
 use crate::planner::estimate::{PickUp, WorkerEstimate};
@@ -54,6 +54,16 @@ impl Steering {
     pub fn planned_start(&self) -> Option<Frame> {
         let leg = self.leg.filter(|leg| leg.goal != Goal::Depot)?;
         Some(leg.start + leg.plan?.done)
+    }
+
+    /// The frame on which a carrier delivers by its plan.
+    pub fn planned_delivery(&self) -> Option<Frame> {
+        let leg = self.leg?;
+        match (leg.goal, leg.delivery) {
+            (Goal::Depot, Some((_, frame))) => Some(frame),
+            (Goal::Depot, None) => Some(leg.start + leg.plan?.done),
+            (Goal::Patch(_), _) => Some(leg.start),
+        }
     }
 
     /// Gives up the plans of its leg. A carrier that was counted on to deliver is a carrier again.
@@ -290,7 +300,7 @@ impl Steering {
         let solid = scene.patch(patch).solid;
         let click = Command::RightClick(solid);
         if seen.is_at_patch() && seen.target == Some(solid) {
-            return None;
+            return gas_queue::should_step_out(situation).then_some(click);
         }
         let is_bound_there = match estimate.last_pending(timing) {
             Some(command) => command == click,

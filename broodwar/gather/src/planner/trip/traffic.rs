@@ -10,7 +10,7 @@ use super::script::Script;
 use super::situation::Situation;
 use crate::UnitId;
 use crate::planner::context::Context;
-use crate::planner::frames::Frame;
+use crate::planner::frames::{Frame, PIXELS_A_FRAME};
 use crate::planner::model::{AllFree, Crowd};
 
 /// Workers are foreseen for this many frames after a command sent now would land.
@@ -75,6 +75,9 @@ impl Traffic {
             }
             alone.walk(field, frame as u32 + 1);
             among.walk_near(field, frame as u32 + 1, &others);
+            if !among.is_ghost() && self.may_meet_stranger(&among, ahead) {
+                return false;
+            }
             let margin = (context.tuning.move_margin * ahead as f32) as i32;
             if among.fine_position() != alone.fine_position() || is_crowded(&among, &others, margin)
             {
@@ -84,6 +87,15 @@ impl Traffic {
             among.think(field, &AllFree);
         }
         true
+    }
+
+    /// Whether a walker that could not be foreseen, such as a builder, could reach `worker` within
+    /// `frames`.
+    fn may_meet_stranger(&self, worker: &Worker, frames: Frame) -> bool {
+        self.tracks.iter().any(|track| {
+            matches!(track.steps[..], [other] if !other.is_standing
+                && worker_box(other.position).gap(worker_box(worker.position())) <= PIXELS_A_FRAME * frames)
+        })
     }
 }
 

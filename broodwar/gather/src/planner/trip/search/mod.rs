@@ -4,18 +4,21 @@
 //! it: a return on the way home, a right-click on the goal on the way out. Either makes the game
 //! plan a new path from there, and restarts the worker's ticks. The first prefixes are the empty
 //! script and the [`detours`](super::detours). The scripts that arrive soonest become prefixes in
-//! turn.
+//! turn. A prefix home may also get a [`swerve`], and a new leg may [`borrow`] plans from others.
 
-use tempi_sim::{Command, GAS_TIMER, MINING_FRAMES, Order, Worker, worker_box};
+mod borrow;
+mod swerve;
+
+use tempi_sim::{GAS_TIMER, MINING_FRAMES, Order, Worker, worker_box};
 
 use super::cache::PlanCache;
 use super::detours;
 use super::landings::Landings;
-use super::leg::{Leg, Needs, Plan, StateId};
+use super::leg::{Leg, Needs, Plan, Prefix, StateId};
 use super::script::{Progress, Script, TimedCommand};
 use crate::planner::context::Context;
 use crate::planner::frames::{COMMAND_TO_TICK, Frame, MAX_LEG, PIXELS_A_FRAME, first_tick};
-use crate::planner::model::{AllFree, Goal, LegEnd, NODE_WORK, Rollout};
+use crate::planner::model::{AllFree, Goal, LegEnd, NODE_WORK, PatchIndex, Rollout};
 
 /// Added to a prefix's rank for each frame that it leaves less to branch on.
 const RANK_OF_FRAME: f32 = 0.15;
@@ -28,6 +31,8 @@ pub struct Request {
     pub progress: Progress,
     /// Whether the base has room enough for move commands to be worth trying.
     pub tries_moves: bool,
+    /// Where the worker is likely to go after a leg home.
+    pub next_patch: Option<PatchIndex>,
 }
 
 /// Does one expansion that the worker could use, and returns its work.
@@ -40,6 +45,7 @@ pub fn expand(request: &Request, cache: &mut PlanCache, context: &Context) -> u6
         rollout: Rollout::new(&context.scene, goal),
         leg: Leg::new(goal),
         work: 1,
+        request: *request,
         start,
         context,
         cache,
@@ -49,10 +55,10 @@ pub fn expand(request: &Request, cache: &mut PlanCache, context: &Context) -> u6
         Some(leg) => search.leg = leg,
         None => search.open(request.tries_moves),
     }
-    if let Some(prefix) = search.leg.take_prefix(&request.progress)
-        && search.has_live_aims(&prefix)
-    {
-        search.extend(prefix);
+    match search.leg.take_prefix(&request.progress).filter(|it| it.script.has_live_aims(field)) {
+        Some(Prefix { script, swerves: true }) => search.swerve(script),
+        Some(Prefix { script, .. }) => search.extend(script),
+        None => {}
     }
     let Search { mut leg, work, .. } = search;
     leg.finish_expansion(context.tuning.command_cost);
@@ -68,6 +74,7 @@ struct Search<'a> {
     rollout: Rollout<'a>,
     leg: Leg,
     work: u64,
+    request: Request,
 }
 
 impl Search<'_> {
@@ -84,13 +91,14 @@ impl Search<'_> {
         for (rank, first) in detours {
             self.leg.add_prefix(rank, Script::default().then(first));
         }
+        self.borrow_plans();
     }
 
     /// Plays the plans of a stale leg again. If all hold it goes on as it was, and otherwise its
     /// search starts anew from what they now do.
     fn replay(&mut self, mut stale: Leg, tries_moves: bool) {
         for plan in stale.plans() {
-            if self.has_live_aims(&plan.script) {
+            if plan.script.has_live_aims(self.context.scene.field()) {
                 self.try_script(plan.script);
             }
         }
@@ -102,24 +110,23 @@ impl Search<'_> {
         }
     }
 
-    /// Whether every patch that `script` clicks on is still there.
-    fn has_live_aims(&self, script: &Script) -> bool {
-        script.commands().iter().all(|timed| match timed.command() {
-            Command::RightClick(aim) => self.context.scene.field().solid(aim).is_some(),
-            _ => true,
-        })
-    }
-
-    fn try_script(&mut self, script: Script) {
-        let (field, last) = (self.context.scene.field(), script.end().unwrap_or(0));
-        let mut worker = self.start.clone();
+    /// The worker at the end of frame `last` of `script`, unless no command is safe by then.
+    fn play(&mut self, script: &Script, last: Frame) -> Option<Worker> {
+        let (field, mut worker) = (self.context.scene.field(), self.start.clone());
         for frame in 0..=last {
             if frame > 0 && !self.step(&mut worker, frame) {
-                return;
+                return None;
             }
             script.landing_on(frame).into_iter().for_each(|command| worker.obey(field, command));
         }
-        if let Some(end) = self.rollout.finish(worker, last, MAX_LEG, &mut self.work) {
+        Some(worker)
+    }
+
+    fn try_script(&mut self, script: Script) {
+        let last = script.end().unwrap_or(0);
+        if let Some(worker) = self.play(&script, last)
+            && let Some(end) = self.rollout.finish(worker, last, MAX_LEG, &mut self.work)
+        {
             self.add_plan(script, &end);
         }
     }
@@ -144,7 +151,7 @@ impl Search<'_> {
         let is_home = self.leg.goal() == Goal::Depot;
         // A plan home that is a little slower may end in a better state.
         let (slack, may_branch) = match is_home {
-            true => (tuning.home_slack.round() as Frame, ingredients.returns),
+            true => (self.home_slack(), ingredients.returns),
             false => (tuning.out_slack.round() as Frame, ingredients.timed_clicks),
         };
         let first_branch =
@@ -187,6 +194,10 @@ impl Search<'_> {
                 break;
             }
         }
+        if is_home && may_branch {
+            let soonest = found.iter().map(|(_, end, _)| end.arrival - (limit - slack)).min();
+            self.add_swerves(prefix, soonest);
+        }
         for (script, end, is_plain) in found {
             if end.done <= limit + 2 || is_plain {
                 self.add_plan(script, &end);
@@ -209,12 +220,18 @@ impl Search<'_> {
         }
     }
 
+    fn home_slack(&self) -> Frame {
+        let tuning = &self.context.tuning;
+        (if self.start.is_carrying_gas() { tuning.gas_slack } else { tuning.home_slack }).round()
+            as Frame
+    }
+
     fn needs(&self, script: &Script) -> Needs {
         let is_early = |first: &TimedCommand| first.at() < self.landings.on_sight();
         Needs {
             sure_pick_up: self.leg.goal() == Goal::Depot
                 && script.commands().first().is_some_and(is_early),
-            room: script.commands().iter().any(|command| command.is_move()),
+            room: script.has_move(),
         }
     }
 
@@ -253,14 +270,28 @@ impl Search<'_> {
             }
         };
         if let Some(to) = to {
-            self.leg.add_plan(Plan { script, check, arrival, done, to, needs, penalty });
+            let onward = if self.leg.goal() == Goal::Depot { self.onward(to, worker) } else { 0.0 };
+            self.leg.add_plan(Plan { script, check, arrival, done, to, needs, penalty, onward });
         }
+    }
+
+    /// A guess at the frames from `delivery` back to where the leg began.
+    fn onward(&mut self, delivery: StateId, worker: &Worker) -> f32 {
+        let Context { scene, tuning, .. } = self.context;
+        if self.cache.head_start(delivery).is_none()
+            && let Some(patch) = self.request.next_patch
+        {
+            let frames = Rollout::new(scene, Goal::Patch(patch)).head_start(worker, &mut self.work);
+            self.cache.set_head_start(delivery, frames);
+        }
+        worker.position().distance(self.start.position()) as f32 / PIXELS_A_FRAME as f32
+            - tuning.head_start_weight * self.cache.head_start(delivery).unwrap_or(0.0)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use tempi_sim::Point;
+    use tempi_sim::{Command, Point};
 
     use super::*;
     use crate::planner::fixture;
@@ -270,8 +301,13 @@ mod tests {
         let mut cache = PlanCache::default();
         let (field, patch) = (context.scene.field(), context.scene.patch(0).solid);
         let from = cache.pick_up(field, patch, Point::new(363, 496).into(), 0).unwrap();
-        let request =
-            Request { from, goal: Goal::Depot, progress: Progress::default(), tries_moves };
+        let request = Request {
+            from,
+            goal: Goal::Depot,
+            progress: Progress::default(),
+            tries_moves,
+            next_patch: Some(0),
+        };
         (0..40).for_each(|_| _ = expand(&request, &mut cache, context));
         (cache, request)
     }
@@ -288,6 +324,32 @@ mod tests {
         assert!(
             soonest(|plan| !plan.needs.room) < plain && soonest(|plan| plan.needs.room) < plain
         );
+    }
+
+    #[test]
+    fn a_swerve_delivers_at_speed_with_a_head_start() {
+        let context = fixture::context();
+        let (cache, request) = searched_leg_home(&context, false);
+        let swerves = |plan: &&Plan| {
+            let clicks = |timed: &TimedCommand| matches!(timed.command(), Command::RightClick(_));
+            plan.script.commands().iter().any(|timed| clicks(timed) && timed.at() > 10)
+        };
+        let mut plans =
+            cache.leg(request.from, Goal::Depot).unwrap().plans().iter().filter(swerves);
+        assert!(plans.any(|plan| cache.head_start(plan.to) > Some(3.0)));
+    }
+
+    #[test]
+    fn a_new_leg_starts_with_the_best_plans_of_its_neighbour() {
+        let context = fixture::context();
+        let (mut searched, request) = searched_leg_home(&context, false);
+        let first_cost = |cache: &mut PlanCache| {
+            let (field, patch) = (context.scene.field(), context.scene.patch(0).solid);
+            let from = cache.pick_up(field, patch, Point::new(363, 497).into(), 0).unwrap();
+            expand(&Request { from, ..request }, cache, &context);
+            cache.leg(from, Goal::Depot).unwrap().cost()
+        };
+        assert!(first_cost(&mut searched) < first_cost(&mut PlanCache::default()));
     }
 
     /// The leg's expansions after a building has gone up and the leg has been looked at again.
