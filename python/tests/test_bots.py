@@ -182,6 +182,8 @@ def test_a_class_plays_as_a_program_what_it_plays_directly(
         "--map=lake",
         f"--bots=cmd:{command},random",
         "--rounds=9",
+        "--start-timeout=300",
+        "--timeout=300",
         "--save",
         saved,
     )

@@ -31,6 +31,8 @@ const RUNS_PER_THREAD: usize = 4;
 /// The arrays that a batch of observations is written to. They need not hold zeros.
 type Arrays<'py> = (PyReadwriteArray4<'py, u8>, PyReadwriteArray2<'py, i8>);
 type Flags<'py> = Bound<'py, PyArray1<bool>>;
+/// The rewards, terminations and truncations, and the episodes that have ended.
+type Stepped<'py> = (Bound<'py, PyArray1<f64>>, Flags<'py>, Flags<'py>, Vec<usize>);
 
 #[derive(Default)]
 struct Slot {
@@ -242,7 +244,7 @@ impl Batch {
         py: Python<'py>,
         actions: PyReadonlyArray1<'_, i64>,
         arrays: Arrays<'_>,
-    ) -> PyResult<(Bound<'py, PyArray1<f64>>, Flags<'py>, Flags<'py>, Vec<usize>)> {
+    ) -> PyResult<Stepped<'py>> {
         let actions = actions.as_array().to_vec();
         self.check(&actions)?;
         self.each(py, arrays, |scenario, index, slot| {

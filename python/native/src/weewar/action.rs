@@ -101,6 +101,7 @@ impl Action {
     }
 
     /// The action as replays and the `cmd:` protocol write it.
+    #[allow(clippy::wrong_self_convention, reason = "Python's methods cannot take `self` by value")]
     fn to_dict<'py>(&self, py: Python<'py>) -> Object<'py> {
         to_plain(py, &self.0)
     }

@@ -105,6 +105,9 @@ impl Game {
 
     /// Adds to `actions` all that one of the current player's units can do.
     pub fn unit_actions(&self, unit: &Unit, actions: &mut Vec<Action>) {
+        if unit.stage == Stage::Done {
+            return;
+        }
         let (from, ready) = (unit.hex, unit.stage == Stage::Ready);
         for to in std::iter::once(from).chain(self.reach(unit)) {
             if to != from {
