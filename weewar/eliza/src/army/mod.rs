@@ -188,7 +188,7 @@ impl Army {
             Schedule::new(accounts.len(), Policy { until, poll_gap, turns_at_once, patience });
         let session = |account: Account| Session {
             client: Client::new(server.clone(), account.login.clone()),
-            store: Store::new(&folder, server.address(), account.login.name()),
+            store: Store::new(&folder, &server, account.login.name()),
             counts: Default::default(),
             matchmaker: account.matchmaking.clone().map(|settings| {
                 Matchmaker::new(account.login.name(), settings, account.maps.clone()).into()

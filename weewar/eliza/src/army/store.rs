@@ -7,6 +7,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tempi_files::{json, text};
 
 use super::memory::Memory;
+use crate::Server;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'_').remove(b'-');
 
@@ -17,7 +18,15 @@ const MAX_BYTES: usize = 8_000_000;
 pub(super) struct Store(PathBuf);
 
 impl Store {
-    pub fn new(root: &Path, server: &str, account: &str) -> Self {
+    pub fn new(root: &Path, server: &Server, account: &str) -> Self {
+        // Notes from before pages' addresses were understood are under the address as it was written.
+        let older = server.address_as_written().map(|address| Self::at(root, address, account));
+        older
+            .filter(|store| store.0.is_dir())
+            .unwrap_or_else(|| Self::at(root, server.address(), account))
+    }
+
+    fn at(root: &Path, server: &str, account: &str) -> Self {
         let server = server.split_once("://").map_or(server, |(_, rest)| rest);
         let name = |text: &str| utf8_percent_encode(text, ESCAPED).to_string();
         let server = name(&server.replace(['.', ':', '/'], "-"));

@@ -18,6 +18,8 @@ const NAMED_PAGES: [&str; 2] = ["learn", "user"];
 pub(super) struct Address {
     /// What comes before `/api1`.
     pub base: String,
+    /// The same, if what looks like a page is really a proxy's folder.
+    pub as_written: Option<String>,
     /// Whether it is on this machine.
     pub local: bool,
 }
@@ -47,7 +49,10 @@ impl Address {
             _ => return Err(SettingError::new("begin the address with https:// or http://")),
         };
         let (authority, path) = (authority.as_str().to_ascii_lowercase(), folder(uri.path()));
-        Ok(Self { base: format!("{scheme}://{authority}{path}"), local })
+        let written = uri.path().trim_end_matches('/');
+        let as_written = (written != path && !written.split('/').any(|part| part == "api1"))
+            .then(|| format!("{scheme}://{authority}{written}"));
+        Ok(Self { base: format!("{scheme}://{authority}{path}"), as_written, local })
     }
 }
 

@@ -1,6 +1,6 @@
 //! One server: its address, the connections to it and their pace.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, SystemTime};
 
 use ureq::Agent;
@@ -26,6 +26,8 @@ const IDLE_CONNECTIONS: usize = 64;
 #[derive(Clone, Debug)]
 pub struct Server {
     address: String,
+    /// The other reading of an address that looks like a page's, and whether it has proved the right one.
+    as_written: Option<(String, Arc<OnceLock<bool>>)>,
     local: bool,
     timeout: Duration,
     /// None where the system's certificates are trusted.
@@ -46,10 +48,19 @@ impl Server {
     /// # Errors
     /// If the text is no such address. The error does not quote it, as it may hold a token.
     pub fn new(address: &str) -> Result<Self, SettingError> {
-        let Address { base: address, local } = Address::parse(address)?;
+        let Address { base: address, as_written, local } = Address::parse(address)?;
+        let as_written = as_written.map(|address| (address, Arc::default()));
         let timeout = Duration::from_secs(10);
         let pacer = Arc::new(Pacer::new(Duration::from_millis(if local { 1 } else { 50 })));
-        Ok(Self { agent: agent(local, timeout, None), address, local, timeout, tls: None, pacer })
+        Ok(Self {
+            agent: agent(local, timeout, None),
+            address,
+            as_written,
+            local,
+            timeout,
+            tls: None,
+            pacer,
+        })
     }
 
     /// Keeps to this many requests a second, over all accounts.
@@ -85,7 +96,15 @@ impl Server {
 
     /// The address, without `/api1`.
     pub fn address(&self) -> &str {
-        &self.address
+        match &self.as_written {
+            Some((written, proved)) if proved.get() == Some(&true) => written,
+            _ => &self.address,
+        }
+    }
+
+    /// The address as it was given, if its end was taken for a page.
+    pub(crate) fn address_as_written(&self) -> Option<&str> {
+        self.as_written.as_ref().map(|(written, _)| written.as_str())
     }
 
     /// Requests a second.
@@ -98,14 +117,37 @@ impl Server {
         !self.local && self.address.starts_with("http:")
     }
 
-    /// One request, sent once: a POST if it has a body.
+    /// One request, which the server hears at most once: a POST if it has a body.
     pub(super) fn call(
         &self,
         route: &str,
         login: HeaderValue,
         body: Option<String>,
     ) -> Result<Vec<u8>, ClientError> {
-        let url = format!("{}/api1/{route}", self.address);
+        let Some((written, proved)) = self.as_written.as_ref().filter(|it| it.1.get().is_none())
+        else {
+            return self.call_at(self.address(), route, login, body);
+        };
+        // A proxy may offer the server in a folder that is named like one of its pages.
+        let mut reply = self.call_at(&self.address, route, login.clone(), body.clone());
+        let is_folder = matches!(reply, Err(ClientError::Status(300..500)));
+        if is_folder {
+            reply = self.call_at(written, route, login, body);
+        }
+        if reply.is_ok() {
+            proved.get_or_init(|| is_folder);
+        }
+        reply
+    }
+
+    fn call_at(
+        &self,
+        address: &str,
+        route: &str,
+        login: HeaderValue,
+        body: Option<String>,
+    ) -> Result<Vec<u8>, ClientError> {
+        let url = format!("{address}/api1/{route}");
         self.pacer.wait();
         let mut reply = match body {
             None => self.agent.get(url).header(header::AUTHORIZATION, login).call(),

@@ -84,6 +84,21 @@ fn a_throttled_order_is_not_given_up() {
 }
 
 #[test]
+fn a_folder_that_is_named_like_a_page_is_found() {
+    for served in ["", "/ladder"] {
+        let mock = Mock::new([]);
+        mock.spoil(move |heard| match heard.folder == served {
+            true => Fate::Served,
+            false => Fate::Answered("404 Not Found", String::new()),
+        });
+        let server = Server::new(&format!("127.0.0.1:{}/ladder", mock.port)).unwrap();
+        (0..2).for_each(|_| drop(client(&server, "a").headquarters().unwrap()));
+        assert_eq!(server.address(), format!("http://127.0.0.1:{}{served}", mock.port));
+        assert_eq!(mock.world().heard.len(), if served.is_empty() { 2 } else { 3 });
+    }
+}
+
+#[test]
 fn a_redirect_is_not_followed_and_silence_is_a_lost_reply() {
     let mock = Mock::new([]);
     mock.spoil(|_| Fate::Answered("307 Moved\r\nlocation: /api1/eliza", String::new()));

@@ -10,6 +10,8 @@ use tempi_eliza::wire::{Command, NewGame, Request};
 pub struct Heard {
     pub account: String,
     pub token: String,
+    /// The path before `/api1/`.
+    pub folder: String,
     /// The path after `/api1/`.
     pub route: String,
     pub request: Option<Request>,
@@ -20,7 +22,8 @@ impl Heard {
     pub fn read(stream: &mut impl BufRead) -> Option<Self> {
         let lines = stream.by_ref().lines().map_while(Result::ok);
         let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
-        let route = head.first()?.split(' ').nth(1)?.strip_prefix("/api1/")?.to_owned();
+        let (folder, route) = head.first()?.split(' ').nth(1)?.split_once("/api1/")?;
+        let (folder, route) = (folder.to_owned(), route.to_owned());
         let header = |name| head.iter().find_map(|line| line.strip_prefix(name));
         let login = BASE64_STANDARD.decode(header("authorization: Basic ")?).ok()?;
         let (account, token) = str::from_utf8(&login).ok()?.split_once(':')?;
@@ -28,7 +31,14 @@ impl Heard {
         stream.read_exact(&mut body).ok()?;
         let request = (route == "eliza").then(|| Request::parse(&body).unwrap());
         let new_game = (route == "games").then(|| NewGame::parse(&body).unwrap());
-        Some(Self { account: account.into(), token: token.into(), route, request, new_game })
+        Some(Self {
+            account: account.into(),
+            token: token.into(),
+            folder,
+            route,
+            request,
+            new_game,
+        })
     }
 
     pub fn command(&self) -> Option<&Command> {
