@@ -108,17 +108,18 @@ impl Game {
         if unit.stage == Stage::Done {
             return;
         }
-        let (from, ready) = (unit.hex, unit.stage == Stage::Ready);
-        for to in std::iter::once(from).chain(self.reach(unit)) {
+        let (from, ready, reach) = (unit.hex, unit.stage == Stage::Ready, self.reach(unit));
+        let (board, enemies) = (self.board(), self.possible_targets(unit, &reach));
+        for to in std::iter::once(from).chain(reach.iter().copied()) {
             if to != from {
                 actions.push(Action::Move { from, to });
             }
-            if unit.can_attack() && (to == from || unit.kind.attacks_after_move()) {
-                actions.extend(self.targets(unit, to).map(|enemy| Action::Attack {
-                    from,
-                    to,
-                    target: enemy.hex,
-                }));
+            if to == from || unit.kind.attacks_after_move() {
+                for enemy in &enemies {
+                    if unit.kind.can_hit(enemy.class(), board.distance(to, enemy.hex)) {
+                        actions.push(Action::Attack { from, to, target: enemy.hex });
+                    }
+                }
             }
             if ready && self.can_capture(unit, to) {
                 actions.push(Action::Capture { from, to });
@@ -127,6 +128,31 @@ impl Game {
         if ready && self.repair_gain(unit, from) > 0 {
             actions.push(Action::Repair { at: from });
         }
+    }
+
+    /// Row by row, every enemy that a unit can attack now from its own hex or one of `reach`, and
+    /// perhaps some more that are near. Trying these is quicker than [`Game::targets`] for each hex.
+    pub fn possible_targets(&self, unit: &Unit, reach: &[Hex]) -> Vec<&Unit> {
+        if !unit.can_attack() {
+            return Vec::new();
+        }
+        let (board, kind) = (self.board(), unit.kind);
+        let firing = reach.iter().filter(|_| kind.attacks_after_move());
+        let steps = firing.map(|&hex| board.distance(unit.hex, hex)).max().unwrap_or(0);
+        let radius = steps + u32::from(kind.stats().range_max);
+        let is_target = |other: &&Unit| {
+            other.owner != unit.owner
+                && board.distance(unit.hex, other.hex) <= radius
+                && kind.attack(other.class()) > 0
+        };
+        // In a crowd there are fewer hexes to look at than units.
+        if self.units().len() > 10 * (radius * radius) as usize + 50 {
+            let near = board.ring(unit.hex, 1, radius as u8);
+            return near.filter_map(|hex| self.unit(hex)).filter(is_target).collect();
+        }
+        let mut targets: Vec<_> = self.units().iter().filter(is_target).collect();
+        targets.sort_unstable_by_key(|target| target.hex);
+        targets
     }
 
     /// Whether `hex` is a building that this unit could capture once there.

@@ -88,6 +88,18 @@ impl Game {
         self.window(unit).reach()
     }
 
+    /// As [`Game::reach`], if `others` were the only units on the board.
+    pub fn reach_among<'a>(&self, unit: &Unit, others: impl Iterator<Item = &'a Unit>) -> Reach {
+        let (board, class) = (self.board(), unit.kind.class());
+        let mut window = Window::new(board, board.costs(class), unit.hex, class, unit.points());
+        let mut steps = window.steps;
+        let pieces = (others, board.ring(unit.hex, 0, window.radius as u8));
+        let place = |hex| window.place(hex);
+        mark(self, (unit.kind, unit.owner), pieces, &mut steps, Window::OFFSETS, place);
+        window.steps = steps;
+        window.reach()
+    }
+
     /// The hexes that a unit enters on a cheapest way to `to` in its present move.
     pub fn path(&self, unit: &Unit, to: Hex) -> Option<Vec<Hex>> {
         self.window(unit).path(to)

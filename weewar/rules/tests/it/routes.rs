@@ -179,3 +179,19 @@ fn the_twenty_trips_round_obstacles() {
         );
     }
 }
+
+#[test]
+fn reach_among_all_units_is_the_usual_reach_and_among_none_is_no_less() {
+    let map = tempi_rules::Map::bundled("strait").unwrap();
+    let mut game = tempi_rules::Game::new(map.clone(), &tempi_rules::Settings::new(&map)).unwrap();
+    let mut dice = tempi_rules::SeededDice::new(1);
+    for step in 0..400 {
+        for unit in game.units() {
+            assert_eq!(*game.reach_among(unit, game.units().iter()), *game.reach(unit));
+            let alone = game.reach_among(unit, [].into_iter());
+            assert!(game.reach(unit).iter().all(|hex| alone.contains(hex)));
+        }
+        let actions = game.actions();
+        game.play(actions[step * 7 % actions.len()], &mut dice).unwrap();
+    }
+}
