@@ -44,10 +44,15 @@ fn main() {
         assert!(game.delivered() > 5000);
 
         let mut mined_out = game.observation().clone();
-        mined_out.frame += 1;
         mined_out.patches.clear();
-        account.charge(|| planner.step(&mined_out).len());
+        // On the second frame, the last loads have been delivered.
+        for _ in 0..2 {
+            mined_out.frame += 1;
+            account.charge(|| planner.step(&mined_out).len());
+            mined_out.workers.iter_mut().for_each(|worker| worker.carrying = false);
+        }
         let [peak, left] = [account.peak, account.held].map(|bytes| bytes as f64 / 1e6);
+        assert!(left < 0.5, "{name} keeps {left} MB");
         println!(
             "{name:24} {workers:2} workers: at most {peak:.2} MB, and {left:.2} MB once mined out"
         );

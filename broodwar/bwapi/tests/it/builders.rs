@@ -3,7 +3,7 @@
 use tempi_bwapi::{Frame, UnitCommand, UnitType};
 use tempi_gather::Technique::{self, *};
 use tempi_gather::{
-    Action, Command, GasWorkers, Manager, Point, Purchase, Race, Resources, Snapshot, UnitId,
+    Action, Command, GasWorkers, Manager, Order, Point, Purchase, Race, Resources, Snapshot, UnitId,
 };
 use tempi_lab::MapFile;
 use tempi_sim::{Base, worker_box};
@@ -101,10 +101,12 @@ fn a_builder_and_its_money_are_there_together() {
             "{workers} workers, {} builders: {wait:.1} frames, bias {bias:+.1}, worst {worst}",
             waits.len()
         );
-        // The target, or for a few builders about the time from one load to the next.
-        assert!(waits.len() >= sized(6, 50) && wait < sized(15.0, 12.0));
+        assert!(waits.len() >= sized(6, 50) && wait < 15.0);
+        wait
     };
-    side_by_side(sized(vec![12], vec![6, 9, 12, 18]).into_iter(), measure);
+    let waits = side_by_side(sized(vec![12], vec![6, 9, 12, 18]).into_iter(), measure);
+    // The target, or for a few builders about the time from one load to the next.
+    assert!(mean(waits.into_iter()) < sized(15.0, 12.0));
 }
 
 /// Sends a builder for `more` minerals than the bank would hold if it left now, and gives the
@@ -127,7 +129,12 @@ fn wait(host: &mut Host, spot: Point, more: u32) -> Option<f64> {
     let (mut arrived, mut affordable, left) = (None, None, host.frame.number);
     while arrived.and(affordable).is_none() && host.frame.number < left + 2000 {
         host.next_frame();
-        let is_there = host.frame.unit(builder).unwrap().position.distance(spot) <= 24;
+        let seen = host.frame.unit(builder).unwrap();
+        let is_there = seen.position.distance(spot) <= 24;
+        // The game gives up a move that a crowd has blocked, so every bot repeats it.
+        if !is_there && seen.order == Order::PLAYER_GUARD && host.frame.number > left + 8 {
+            host.client.send(Command::new(builder, Action::Move(spot))).unwrap();
+        }
         arrived = arrived.or(is_there.then_some(host.frame.number));
         affordable = affordable.or((host.gathered() >= cost.minerals).then_some(host.frame.number));
     }

@@ -22,8 +22,8 @@ const HEMMED_IN: u32 = 20;
 /// This many frames before the cheapest builder has to leave, all are considered.
 const SOON: u32 = 64;
 /// A builder may leave this many frames early, or late, if that gives it a clear way.
-const EARLY: u32 = 2;
-const LATE: u32 = 5;
+const EARLY: u32 = 5;
+const LATE: u32 = 2;
 /// A frame by which a builder may miss its money counts as much as this many frames of mining.
 const PUNCTUALITY: f32 = 8.0;
 

@@ -89,6 +89,10 @@ impl Planner {
                 self.forget_plans();
             }
         }
+        // The last loads of a dry base start the cache again.
+        if !self.context.scene.has_resources() && !seen.workers.iter().any(|it| it.has_cargo()) {
+            self.forget_plans();
+        }
         if ingredients != self.context.ingredients {
             self.context.ingredients = ingredients;
             self.forget_plans();

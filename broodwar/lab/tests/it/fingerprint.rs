@@ -52,12 +52,12 @@ fn the_planner_gives_the_same_commands_as_before() {
     assert_eq!(
         fingerprints,
         [
-            "e5ca95f22a3b06aa",
-            "a29393e0b363d046",
-            "cf13de0bfe11e4d3",
-            "3e91cd22ec116f34",
-            "449ae799c9ea1970",
-            "0785168912e7204a"
+            "1fbae8e03843c5f4",
+            "73eb5765939d1c6e",
+            "b1bbeb0b87beea5b",
+            "79a0054c18c2f9fa",
+            "76ee2406b7539efd",
+            "73a11acbfdc976da"
         ]
     );
 }

@@ -328,15 +328,16 @@ mod tests {
 
     #[test]
     fn a_swerve_delivers_at_speed_with_a_head_start() {
-        let context = fixture::context();
+        let mut context = fixture::context();
+        // This way is head-on to the depot, so a swerve is among its slower plans.
+        context.tuning.home_slack = 4.0;
         let (cache, request) = searched_leg_home(&context, false);
         let swerves = |plan: &&Plan| {
             let clicks = |timed: &TimedCommand| matches!(timed.command(), Command::RightClick(_));
             plan.script.commands().iter().any(|timed| clicks(timed) && timed.at() > 10)
         };
-        let mut plans =
-            cache.leg(request.from, Goal::Depot).unwrap().plans().iter().filter(swerves);
-        assert!(plans.any(|plan| cache.head_start(plan.to) > Some(3.0)));
+        let plans = cache.leg(request.from, Goal::Depot).unwrap().plans();
+        assert!(plans.iter().filter(swerves).any(|plan| cache.head_start(plan.to) > Some(3.0)));
     }
 
     #[test]
