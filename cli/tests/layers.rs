@@ -5,10 +5,13 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 /// For each crate, its modules from the bottom up. A module may import only from those before it.
-const LAYERS: &[(&str, &str)] = &[(
-    "weewar/baselines",
-    "sense network weights assessment advice script value search tempi1 chuckbot explain unstable",
-)];
+const LAYERS: &[(&str, &str)] = &[
+    (
+        "weewar/baselines",
+        "sense network weights assessment advice script value search tempi1 chuckbot unstable",
+    ),
+    ("weewar/champion", "position features model search explain"),
+];
 
 /// The first name in each path that leads to the crate's root, from a module so many levels down.
 /// A group, as in `crate::{a, b::{c, d}}`, gives one for each of its entries.

@@ -22,7 +22,7 @@ pub struct Args {
     /// A map file, or a bundled map's name
     #[arg(long, value_name = "MAP", default_value = "lake")]
     map: PathBuf,
-    /// The bot for every other seat, by name or personality file, with a level: beginner, easy, quick, normal or deep; or cmd:COMMAND
+    /// The bot for every other seat, by name or personality file, with a level such as beginner, medium or deep; or cmd:COMMAND
     #[arg(long, value_name = "BOT", default_value = "tempi:easy")]
     bot: String,
     /// The port on this machine; by default 8151, or any other if that is taken

@@ -17,6 +17,7 @@ mod programs;
 #[cfg(unix)]
 mod protocol;
 mod questions;
+mod train_champion;
 mod train_tempi1;
 
 use assert_cmd::cargo::cargo_bin_cmd;

@@ -21,6 +21,18 @@ pub struct Shard {
     count: u64,
 }
 
+impl Shard {
+    /// Which part it is, counting from 1.
+    pub fn index(self) -> u64 {
+        self.index
+    }
+
+    /// How many parts there are.
+    pub fn count(self) -> u64 {
+        self.count
+    }
+}
+
 impl Default for Shard {
     fn default() -> Self {
         Self { index: 1, count: 1 }

@@ -20,7 +20,6 @@
 mod advice;
 mod assessment;
 mod chuckbot;
-mod explain;
 mod network;
 mod script;
 mod search;
@@ -32,8 +31,6 @@ mod value;
 mod weights;
 
 pub use chuckbot::Chuckbot;
-pub use explain::{Step, explain};
 pub use script::Scripted;
 pub use tempi1::{Level, Tempi1};
-pub use value::win_chance;
 pub use weights::{Style, Weights, WeightsError};

@@ -119,15 +119,6 @@ fn firepower(army: &[f32; KINDS], enemy: &[f32; KINDS]) -> f32 {
     present(*army).map(|(kind, count, _)| count * each(kind)).sum::<f32>() / targets.max(1.0)
 }
 
-/// The chance that `tempi1` gives [`Game::current`] against their strongest rival.
-///
-/// It rests on what that player sees, and is meant for the start of a turn.
-pub fn win_chance(game: &Game) -> f32 {
-    let game = with_usual_savings(&game.seen_by(game.current()));
-    let assessment = script::assess(&game, Weights::shipped().clone());
-    1.0 / (1.0 + libm::expf(-log_odds(&game, &assessment)))
-}
-
 /// The log-odds that the player about to move will win.
 pub(crate) fn log_odds(game: &Game, assessment: &Assessment) -> f32 {
     let linear = linear(game, assessment);

@@ -359,7 +359,7 @@ fn read_table(bytes: &[u8]) -> Result<toml::Table, WeightsError> {
         }
         (Some(1..=VERSION), _) => Ok(table),
         _ => Err(WeightsError(format!(
-            "this Tempi reads weights files that begin with `version = 1` or `version = {VERSION}`"
+            "weights for tempi1 begin with `version = 1` or `version = {VERSION}`, and those for tempi with `version = 3`"
         ))),
     }
 }

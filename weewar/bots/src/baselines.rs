@@ -23,12 +23,12 @@ impl Bot for Tempi1 {
     }
 }
 
-/// The level at which `tempi1` plays when it is asked for this one.
+/// The level at which `tempi1` plays when it is asked for this one. It has five of its own.
 pub(crate) fn level(level: Level) -> tempi_baselines::Level {
     match level {
         Level::Beginner => tempi_baselines::Level::Beginner,
-        Level::Easy => tempi_baselines::Level::Easy,
-        Level::Quick => tempi_baselines::Level::Quick,
+        Level::Easy | Level::Casual | Level::Medium => tempi_baselines::Level::Easy,
+        Level::Hard | Level::Quick => tempi_baselines::Level::Quick,
         Level::Normal => tempi_baselines::Level::Normal,
         Level::Deep => tempi_baselines::Level::Deep,
     }

@@ -1,12 +1,13 @@
-//! How hard the search bot tries.
+//! How well the search bot plays.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
 use crate::SpecError;
 
-/// How hard the search bot tries, from the weakest up.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// How well the search bot plays. Levels compare by their order in [`Level::ALL`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Level {
@@ -16,26 +17,55 @@ pub enum Level {
     #[default]
     Normal,
     Deep,
+    // These come last, so that the others keep their numbers.
+    Casual,
+    Medium,
+    Hard,
 }
 
 impl Level {
     /// Every level, from the weakest up.
-    pub const ALL: &[Self] = &[Self::Beginner, Self::Easy, Self::Quick, Self::Normal, Self::Deep];
+    pub const ALL: &[Self] = &[
+        Self::Beginner,
+        Self::Easy,
+        Self::Casual,
+        Self::Medium,
+        Self::Hard,
+        Self::Quick,
+        Self::Normal,
+        Self::Deep,
+    ];
 
     /// The name that follows the colon in `tempi:quick`.
     pub fn name(self) -> &'static str {
-        ["beginner", "easy", "quick", "normal", "deep"][self as usize]
+        ["beginner", "easy", "quick", "normal", "deep", "casual", "medium", "hard"][self as usize]
     }
 
     /// One line for a menu.
     pub fn description(self) -> &'static str {
         match self {
             Self::Beginner => "Overlooks threats and spends badly; for your first games",
-            Self::Easy => "Plays sensibly, with frequent slips",
-            Self::Quick => "Strong, and moves at once",
+            Self::Easy => "Makes a beginner's mistakes more often than not",
+            Self::Casual => "Plays sensibly, with frequent slips",
+            Self::Medium => "A club player, who slips now and then",
+            Self::Hard => "Makes no slips, but does not look ahead",
+            Self::Quick => "Looks ahead, and still moves at once",
             Self::Normal => "Stronger; thinks for a moment each turn",
-            Self::Deep => "The strongest; thinks for a few seconds each turn",
+            Self::Deep => "The strongest; thinks for a second or two each turn",
         }
+    }
+}
+
+impl Ord for Level {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let rank = |level| Self::ALL.iter().position(|known| known == level);
+        rank(self).cmp(&rank(other))
+    }
+}
+
+impl PartialOrd for Level {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

@@ -21,6 +21,7 @@
 //! ```
 
 mod baselines;
+mod champion;
 mod explain;
 mod level;
 mod personality;

@@ -1,5 +1,6 @@
 //! Which bot is meant, from a name or a file.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -8,11 +9,14 @@ use std::time::Duration;
 
 use const_fnv1a_hash::fnv1a_hash_str_64;
 use tempi_baselines::{Chuckbot, Scripted, Tempi1};
+use tempi_champion::model::Model;
+use tempi_champion::search::Champion;
+use tempi_rules::UnitKind;
 
 use crate::personality::BUNDLED;
 use crate::program::{self, Program, ProgramOptions};
 use crate::random::Random;
-use crate::{Bot, Level, Personality, Weights, baselines};
+use crate::{Bot, Level, Personality, Weights, baselines, champion, weights};
 
 #[derive(Clone, Debug, PartialEq)]
 enum Kind {
@@ -28,7 +32,7 @@ enum Kind {
     Program(Program),
 }
 
-const SEARCH: &str = "The search bot: plans whole turns and weighs your reply";
+const SEARCH: &str = "The strongest bot: learned by practice, and weighs your reply";
 const TEMPI1: &str = "The search bot of the first release, kept as a yardstick";
 
 /// The bots that have no levels.
@@ -200,6 +204,9 @@ impl BotSpec {
     }
 
     /// Gives the bot other weights than its own. `chuckbot` and `random` have none.
+    ///
+    /// With [weights for `tempi1`](Weights::is_for_tempi1), `tempi` and its personalities play as that
+    /// bot. The baselines cannot use the other kind, and take those of `tempi1` in their place.
     #[must_use]
     pub fn with_weights(mut self, weights: Weights) -> Self {
         self.weights = Some(Arc::new(weights));
@@ -231,6 +238,16 @@ impl BotSpec {
         let hash = |text: &str| format!("{:016x}", fnv1a_hash_str_64(text));
         let limit = self.time_limit.map(|limit| format!(", {} ms a turn", limit.as_millis()));
         let limit = limit.unwrap_or_default();
+        if let Some((model, personality)) = self.champion() {
+            let Personality { aggression, greed, favourites, dislikes, .. } = personality;
+            let names =
+                |kinds: &[UnitKind]| kinds.iter().map(|kind| kind.name()).collect::<BTreeSet<_>>();
+            let [liked, disliked] =
+                [favourites, dislikes].map(|kinds| list(names(kinds).into_iter()));
+            let all = hash(&format!("{aggression};{greed};{liked};{disliked};{}", model.to_toml()));
+            let level = self.level.unwrap_or(personality.level);
+            return format!("tempi:{level}, revision {}, weights {all}{limit}", champion::REVISION);
+        }
         match (&self.kind, &self.weights) {
             (Kind::Search(personality) | Kind::Tempi1(personality), _) => {
                 let (weights, level) = self.tempi1_settings(personality);
@@ -246,6 +263,11 @@ impl BotSpec {
 
     /// A player for one seat of one game. The same seed gives the same play.
     pub fn build(&self, seed: u64) -> Box<dyn Bot> {
+        if let Some((model, personality)) = self.champion() {
+            let skill = champion::skill(self.level.unwrap_or(personality.level));
+            let style = champion::style(personality);
+            return Box::new(Champion::new(model.clone(), skill, style, self.time_limit, seed));
+        }
         let script = || self.tempi1_weights(|| tempi_baselines::Weights::SCRIPTED);
         match &self.kind {
             Kind::Search(personality) | Kind::Tempi1(personality) => {
@@ -260,9 +282,27 @@ impl BotSpec {
         }
     }
 
+    /// Its model and personality, if the champion plays it.
+    fn champion(&self) -> Option<(&Arc<Model>, &Personality)> {
+        let Kind::Search(personality) = &self.kind else { return None };
+        match self.weights.as_ref().map(|weights| &weights.0) {
+            None => Some((Model::shipped(), personality)),
+            Some(weights::Kind::Champion(model)) => Some((model, personality)),
+            Some(weights::Kind::Tempi1(_)) => None,
+        }
+    }
+
+    /// Whether it is `tempi` or one of its personalities, and not `tempi1` or any other bot.
+    pub fn is_tempi(&self) -> bool {
+        matches!(self.kind, Kind::Search(_))
+    }
+
     /// The weights that it was given, or else `own`.
     fn tempi1_weights(&self, own: fn() -> tempi_baselines::Weights) -> tempi_baselines::Weights {
-        self.weights.as_ref().map_or_else(own, |weights| weights.0.clone())
+        self.weights.as_ref().map_or_else(own, |weights| match &weights.0 {
+            weights::Kind::Tempi1(weights) => (**weights).clone(),
+            weights::Kind::Champion(_) => tempi_baselines::Weights::default(),
+        })
     }
 
     /// The weights and the level with which `tempi1` plays a personality.
@@ -284,7 +324,7 @@ impl BotSpec {
         if let Kind::Search(personality) = self.kind {
             self.kind = Kind::Tempi1(personality);
         }
-        self.with_weights(Weights(weights))
+        self.with_weights(Weights(weights::Kind::Tempi1(Box::new(weights))))
     }
 
     /// The level at which it plays as `tempi1`, if it has levels.

@@ -5,4 +5,5 @@
 
 #![cfg(feature = "unstable")]
 
+pub mod champion;
 pub mod tempi1;

@@ -5,14 +5,15 @@ mod explain;
 mod report;
 mod tournament;
 mod train;
+mod train_champion;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use clap::Subcommand;
-use tempi_bots::Weights;
-use tempi_rules::{Generator, Map};
+use tempi_bots::{BotSpec, Weights};
+use tempi_rules::{Generator, Map, Theme};
 
 use super::load;
 use crate::output::{self, Output};
@@ -24,8 +25,11 @@ pub enum Command {
     Bots(bench::BotsArgs),
     Explain(explain::Args),
     Bench(bench::Args),
-    /// Make the weights of tempi1 again: data, fit, tune, learn
-    #[command(subcommand, after_help = "Example:\n  tempi weewar train tune --out weights.toml")]
+    /// Make the weights of tempi again, or those of tempi1
+    #[command(
+        subcommand,
+        after_help = "Example:\n  tempi weewar train champion --out weights.toml"
+    )]
     Train(train::Command),
 }
 
@@ -93,9 +97,26 @@ fn maps_for(paths: &[PathBuf], players: u8) -> Result<Vec<(String, Arc<Map>)>> {
     Ok(maps)
 }
 
-/// A weights file; by default the weights that ship.
-fn weights(path: Option<&Path>) -> Result<Weights> {
-    let Some(path) = path else { return Ok(Weights::default()) };
+/// So many generated maps for two, with each theme in turn.
+fn generated(count: u64, seed: u64) -> Result<Vec<Arc<Map>>> {
+    let generate = |(number, theme)| {
+        let mut generator = Generator::new(2);
+        generator.theme = theme;
+        Ok(Arc::new(generator.generate(seed.wrapping_mul(10_007).wrapping_add(number))?))
+    };
+    (0..count).zip(Theme::ALL.into_iter().cycle()).map(generate).collect()
+}
+
+/// A bot with the weights of a file.
+fn with_weights(bot: &BotSpec, path: &Path) -> Result<BotSpec> {
     let read = || anyhow::Ok(Weights::parse(&load::read(path, Weights::MAX_BYTES)?)?);
-    read().with_context(|| path.display().to_string())
+    let (weights, path) = (read().with_context(|| path.display().to_string())?, path.display());
+    if weights.is_for_tempi1() && bot.is_tempi() {
+        output::note(format_args!("{path} holds weights for tempi1, so {bot} plays as tempi1"));
+    }
+    ensure!(
+        weights.is_for_tempi1() || bot.is_tempi(),
+        "{path} holds weights for tempi and its personalities, which {bot} cannot use"
+    );
+    Ok(bot.clone().with_weights(weights))
 }

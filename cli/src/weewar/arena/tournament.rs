@@ -117,7 +117,7 @@ impl ArenaArgs {
     pub fn run(self, out: &Output) -> Result<()> {
         let mut bots = load::bots(&self.bots)?;
         if let Some((path, first)) = self.weights.as_deref().zip(bots.first_mut()) {
-            *first = first.clone().with_weights(super::weights(Some(path))?);
+            *first = super::with_weights(first, path)?;
         }
         let wrong_call = |error: ArenaError| WrongCall(error.to_string());
         let maps = super::maps_for(&self.maps, self.players)?;

@@ -1,13 +1,12 @@
-//! `train data`, `train fit`, `train tune` and `train learn`.
+//! `train`, and its four commands for `tempi1`: `data`, `fit`, `tune` and `learn`.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Subcommand, value_parser};
 use rayon::prelude::*;
 use serde_json::json;
-use tempi_rules::{Generator, Theme, UnitKind};
+use tempi_rules::UnitKind;
 use tempi_train::tempi1::{
     self as training, Practice, Sample, SamplesFile, Scenario, Training, Tuner, Weights,
 };
@@ -17,11 +16,12 @@ use crate::output::{self, Output};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Play a bot against itself, and save positions with their results
+    Champion(super::train_champion::Args),
+    /// For tempi1: play a bot against itself, and save positions with their results
     #[command(after_help = "Example:\n  tempi weewar train data --games 1000 --out samples.jsonl")]
     #[command(mut_arg("out", |out| out.default_value("samples.jsonl")))]
     Data(Play),
-    /// Fit the evaluation to saved positions
+    /// For tempi1: fit the evaluation to saved positions
     #[command(after_help = "Example:\n  tempi weewar train fit samples.jsonl --out weights.toml")]
     Fit {
         /// A file from `train data`
@@ -35,10 +35,10 @@ pub enum Command {
         #[arg(long, value_name = "FILE", default_value = "weights.toml")]
         out: PathBuf,
     },
-    /// Tune what to build, where to go and what to risk, by self-play
+    /// For tempi1: tune what to build, where to go and what to risk, by self-play
     #[command(after_help = "Example:\n  tempi weewar train tune --games 10000 --out weights.toml")]
     Tune(Play),
-    /// Teach the networks by practice games
+    /// For tempi1: teach the networks by practice games
     #[command(after_help = "Example:\n  tempi weewar train learn --games 10000 --out weights.toml")]
     Learn {
         #[command(flatten)]
@@ -89,6 +89,7 @@ pub struct Play {
 impl Command {
     pub fn run(self, out: &Output) -> Result<()> {
         match self {
+            Self::Champion(args) => args.run(out),
             Self::Data(play) => play.data(out),
             Self::Tune(play) => {
                 let (bot, start) = (load::bot(&play.bot)?, play.start.weights()?);
@@ -137,13 +138,7 @@ impl Start {
 impl Play {
     fn scenarios(&self) -> Result<Vec<Scenario>> {
         let mut maps: Vec<_> = super::maps(&self.maps)?.into_iter().map(|named| named.1).collect();
-        for (number, theme) in (0..self.generated).zip(Theme::ALL.into_iter().cycle()) {
-            let mut generator = Generator::new(2);
-            generator.theme = theme;
-            maps.push(Arc::new(
-                generator.generate(self.seed.wrapping_mul(10_007).wrapping_add(number))?,
-            ));
-        }
+        maps.extend(super::generated(self.generated, self.seed)?);
         let scenario = |map| Scenario { map, disabled: self.disable.iter().copied().collect() };
         Ok(maps.into_iter().map(scenario).collect())
     }

@@ -11,7 +11,7 @@ use tempi_rules::{Map, Settings};
 use crate::bot;
 
 /// The fingerprint of a game with `bot` in both seats.
-fn fingerprint(bot: BotSpec, rounds: u32) -> String {
+pub fn fingerprint(bot: BotSpec, rounds: u32) -> String {
     let map = Arc::new(Map::parse(include_bytes!("yardstick.json")).unwrap());
     let mut settings = Settings::new(&map);
     settings.round_limit = Some(rounds);

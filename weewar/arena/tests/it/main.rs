@@ -2,6 +2,7 @@
 
 mod balance;
 mod baselines;
+mod champion;
 mod fuzz;
 mod games;
 mod tournaments;

@@ -35,10 +35,38 @@ fn a_weight_below_the_end_mark_is_not_passed_over() {
 }
 
 #[test]
+fn a_mistake_in_the_champions_weights_names_its_layer_and_feature() {
+    let text = Weights::default().to_toml();
+    for (right, wrong, problem) in [
+        ("version = 3", "version = 4", "up to `version = 3`"),
+        ("[builds_bias]", "[builds_bios]", "the layer [builds_bias] is missing"),
+        ("size = [65, 48]", "size = [65, 32]", "[orders_bias]: size must be [65, 48]"),
+        (
+            "\"danger.lethal\"",
+            "\"danger.fatal\"",
+            "[orders_direct]: the row \"danger.lethal\" is missing",
+        ),
+        (
+            "\"health\" = \"",
+            "\"health\" = \"1 ",
+            "[orders_context]: \"health\" must be a text of 64",
+        ),
+        ("\"health\" = ", "mood = 1\n\"health\" = ", "there is no feature named \"mood\""),
+        ("\"health\" = ", "\"health\" ", "line "),
+    ] {
+        let error = Weights::parse(text.replacen(right, wrong, 1).as_bytes()).unwrap_err();
+        assert!(error.to_string().contains(problem), "{error}");
+    }
+}
+
+#[test]
 fn damaged_weights_never_panic() {
-    tempi_fuzz::parser(1000, &[&weights()], |input| {
-        Weights::parse(input).map(|read| drop(Weights::parse(read.to_toml().as_bytes()).unwrap()))
-    });
+    for (rounds, sample) in [(1000, weights()), (60, Weights::default().to_toml())] {
+        tempi_fuzz::parser(rounds, &[&sample], |input| {
+            let again = |read: Weights| drop(Weights::parse(read.to_toml().as_bytes()).unwrap());
+            Weights::parse(input).map(again)
+        });
+    }
 }
 
 #[test]

@@ -16,6 +16,13 @@ fn every_listed_name_parses_in_any_case_and_prints_as_itself() {
 }
 
 #[test]
+fn levels_sort_by_strength_and_the_first_five_keep_their_numbers() {
+    assert!(Level::ALL.is_sorted() && Level::Hard < Level::Quick);
+    let first = [Level::Beginner, Level::Easy, Level::Quick, Level::Normal, Level::Deep];
+    assert_eq!(first.map(|level| level as u8), [0, 1, 2, 3, 4]);
+}
+
+#[test]
 fn a_wrong_name_lists_the_right_ones() {
     assert!("tempo".parse::<BotSpec>().unwrap_err().to_string().contains("scripted, vacuum"));
     assert!(BotSpec::load("tempi:fast").unwrap_err().to_string().contains("quick, normal, deep"));

@@ -87,6 +87,17 @@ fn a_capture_is_stopped_before_a_richer_kill() {
 }
 
 #[test]
+fn the_last_building_is_taken_however_great_the_lead() {
+    for bot in ["tempi:hard", "tempi:quick"] {
+        let mut units = vec![(Blue, Trooper, 10, (13, 4))];
+        units.extend((0..40).map(|place| (Blue, HeavyTank, 10, (1 + place % 10, place / 10))));
+        let mut game = game(&FIELD, 5000, &units);
+        play(bot, &mut game, 4);
+        assert_eq!(game.ending().and_then(|ending| ending.winner()), Some(Blue), "{bot}");
+    }
+}
+
+#[test]
 fn artillery_fires_before_the_tank_goes_in() {
     for bot in SENSIBLE {
         let units =
