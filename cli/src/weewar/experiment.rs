@@ -23,7 +23,7 @@ pub struct Experiment {
     programs: programs::Options,
 }
 
-fn credits(text: &str) -> Result<Credits, &'static str> {
+pub fn credits(text: &str) -> Result<Credits, &'static str> {
     tempi_files::whole::parse(text.trim()).map(Credits).ok_or("write a whole number, 0 or more")
 }
 

@@ -10,7 +10,7 @@ use clap::value_parser;
 use tempi_arena::{Balance, BalanceOptions, BalanceTest, Fairness, Phase, Sample};
 use tempi_rules::{Credits, SetupError};
 
-use super::load;
+use super::{experiment, load};
 use crate::output::{self, Output, WrongCall};
 
 /// Let a bot play a map from every seat, and find the starting credits that make it fair
@@ -30,8 +30,8 @@ pub struct Args {
     #[arg(long, default_value = BalanceOptions::DEFAULT_BOT)]
     bot: String,
     /// What each seat starts with, in order of play [default: the map's]
-    #[arg(long, value_name = "N,N,…", value_delimiter = ',')]
-    credits: Option<Vec<u32>>,
+    #[arg(long, value_name = "N,N,…", value_delimiter = ',', value_parser = experiment::credits)]
+    credits: Option<Vec<Credits>>,
     /// The last round; a game is then drawn [default: 30 for each seat, and more on a large map]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     rounds: Option<u32>,
@@ -52,7 +52,7 @@ impl Args {
         let mut options = BalanceOptions::default();
         options.bot = load::bot(&self.bot)?;
         (options.games, options.seed, options.rounds) = (self.games, self.seed, self.rounds);
-        options.credits = self.credits.map(|amounts| amounts.into_iter().map(Credits).collect());
+        options.credits = self.credits;
         (options.play_out, options.find_credits) = (self.play_out, !self.no_search);
         map.check_playable().with_context(|| self.map.display().to_string())?;
         let wrong = |error: SetupError| WrongCall(error.to_string());

@@ -11,7 +11,7 @@ use tempi_server::{Data, Error, Listing, NewGame, Options, Place, Player, State}
 
 use super::{Folder, house_bot};
 use crate::output::{self, Output};
-use crate::weewar::load;
+use crate::weewar::{experiment, load};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -91,8 +91,8 @@ pub struct New {
     #[arg(long)]
     basic: bool,
     /// What each player starts with, in order of play [default: the map's]
-    #[arg(long, value_name = "N,N,…", value_delimiter = ',')]
-    credits: Option<Vec<u32>>,
+    #[arg(long, value_name = "N,N,…", value_delimiter = ',', value_parser = experiment::credits)]
+    credits: Option<Vec<Credits>>,
     /// Let the result change ratings
     #[arg(long)]
     rated: bool,
@@ -154,7 +154,7 @@ impl New {
             None => data.add_map(&*load::map(&self.map)?)?,
         };
         let mut game = NewGame::new(map, players);
-        game.credits = self.credits.map(|amounts| amounts.into_iter().map(Credits).collect());
+        game.credits = self.credits;
         game.disabled.extend(self.disable);
         game.disabled
             .extend(UnitKind::ALL.into_iter().filter(|kind| self.basic && !kind.is_basic()));

@@ -66,9 +66,9 @@ impl Default for BalanceOptions {
 
 impl BalanceOptions {
     /// The strongest bot that plays enough games in seconds.
-    pub const DEFAULT_BOT: &str = "tempi:quick";
-    /// Enough to give each share to within 10 points.
-    pub const DEFAULT_GAMES: u32 = 100;
+    pub const DEFAULT_BOT: &str = "tempi:hard";
+    /// Enough to give each share of a duel to within 7 points.
+    pub const DEFAULT_GAMES: u32 = 200;
 }
 
 /// What a test is doing.
