@@ -17,8 +17,9 @@ import pyspiel
 from tempi import weewar
 
 LAPS = 5
-SECONDS = 0.25
-GAMES = 128
+# Long enough for the games of a vector to fill the board, as random play does.
+SECONDS = 1.0
+GAMES = 256
 
 # A loop plays for ever, and now and then says how many steps it has made since.
 Loop = Iterator[int]

@@ -117,7 +117,6 @@ def main() -> None:
         verbose=1,
     )
     model.learn(args.steps, log_interval=10)
-    print("CPU", __import__("time").process_time())
     if args.save:
         model.save(args.save)
 

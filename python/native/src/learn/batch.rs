@@ -17,6 +17,7 @@ use tempi_rules::Ending;
 use super::choice::NAMED;
 use super::encoder::{in_range, masked};
 use super::episode::{Episode, Outcome, needs_reset};
+use super::grid::FIXED_PLANES;
 use super::observation::{Asked, Observation, PLANES};
 use super::scenario::Scenario;
 use super::single;
@@ -183,7 +184,8 @@ impl Drop for Batch {
 
 fn observe(scenario: &Scenario, slot: &Slot, planes: &mut [u8], mask: &mut [i8]) -> PyResult<()> {
     let episode = slot.episode.as_ref().ok_or_else(needs_reset)?;
-    planes.fill(0);
+    // The fixed planes are written whole.
+    planes[FIXED_PLANES * scenario.shape.cells()..].fill(0);
     mask.fill(0);
     episode.observe(scenario, episode.observer(), Observation { planes, mask });
     Ok(())

@@ -73,7 +73,12 @@ impl Choice {
         self.actors.clear();
         if game.ending().is_none() {
             for unit in game.units_of(game.current()).filter(|unit| unit.stage != Stage::Done) {
-                if has_a_plain_step(game, unit) || self.has_orders(game, unit.hex) {
+                // The cheaper tests come first, as a crowd has many units to look at.
+                if has_a_plain_step(game, unit)
+                    || (unit.stage == Stage::Ready && game.repair_gain(unit, unit.hex) > 0)
+                    || !game.reach(unit).is_empty()
+                    || self.has_orders(game, unit.hex)
+                {
                     self.actors.push(unit.hex);
                 }
             }
