@@ -12,7 +12,7 @@ fn its_play_is_pinned() {
     let played =
         [("tempi:easy", 12), ("tempi:hard", 20), ("tempi:quick", 10), ("gunner:normal", 3)]
             .map(|(name, rounds)| fingerprint(bot(name), rounds));
-    assert_eq!(played, ["ed98d82f", "57ebc4e0", "0addf2ab", "fdc00ed9"]);
+    assert_eq!(played, ["ed98d82f", "57ebc4e0", "0addf2ab", "cec204f8"]);
 }
 
 #[test]

@@ -18,6 +18,8 @@ const FIRST_VALUE: f32 = 0.5;
 
 /// What a plan's score loses for each point by which the policy likes its choices less than the best.
 const COST_OF_REGRET: f32 = 0.001;
+/// The same for a personality, whose leanings the evaluation knows nothing of.
+const COST_OF_REGRET_WITH_STYLE: f32 = 0.015;
 
 /// Of a budget of so many turns, the turns that go into varying and the length of a playout are these
 /// times the square root. So a larger budget goes more and more into playouts.
@@ -44,16 +46,15 @@ struct Candidate {
     steps: Vec<Step>,
     /// The evaluation right after the turn.
     value: f32,
+    /// The evaluation is noisy, so what the policy thinks of the choices counts too.
+    regret: f32,
     /// The sum of its playouts' values, and their number.
     playouts: (f32, f32),
 }
 
 impl Candidate {
-    /// The evaluation is noisy, so what the policy thinks of the choices counts too.
     fn score(&self) -> f32 {
-        let regret: f32 = self.steps.iter().map(|step| step.regret).sum();
-        (FIRST_VALUE * self.value + self.playouts.0) / (FIRST_VALUE + self.playouts.1)
-            - COST_OF_REGRET * regret
+        (FIRST_VALUE * self.value + self.playouts.0) / (FIRST_VALUE + self.playouts.1) - self.regret
     }
 
     fn plays_as(&self, other: &Self) -> bool {
@@ -120,7 +121,10 @@ impl Planner<'_> {
 
     fn candidate(&mut self, plan: Plan, mut steps: Vec<Step>) -> Candidate {
         let after = self.chooser.rehearse(self.start, &plan, Luck::Typical, &mut steps);
-        Candidate { plan, steps, value: self.judge(&after).1, playouts: (0.0, 0.0) }
+        let has_style = self.start.style.has_leanings();
+        let cost = if has_style { COST_OF_REGRET_WITH_STYLE } else { COST_OF_REGRET };
+        let regret = cost * steps.iter().map(|step| step.regret).sum::<f32>();
+        Candidate { plan, steps, value: self.judge(&after).1, regret, playouts: (0.0, 0.0) }
     }
 
     /// Climbs from the best candidate by changing a few of its choices, until `kept` work is left.

@@ -52,7 +52,7 @@ impl Style {
             per_feature(0.0, &orders, &[("captures", greed), ("prospects.appeal", 2.0 * greed)]);
         let kinds =
             Purchase::names().iter().position(|name| name.starts_with("kind.")).unwrap_or(0);
-        for (listed, liking) in [(favourites, 3.5), (dislikes, -12.0)] {
+        for (listed, liking) in [(favourites, 9.0), (dislikes, -40.0)] {
             listed.iter().for_each(|kind| leanings[1][kinds + kind.index()] = liking);
         }
         Self(
@@ -62,6 +62,10 @@ impl Style {
                 .any(|&leaning| leaning != 0.0)
                 .then(|| Box::new(leanings)),
         )
+    }
+
+    pub(super) fn has_leanings(&self) -> bool {
+        self.0.is_some()
     }
 
     pub(super) fn add_to(&self, decision: &Decision, scores: &mut [f32]) {

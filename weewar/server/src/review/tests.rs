@@ -43,7 +43,7 @@ fn rounds_blamed(review: &Review) -> Vec<u32> {
 #[test]
 fn a_turn_that_was_thrown_away_is_the_costliest() {
     for map in ["lake", "triad"] {
-        let review = review(&game_with_lapse(map, "scripted", 3, 1, 1));
+        let review = review(&game_with_lapse(map, "tempi:quick", 3, 1, 1));
         assert_eq!(rounds_blamed(&review)[0], 1, "{map}");
         let worst = &review.costliest().unwrap()[0];
         assert_eq!((worst.played.spent, worst.turn.events.len()), (0, 1));
