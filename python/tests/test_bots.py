@@ -160,8 +160,10 @@ def test_ctrl_c_ends_long_calls() -> None:
 
 
 def test_a_class_plays_as_a_program_what_it_plays_directly(
-    tmp_path: Path, executable: Path
+    tmp_path: Path, executable: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
+    # With no buffer, a line from before `run_engine` has already gone out.
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     program = tmp_path / "bot.py"
     program.write_text(
         f"import sys; sys.path.append({str(Path(__file__).parent)!r})\n"
@@ -182,8 +184,6 @@ def test_a_class_plays_as_a_program_what_it_plays_directly(
         "--map=lake",
         f"--bots=cmd:{command},random",
         "--rounds=9",
-        "--start-timeout=300",
-        "--timeout=300",
         "--save",
         saved,
     )
