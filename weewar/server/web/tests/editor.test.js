@@ -7,7 +7,16 @@ import { cell, cellAt, coordOf, resized } from "../js/editor/sketch.js";
 import { copies, detected, fitted, KINDS, symmetrical } from "../js/editor/symmetry.js";
 import { centre, distance } from "../js/hex.js";
 import { base, Host, mapFile, unit } from "./host.js";
-import { choose, exported, openFile, rest, saved, startBlank, stroke } from "./maker.js";
+import {
+  choose,
+  exported,
+  openFile,
+  rest,
+  saved,
+  startBlank,
+  stroke,
+  typeNumber,
+} from "./maker.js";
 import { IS_FIREFOX, Person, PHONE } from "./person.js";
 
 const NAMES = { seats: ["blue", "red", "purple", "yellow", "green", "white"], buildings: ["Base"] };
@@ -136,7 +145,7 @@ test("a map is drawn with the mouse, mended, played, published and revised", asy
   await ann.point([6, 2]);
   await ann.sees("#pointed", "Reached by red in turn 2, blue in turn 3");
   await ann.press("Resize");
-  await page.getByLabel("Width").fill("12");
+  await typeNumber(page.getByLabel("Width"), 12);
   await ann.audit(STRICT);
   await page.keyboard.press("Enter");
   map = await saved(ann);

@@ -1,6 +1,13 @@
 // What a person does in the editor, for its tests and measurements.
 
 import { readFileSync } from "node:fs";
+import { IS_FIREFOX } from "./person.js";
+
+/** Types over a field's number. In Firefox, `fill` would add digits to it. */
+export async function typeNumber(field, number) {
+  await field.press("Control+a");
+  await field.pressSequentially(`${number}`);
+}
 
 /** Waits until the editor has drawn all, and has the server's answer about it. */
 export async function rest(person) {
@@ -12,8 +19,8 @@ export async function startBlank(person, { players = 2, width = 10, height = 8 }
   const form = person.page.locator("#blank");
   await person.page.goto("/editor");
   await form.getByLabel("Players").selectOption(`${players}`);
-  await form.getByLabel("Width").fill(`${width}`);
-  await form.getByLabel("Height").fill(`${height}`);
+  await typeNumber(form.getByLabel("Width"), width);
+  await typeNumber(form.getByLabel("Height"), height);
   await person.press("Start drawing");
   await rest(person);
 }
@@ -39,6 +46,20 @@ export async function stroke(person, first, ...others) {
 
 /** The text of the file that an export saves. */
 export async function exported(person, format) {
+  if (IS_FIREFOX) {
+    // Its driver reports no download of a file that the page has made.
+    await person.page.evaluate(() => {
+      const create = URL.createObjectURL;
+      window.savedText = new Promise((resolve) => {
+        URL.createObjectURL = (file) => {
+          resolve(file.text());
+          return create(file);
+        };
+      });
+    });
+    await person.press(`Export as ${format}`);
+    return person.page.evaluate(() => window.savedText);
+  }
   const download = person.page.waitForEvent("download");
   await person.press(`Export as ${format}`);
   return readFileSync(await (await download).path(), "utf8");

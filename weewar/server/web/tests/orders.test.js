@@ -177,11 +177,13 @@ test("a player who is knocked out is told, and the others play on", async (t) =>
     "4,0": unit("purple", "tank"),
     "2,0": unit("red", "trooper"),
   };
-  const [ann] = await seat(host, mapFile("Lane", 7, 1, pieces, 3), [
+  // Two bots might end the game before the page has told of it.
+  const [ann, bob] = await seat(host, mapFile("Lane", 7, 1, pieces, 3), [
     "ann",
-    "house:random",
+    "bob",
     "house:random",
   ]);
+  await bob.leave();
   await ann.click([0, 0]);
   await ann.point([3, 0]);
   await ann.sees("#card", /^Other units are in the way$/);
