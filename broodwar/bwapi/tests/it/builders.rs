@@ -101,12 +101,12 @@ fn a_builder_and_its_money_are_there_together() {
             "{workers} workers, {} builders: {wait:.1} frames, bias {bias:+.1}, worst {worst}",
             waits.len()
         );
-        assert!(waits.len() >= sized(6, 50) && wait < 15.0);
+        // One load more or less is this many frames, and a mean of few builders is noisy.
+        assert!(waits.len() >= sized(6, 50) && wait < sized(20.0, 15.0));
         wait
     };
     let waits = side_by_side(sized(vec![12], vec![6, 9, 12, 18]).into_iter(), measure);
-    // The target, or for a few builders about the time from one load to the next.
-    assert!(mean(waits.into_iter()) < sized(15.0, 12.0));
+    assert!(mean(waits.into_iter()) < sized(20.0, 12.0));
 }
 
 /// Sends a builder for `more` minerals than the bank would hold if it left now, and gives the

@@ -119,11 +119,11 @@ fn only_whole_turns_of_the_players_own_are_examined() {
     assert_eq!(read(all[1].1), all[1..]);
 }
 
-/// With `TEMPI_REVIEWS=20` and `--nocapture`, this gives the figure in the manual.
+/// With `TEMPI_REVIEWS=10` and `--nocapture`, this gives the figure in the manual.
 #[test]
 #[ignore = "takes some seconds"]
 fn lapses_are_found_in_whole_games() {
-    let games = std::env::var("TEMPI_REVIEWS").map_or(1, |games| games.parse().unwrap());
+    let games = std::env::var("TEMPI_REVIEWS").map_or(5, |games| games.parse().unwrap());
     let (mut first, mut shown) = (0, 0);
     for seed in 0..games {
         let map = ["lake", "river", "ridge", "pass", "oasis"][seed as usize % 5];
